@@ -1,0 +1,79 @@
+"""Reading a typed number."""
+
+from itertools import pairwise
+
+from msgspec import Struct
+from sympy import Rational
+
+from srmdrill.answers.grammar import parse_sides
+from srmdrill.answers.spelling import normalise
+from srmdrill.answers.tokens import scan
+from srmdrill.answers.vocabulary import OTHER_UNITS
+from srmdrill.answers.wrapping import unwrap
+from srmdrill.errors import FormulaError, Unreadable
+from srmdrill.formula.arithmetic import decimal_places, within_rounding
+from srmdrill.formula.evaluate import Scope, settled
+from srmdrill.formula.limits import TimeLimit
+from srmdrill.formula.show import show_number
+from srmdrill.formula.tree import Node, Number, parts
+
+_NO_NAMES = Scope({}, {})
+
+
+class _Side(Struct):
+    value: Rational
+    places: int | None
+    """The place of the last digit, if the side is a numeral and so may have been rounded."""
+
+
+def read_answer(text: str) -> Rational:
+    """The one number that `text` means. Raises `Unreadable`, with the reason, if in doubt."""
+    return read_number(text, unit=OTHER_UNITS)
+
+
+def read_number(text: str, *, unit: str = "", signed: bool = False) -> Rational:
+    """The same, for a question that has its own `unit`, or whose answer may be of either sign."""
+    text = normalise(text)
+    try:
+        units = [form for word in unit.casefold().split() for form in (word, word.rstrip("s"))]
+        pieces = unwrap(scan(text), text, units, signed)
+        with TimeLimit():
+            sides = [_side(node) for node in parse_sides(pieces, text)]
+    except FormulaError as error:
+        raise Unreadable(f"That cannot be worked out: {error}") from None
+    except RecursionError:
+        raise Unreadable("That is nested too deeply. Type just the result.") from None
+    for left, right in pairwise(sides):
+        if not _agree(left, right):
+            if any(piece.kind == "_EQUALS" and piece.text == "(" for piece in pieces):
+                raise Unreadable("The bracket could be a remark or a factor. Drop it, or put a *.")
+            raise Unreadable(
+                f"The sides disagree: the left comes to {_brief(left.value)}, "
+                f"not {_brief(right.value)}. Type the one that you mean."
+            )
+    return sides[-1].value
+
+
+def _side(node: Node) -> _Side:
+    value = settled(node, _NO_NAMES)
+    match parts(parts(node, "neg")[0], "*"):
+        case (Number(places=int(places)),):
+            return _Side(value, places)
+        case (Number(places=int(places)), power) if parts(power, "^")[0] == Number(10, 0):
+            exponent = settled(parts(power, "^")[-1], _NO_NAMES)  # 1.05 × 10^6
+            if places > 0 and len(parts(power, "^")) == 2 and exponent.q == 1:
+                return _Side(value, places - exponent.p)
+    return _Side(value, None)
+
+
+def _agree(left: _Side, right: _Side) -> bool:
+    return left.value == right.value or any(
+        shown.places is not None and within_rounding(other.value, shown.value, shown.places)
+        for shown, other in ((left, right), (right, left))
+    )
+
+
+def _brief(value: Rational) -> str:
+    if decimal_places(value, 6) is None:
+        return "about " + show_number(value, 6, grouped=True)
+    return show_number(value, grouped=True)

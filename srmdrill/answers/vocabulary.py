@@ -1,0 +1,125 @@
+"""Every word that the reader knows. A word that is not here makes an answer unreadable."""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+NUMBER_WORDS = _words("""
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+""")
+
+SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+"""Words that multiply by a power of ten."""
+
+OPERATORS = {
+    phrase: sign
+    for sign, phrases in {
+        "+": "plus",
+        "-": "minus negative",
+        "*": "times multiplied_by x",
+        "/": "divided_by over",
+        "^": """to_the_power_of to_the_power to_power raised_to raised_to_the_power_of
+                raised_to_the_power""",
+        "!": "factorial",
+        "%": "percent per_cent pct",
+        "choose": "choose",
+    }.items()
+    for phrase in _words(phrases)
+}
+
+POWERS = {"squared": 2, "cubed": 3}
+
+FUNCTIONS = {
+    **dict.fromkeys(_words("c choose ncr nck comb combin binom binomial nchoosek"), "binomial"),
+    **dict.fromkeys(_words("fact factorial"), "factorial"),
+    **dict.fromkeys(_words("pow power"), "^"),
+    **dict.fromkeys(_words("ceil ceiling"), "ceil"),
+    **{name: name for name in _words("floor sqrt ln exp")},
+    "frac": "/",
+}
+"""Names that are functions when a bracket follows."""
+
+EQUATING = _words("""
+    is equals equal gives giving makes making yields so thus hence therefore i.e ie comes works
+    that's thats it's for_a_total_of totals totaling totalling about approx approximately roughly
+    rounds
+""")
+"""Words that can stand for `=` between two sides of shown work."""
+
+WRAPPING = EQUATING | _words("""
+    a an the my our your this that these those there there's here here's it its they they're i we
+    you i'd i'll i'm i've we'd we'll you'd you'll im id me let's one_would
+    am are was were be been being will would should must could might may can do does did
+    have has had get gets got getting gave give go going say says said think thinks thought guess
+    guessing believe reckon suppose figure figured calculate calculated computed compute count
+    counts counted counting found find make made need needs needed require requires required take
+    takes took taken end ends up_with ended come came work worked look looks like seems seem
+    use uses used using try tries tried run runs ran consider considers considered evaluate
+    evaluates evaluated examine examines examined compare compares compared check checks checked
+    test tests tested train trains trained estimate estimates estimated build builds built
+    perform performs performed search searches searched visit visits visited save saves saved
+    remain remains remaining left survive survives surviving cost costs allow allows allowed
+    answer answers ans result results solution response final total sum value number amount ratio
+    difference gap saving savings overall altogether all in_all grand
+    maybe perhaps probably possibly likely hopefully surely definitely certainly obviously clearly
+    exactly precisely just only simply actually honestly pretty quite fairly sure around circa ca
+    ish or_so rounded round nearest whole well ok okay um umm uh hmm hm hmmm oh ah yes yeah yep
+    right correct please thanks thank cheers sorry hi hello lol imo final_answer then now again
+    of in on at for to as by with from out if when which what because since after also way
+    model models fit fits fitted fitting refit refits regression regressions subset subsets
+    candidate candidates combination combinations possibilities possibility possible option options
+    choices ways evaluation evaluations comparison comparisons equation equations
+    predictor predictors variable variables feature features parameter parameters coefficient
+    coefficients term terms size step steps rung rungs iteration iterations update updates
+    configuration configurations observation observations unit units fold folds glm glms ols
+    least_squares second seconds sec secs s time
+    different distinct unique separate individual linear feasible estimable eligible valid
+    forward forwards backward backwards stepwise exhaustive best selection elimination method
+    procedure algorithm path greedy budget analyst actuary cv cross validation validated
+    null empty intercept full starting start initial baseline base mean
+    including includes included include incl inclusive excluding excludes excluded excl without
+    not_counting not_including not_counted not_included ignoring
+    aic bic cp rss adjusted adj r_squared adjusted_r2 adj_r2 score
+    decimal decimals place places dp d.p
+""")
+"""Words that leave the number as it is."""
+
+OTHER_UNITS = "minutes mins hours hrs days dollars"
+"""Units that are read where no question says which unit is wanted."""
+
+AFTERWORDS = _words("""
+    times_as_many times_as_much times_more times_larger times_greater times_bigger times_faster
+    times_the_fits times_as_long more more_than extra additional over_budget over_the_budget than
+    too_many never not_fitted unseen unfitted skipped missed
+""")
+"""Words that leave the number as it is only when they follow it."""
+
+LESSENING = _words("fewer fewer_than less less_than")
+"""Afterwords that turn the sign where an answer can be negative."""
+
+REFUSALS = {
+    word: reason
+    for reason, words in {
+        "says what the answer is not. Type what it is.": """
+            not no never isn't isnt aren't wasn't can't cannot don't doesn't won't neither nor
+            except but wrong ≠ != <> /=""",
+        "gives a bound, not a number. Type the exact answer.": """
+            less less_than fewer fewer_than more more_than greater larger smaller bigger under above
+            below least most at_least at_most up_to max min maximum minimum between almost nearly
+            < > <= >= ≤ ≥ ± +/- +-""",
+        "offers more than one answer. Type just one.": "or either vs versus and",
+    }.items()
+    for word in _words(words)
+}
+
+_KNOWN = WRAPPING | AFTERWORDS | LESSENING | OPERATORS.keys() | REFUSALS.keys()
+PHRASE = "|".join(
+    re.escape(phrase).replace(r"\ ", "[ -]")
+    for phrase in sorted(_KNOWN, key=lambda phrase: (-len(phrase), phrase))
+    if phrase[0].isalpha() and (" " in phrase or "." in phrase)
+)
+"""Matches the entries that are more than one word."""

@@ -1,0 +1,71 @@
+"""Every error that a user can cause. Each message names the cause and the fix."""
+
+from collections.abc import Iterable
+from types import TracebackType
+
+
+class SrmdrillError(ValueError):
+    """Bad input. The command line prints the message and no traceback."""
+
+
+class Unreadable(SrmdrillError):
+    """Typed text that does not mean exactly one answer."""
+
+
+class UnknownName(SrmdrillError, KeyError):
+    """A question, topic or trap that the bank does not have."""
+
+    __str__ = SrmdrillError.__str__
+
+
+class FormulaError(SrmdrillError):
+    """A formula or a piece of prose that cannot be read or worked out."""
+
+
+class Undefined(FormulaError):
+    """A sound formula that has no value for these numbers, such as a division by zero."""
+
+
+class TooLarge(Undefined):
+    """A value past a stated limit."""
+
+
+class BankError(SrmdrillError):
+    """A fault at one key of one file in a bank."""
+
+    def __init__(self, file: str, key: str, problem: str) -> None:
+        super().__init__(": ".join(filter(None, (file, key, problem))))
+        self.file, self.key, self.problem = file, key, problem
+
+
+class ProgressUnavailable(SrmdrillError):
+    """Stored progress that cannot be read or added to. The file is left as it is."""
+
+
+class Blame:
+    """A context in which any fault in a formula is laid at one key of a bank file."""
+
+    def __init__(self, file: str, key: str) -> None:
+        self.file, self.key = file, key
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, _: TracebackType | None) -> None:
+        if isinstance(error, FormulaError):
+            raise BankError(self.file, self.key, str(error)) from error
+        if isinstance(error, RecursionError):
+            raise BankError(self.file, self.key, "nested too deeply. Simplify it.") from None
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known names, or a list of them if none is near."""
+    from difflib import get_close_matches
+
+    known = list(known)
+    near = [each for each in known if each.endswith((f"/{name}", f":{name}"))]
+    near = near or get_close_matches(name.lower()[:100], known)
+    if near:
+        return f"Did you mean {' or '.join(near)}?"
+    more = ", ..." if len(known) > 20 else "."
+    return f"Choose from: {', '.join(known[:20])}{more}" if known else "There are none."

@@ -1,0 +1,161 @@
+"""The one evaluator, for bank formulas and typed answers alike."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from random import Random
+from typing import cast
+
+from sympy import Integer, Rational
+
+from srmdrill.errors import FormulaError, TooLarge, Undefined
+from srmdrill.formula import arithmetic
+from srmdrill.formula.arithmetic import ONE, ZERO, whole
+from srmdrill.formula.functions import FUNCTIONS, Value, listed
+from srmdrill.formula.limits import MAX_TERMS, tick
+from srmdrill.formula.tree import Name, Node, Number, Op, Text, walk
+
+
+class Scope(dict[str, Value]):
+    """Values by name. A name that has a formula is worked out when it is first needed."""
+
+    def __init__(
+        self,
+        values: Mapping[str, Value],
+        formulas: Mapping[str, Node],
+        rng: Random | None = None,
+    ) -> None:
+        super().__init__(values)
+        self.formulas, self.rng = formulas, rng
+
+    def __missing__(self, name: str) -> Value:
+        tick()
+        self[name] = value = evaluate(self.formulas[name], self)
+        return value
+
+
+class _Inner(Scope):
+    """The scope inside a sum: its index, and whatever is known outside."""
+
+    def __init__(self, outer: Scope) -> None:
+        super().__init__(outer, {}, outer.rng)
+        self.outer = outer
+
+    def __missing__(self, name: str) -> Value:
+        return self.outer[name]
+
+
+def evaluate(node: Node, scope: Scope) -> Value:
+    if type(node) is Name:
+        return scope[node.name]
+    if type(node) is not Op:
+        return node.value  # type: ignore[union-attr]
+    if form := FORMS.get(node.name):
+        return form(scope, *node.args)
+    args = [scope[arg.name] if type(arg) is Name else evaluate(arg, scope) for arg in node.args]
+    return FUNCTIONS[node.name](node.name, args, scope.rng)
+
+
+def number(node: Node, scope: Scope) -> Rational:
+    value = evaluate(node, scope)
+    if not isinstance(value, Rational):
+        raise FormulaError("a number or a condition is needed here.")
+    return value
+
+
+def settled(node: Node, scope: Scope) -> Rational:
+    """The value, less the last digits of any approximation, so that ln(8)/ln(2) is exactly 3."""
+    value = number(node, scope)
+    if value.q > 10**20 and any(map(_may_be_irrational, walk(node))):
+        return arithmetic.rounded(value, arithmetic.PRECISION - 20)
+    return value
+
+
+def _may_be_irrational(node: Node) -> bool:
+    if isinstance(node, Op) and node.name == "^":
+        exponent = node.args[1]
+        return any(
+            each.value.q != 1 if isinstance(each, Number) else getattr(each, "name", "") == "/"
+            for each in walk(exponent)
+        )
+    return isinstance(node, Op) and node.name in ("ln", "exp", "sqrt")
+
+
+def _limits(scope: Scope, first: Node, last: Node) -> tuple[int, int]:
+    low, high = (whole(number(end, scope), "each end of a range") for end in (first, last))
+    return low, high
+
+
+def iterations(scope: Scope, index: Node, first: Node, last: Node) -> Iterator[Scope]:
+    """One scope, yielded again with each value of the index in turn."""
+    low, high = _limits(scope, first, last)
+    if high - low >= MAX_TERMS:
+        raise TooLarge(f"a sum or list would have over {MAX_TERMS:,} terms. Use smaller numbers.")
+    inner, name = _Inner(scope), cast(Name, index).name
+    for value in range(low, high + 1):
+        tick()
+        inner[name] = Integer(value)
+        yield inner
+
+
+def _sum(scope: Scope, body: Node, *over: Node) -> Value:
+    return arithmetic.add(ZERO, *[number(body, inner) for inner in iterations(scope, *over)])
+
+
+def _each(scope: Scope, body: Node, *over: Node) -> Value:
+    return listed(*[evaluate(body, inner) for inner in iterations(scope, *over)])
+
+
+def _boundary(scope: Scope, test: Node, index: Node, near: int, far: int) -> Value:
+    """The value nearest to `far` that passes a test which `near` passes, found by bisection."""
+    inner, name = _Inner(scope), cast(Name, index).name
+
+    def passes(value: int) -> bool:
+        tick()
+        inner[name] = Integer(value)
+        return bool(number(test, inner))
+
+    if not passes(near):
+        raise Undefined(f"no value of {name} in its range meets the condition.")
+    far += 1 if far >= near else -1
+    while abs(far - near) > 1:
+        middle = (near + far) // 2
+        near, far = (middle, far) if passes(middle) else (near, middle)
+    return Integer(near)
+
+
+def _largest(scope: Scope, test: Node, index: Node, first: Node, last: Node) -> Value:
+    return _boundary(scope, test, index, *_limits(scope, first, last))
+
+
+def _smallest(scope: Scope, test: Node, index: Node, first: Node, last: Node) -> Value:
+    return _boundary(scope, test, index, *_limits(scope, last, first))
+
+
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def _compare(scope: Scope, *chain: Node) -> Value:
+    for i in range(1, len(chain), 2):
+        left, sign, right = chain[i - 1], cast(Text, chain[i]).value, chain[i + 1]
+        if sign in _ORDERINGS:
+            holds = _ORDERINGS[sign](number(left, scope), number(right, scope))
+        else:
+            holds = (evaluate(left, scope) == evaluate(right, scope)) == (sign == "==")
+        if not holds:
+            return ZERO
+    return ONE
+
+
+FORMS: dict[str, Callable[..., Value]] = {
+    "sum": _sum,
+    "each": _each,
+    "largest": _largest,
+    "smallest": _smallest,
+    "compare": _compare,
+    "if": lambda scope, test, then, other: evaluate(then if number(test, scope) else other, scope),
+    "and": lambda scope, *tests: ONE if all(number(test, scope) for test in tests) else ZERO,
+    "or": lambda scope, *tests: ONE if any(number(test, scope) for test in tests) else ZERO,
+    "floor": lambda scope, arg: FUNCTIONS["floor"].run(settled(arg, scope)),
+    "ceil": lambda scope, arg: FUNCTIONS["ceil"].run(settled(arg, scope)),
+}
+"""Functions that are given their arguments as formulas, not as values."""

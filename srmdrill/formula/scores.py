@@ -1,0 +1,180 @@
+"""Score tables, and the searches over them that a formula cannot express."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from functools import cache
+from operator import mul
+from random import Random
+
+from sympy import Rational
+
+from srmdrill.errors import Undefined
+from srmdrill.formula.arithmetic import exact, whole
+from srmdrill.names import Names, show_names
+
+Row = tuple[str, str, str, str]
+
+
+class Scores:
+    """A score, at the digits shown, for each of some subsets of predictors."""
+
+    def __init__(self, table: Mapping[Names, Decimal]) -> None:
+        self.table = {subset: table[subset] for subset in sorted(table, key=_order)}
+        self.predictors: Names = frozenset().union(*table)
+
+    def __getitem__(self, subset: Names) -> Decimal:
+        if subset not in self.table:
+            raise Undefined(f"the table has no score for {show_names(subset)}. Add it.")
+        return self.table[subset]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scores) and self.table == other.table
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.table.values()))
+
+    def rows(self) -> tuple[tuple[str, str], ...]:
+        return tuple((show_names(subset), f"{score:f}") for subset, score in self.table.items())
+
+    def pick(self, candidates: list[Names], maximize: Rational) -> Names:
+        ranked = sorted(candidates, key=self.__getitem__, reverse=bool(maximize))
+        if len(ranked) > 1 and self[ranked[0]] == self[ranked[1]]:
+            tied = " and ".join(f"{{{show_names(subset)}}}" for subset in ranked[:2])
+            raise Undefined(f"{tied} tie. Give their scores to more digits.")
+        return ranked[0]
+
+    def size(self, size: Rational) -> int:
+        if not 0 <= size.p <= len(self.predictors):
+            raise Undefined(f"the table has no model of size {size}. Ask for a smaller one.")
+        return whole(size, "a model's size")
+
+
+def _order(subset: Names) -> tuple[int, str]:
+    return len(subset), show_names(subset)
+
+
+def _steps(
+    scores: Scores, maximize: Rational, size: Rational, direction: str
+) -> Iterator[tuple[list[Names], Names]]:
+    """The candidates and the choice at each step of a greedy search, from the starting model."""
+    if direction not in ("forward", "backward"):
+        raise Undefined('the direction must be "forward" or "backward".')
+    forward, target = direction == "forward", scores.size(size)
+    model = frozenset() if forward else scores.predictors
+    yield [], model
+    while len(model) != target:
+        movable = scores.predictors - model if forward else model
+        candidates = [model ^ {name} for name in sorted(movable)]
+        model = scores.pick(candidates, maximize)
+        yield candidates, model
+
+
+def greedy(scores: Scores, maximize: Rational, size: Rational, direction: str) -> Names:
+    *_, (_, model) = _steps(scores, maximize, size, direction)
+    return model
+
+
+def best_subset(scores: Scores, maximize: Rational, size: Rational) -> Names:
+    target = scores.size(size)
+    candidates = [subset for subset in scores.table if len(subset) == target]
+    if not candidates:
+        raise Undefined(f"the table has no model of size {size}. Add them.")
+    return scores.pick(candidates, maximize)
+
+
+def best_singles(scores: Scores, maximize: Rational, size: Rational) -> Names:
+    """The predictors that score best alone."""
+    singles = [frozenset({name}) for name in sorted(scores.predictors)]
+    singles.sort(key=scores.__getitem__, reverse=bool(maximize))
+    return frozenset().union(*singles[: scores.size(size)])
+
+
+def trace(scores: Scores, maximize: Rational, size: Rational, direction: str) -> tuple[Row, ...]:
+    """Step, model, score and fate of each candidate, then of the best subset if it was missed."""
+    rows = [
+        (str(step), subset, "chosen" if subset == choice else "fitted")
+        for step, (candidates, choice) in enumerate(_steps(scores, maximize, size, direction))
+        for subset in sorted(candidates, key=_order)
+    ]
+    best = best_subset(scores, maximize, size)
+    if best != greedy(scores, maximize, size, direction):
+        rows.append(("", best, "best, missed"))
+    return tuple((step, show_names(each), f"{scores[each]:f}", fate) for step, each, fate in rows)
+
+
+def score(scores: Scores, subset: Names) -> Rational:
+    return exact(scores[subset])
+
+
+def least_squares(columns: Mapping[str, list[int]], y: list[int]) -> dict[Names, tuple[int, int]]:
+    """The RSS, as a fraction, of the regression with an intercept on every subset of `columns`.
+
+    Predictors are swept out of the cross-product matrix by fraction-free elimination, so the
+    arithmetic stays in integers. A subset that is collinear is left out.
+    """
+    names, vectors, n = list(columns), [*columns.values(), y], len(y)
+    sums = [sum(vector) for vector in vectors]
+    centred = [
+        [n * sum(map(mul, u, v)) - s * t for v, t in zip(vectors[i:], sums[i:], strict=True)]
+        for i, (u, s) in enumerate(zip(vectors, sums, strict=True))
+    ]
+    found = {}
+
+    def sweep(subset: Names, first: int, matrix: list[list[int]], divisor: int) -> None:
+        found[subset] = (matrix[-1][0], divisor * n)
+        for i, pivots in enumerate(matrix[:-1]):
+            if pivot := pivots[0]:
+                rest = [
+                    [(pivot * x - pivots[j] * pivots[j + k]) // divisor for k, x in enumerate(row)]
+                    for j, row in enumerate(matrix[i + 1 :], 1)
+                ]
+                sweep(subset | {names[first + i]}, first + i + 1, rest, pivot)
+
+    sweep(frozenset(), 0, centred, 1)
+    return found
+
+
+@cache
+def _labels(count: int) -> tuple[str, ...]:
+    return tuple(f"X{i}" for i in range(1, count + 1))
+
+
+def small_data_set(rng: Random) -> tuple[dict[str, list[int]], list[int]]:
+    """Ten observations of four predictors, correlated so as to mislead a greedy search often."""
+
+    def noise(spread: int) -> list[int]:
+        return rng.choices(range(-spread, spread + 1), k=10)
+
+    def total(*vectors: list[int]) -> list[int]:
+        return list(map(sum, zip(*vectors, strict=True)))
+
+    a, b = noise(12), noise(12)
+    if rng.random() < 0.5:  # A rough proxy for both real predictors enters first.
+        columns = [a, b, total(a, b, noise(9)), noise(12)]
+    else:  # Two predictors measure b well together, but a third does better alone.
+        mask = noise(14)
+        columns = [a, total(b, noise(8)), total(b, mask, noise(2)), mask]
+    rng.shuffle(columns)
+    return dict(zip(_labels(4), columns, strict=True)), total(a, b, noise(7))
+
+
+def random_scores(rng: Random, maximize: Rational) -> Scores:
+    """R-squared to three places, or else RSS to one, for every subset of a small data set."""
+    while True:
+        columns, y = small_data_set(rng)
+        rss = least_squares(columns, y)
+        tss, scale = rss[frozenset()]
+        if not tss:
+            continue
+        if maximize:
+            shown = {
+                subset: 1000 - (2000 * top * scale + bottom * tss) // (2 * bottom * tss)
+                for subset, (top, bottom) in rss.items()
+            }
+        else:
+            shown = {
+                each: (20 * top + bottom) // (2 * bottom) for each, (top, bottom) in rss.items()
+            }
+        if len(set(shown.values())) == 2 ** len(columns):
+            places = 3 if maximize else 1
+            return Scores({each: Decimal(units).scaleb(-places) for each, units in shown.items()})
