@@ -1,0 +1,86 @@
+"""The verdict on a typed answer, and the mistake behind a wrong one."""
+
+from typing import Literal
+
+from msgspec import Struct
+from sympy import Rational
+
+from srmdrill.answers import read_letter, read_names, read_number
+from srmdrill.errors import Unreadable
+from srmdrill.formula.arithmetic import decimal_places, within_rounding
+from srmdrill.formula.show import show_number
+from srmdrill.names import show_names
+from srmdrill.record import Record
+
+Verdict = Literal["correct", "trapped", "wrong", "unreadable", "blank"]
+
+
+class Grade(Struct, frozen=True, omit_defaults=True, gc=False):
+    verdict: Verdict
+    value: str | None
+    """How the answer was read."""
+    traps: list[str]
+    feedback: str
+    """Never gives the answer away, so that a second try is worth having."""
+    double: bool = False
+    """The traps were made together. Otherwise any one of them explains the answer."""
+
+
+def grade(record: Record, text: str) -> Grade:
+    try:
+        value, number = _read(record, text)
+    except Unreadable as error:
+        letter = " Or type a letter from A to E." if record.choices else ""
+        return Grade("unreadable", None, [], f"{error}{letter}")
+    shown = value if number is None else show_number(number, record.places)
+    result = diagnose(record, shown, value)
+    unexplained = result.verdict == "wrong" or result.double
+    if unexplained and number is not None and _lacks_places(record, number):
+        places = f"{record.places} decimal place" + "s" * (record.places != 1)
+        feedback = f"{value} is right as far as it goes, but the question asks for {places}."
+        return Grade("wrong", value, [], feedback)
+    return result
+
+
+def diagnose(record: Record, shown: str, value: str) -> Grade:
+    """Grade `value`, which is `shown` when written as the record writes its answer."""
+    if shown == record.answer:
+        return Grade("correct", value, [], "Correct.")
+    if traps := [trap for trap, result in record.traps.items() if result == shown]:
+        feedback = f"You get {shown} if you {mistakes(record, traps, ', or if you ')}."
+        return Grade("trapped", value, traps, feedback)
+    if pair := list(record.doubles.get(shown, ())):
+        both = mistakes(record, pair, ", and also ")
+        feedback = f"This is likely two slips at once. You get {shown} if you {both}."
+        return Grade("trapped", value, pair, feedback, double=True)
+    return Grade("wrong", value, [], "That is not the answer, and no usual mistake gives it.")
+
+
+def slip_value(record: Record, result: Grade) -> str:
+    """The value of the slip that a trapped answer matched, as the record writes it."""
+    if result.double:
+        return next(x for x, pair in record.doubles.items() if list(pair) == result.traps)
+    return record.traps[result.traps[0]]
+
+
+def mistakes(record: Record, traps: list[str], joint: str) -> str:
+    return joint.join(record.mistakes.get(trap, f"fell for {trap}") for trap in traps)
+
+
+def _read(record: Record, text: str) -> tuple[str, Rational | None]:
+    if record.choices and (position := read_letter(text)) is not None:
+        return record.choices[position], None
+    if record.names:
+        return show_names(read_names(text, record.names)), None
+    signed = any(each.startswith("-") for each in (record.answer, *record.traps.values()))
+    number = read_number(text, unit=record.unit, signed=signed)
+    return show_number(number), number
+
+
+def _lacks_places(record: Record, number: Rational) -> bool:
+    given = decimal_places(number)
+    if record.places is None or given is None or given >= record.places:
+        return False
+    answer = read_number(record.answer)
+    # 0 or 1 for an answer of 0.4 or 0.8 is a guess, not a rounding.
+    return (given > 0 or abs(answer) > 1) and within_rounding(answer, number, given)

@@ -1,0 +1,167 @@
+"""A question's working: its named steps, and each trap as a change to some of them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import combinations
+from typing import TypeAlias
+
+from sympy import Rational
+
+from srmdrill.bank.schema import QuestionSpec
+from srmdrill.errors import BankError, Blame, FormulaError, Undefined, suggest
+from srmdrill.formula.arithmetic import rounded
+from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.functions import Value
+from srmdrill.formula.show import show_number
+from srmdrill.formula.tree import Node, free_names
+from srmdrill.names import Names, show_names
+from srmdrill.parameters import compile_formula
+from srmdrill.prose import RESERVED
+
+Answer: TypeAlias = Rational | Names
+
+MAX_TRAPS = 20
+REWORDING = ("mistake", "row")
+"""The keys of a trap's table that are prose, not steps."""
+
+_KEYWORDS = frozenset(
+    [
+        "and",
+        "or",
+        "not",
+        "if",
+        "else",
+        "in",
+        "is",
+        "true",
+        "false",
+        "none",
+        "True",
+        "False",
+        "None",
+        "self",
+    ]
+)
+
+
+def check_name(name: str, taken: Iterable[str]) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", name):
+        raise FormulaError("a name is a letter, then letters, digits or _. Rename it.")
+    if name in taken or name in RESERVED or name in _KEYWORDS or name in REWORDING:
+        raise FormulaError(f"the name '{name}' is already in use. Rename it.")
+
+
+class Method:
+    def __init__(self, file: str, spec: QuestionSpec) -> None:
+        self.file, self.places = file, spec.places
+        self.is_set = spec.names is not None
+        known = [name for name, each in spec.parameters.items() if not each.hidden]
+        before: dict[str, list[str]] = {}
+        self.steps: dict[str, Node] = {}
+        for name, formula in spec.steps.items():
+            with Blame(file, f"steps.{name}"):
+                check_name(name, spec.parameters)
+                before[name] = [*known, *self.steps]
+                self.steps[name] = compile_formula(formula, before[name])
+        if "answer" not in self.steps:
+            raise BankError(file, "steps", "there is no step called 'answer'. Add it.")
+        if len(spec.traps) > MAX_TRAPS:
+            raise BankError(file, "traps", f"there are over {MAX_TRAPS}. Keep the likeliest.")
+        self.traps: dict[str, dict[str, Node]] = {}
+        for trap, table in spec.traps.items():
+            changes = self.traps[trap] = {}
+            with Blame(file, f"traps.{trap}"):
+                if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", trap):
+                    raise FormulaError("a trap's name is letters, digits and hyphens. Rename it.")
+                for name in (name for name in table if name not in REWORDING):
+                    if name not in self.steps:
+                        raise FormulaError(
+                            f"there is no step '{name}'. {suggest(name, self.steps)}"
+                        )
+                    changes[name] = compile_formula(table[name], before[name])
+                if not changes:
+                    raise FormulaError('it changes no step. Add one, as in answer = "...".')
+        self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
+        self._slipped: dict[tuple[str, ...], tuple[dict[str, Node], set[str]]] = {}
+
+    def known_from(self, parameters: Iterable[str]) -> list[str]:
+        """`parameters`, and the steps that need nothing else."""
+        known = list(parameters)
+        for name, needs in self._needs.items():
+            if needs.issubset(known):
+                known.append(name)
+        return known
+
+    def slipped(self, right: Scope, *traps: str) -> Scope:
+        """The working with `traps` made. Steps that they cannot affect keep their values."""
+        if traps not in self._slipped:
+            changes = {name: node for trap in traps for name, node in self.traps[trap].items()}
+            affected = set(changes)
+            for name, needs in self._needs.items():
+                if needs & affected:
+                    affected.add(name)
+            self._slipped[traps] = self.steps | changes, affected
+        formulas, affected = self._slipped[traps]
+        return Scope({name: x for name, x in right.items() if name not in affected}, formulas)
+
+    def answer(self, scope: Scope) -> Answer:
+        value = scope["answer"]
+        if self.is_set and isinstance(value, frozenset):
+            return value
+        if self.is_set or not isinstance(value, Rational):
+            raise FormulaError("the answer must be a number or, where 'names' is given, a set.")
+        if self.places is None and value.q > 10**12:
+            raise FormulaError("the answer cannot be typed exactly. Add 'places'.")
+        return value if self.places is None else rounded(value, self.places)
+
+    def show(self, answer: Answer) -> str:
+        if isinstance(answer, frozenset):
+            return show_names(answer)
+        return show_number(answer, self.places)
+
+
+class Case:
+    """The working for one set of values: the answer, and where each slip leads."""
+
+    def __init__(self, method: Method, values: Mapping[str, Value], scope: Scope) -> None:
+        self.method, self.values, self.scope = method, values, scope
+        self.answer = method.answer(scope)
+        self.traps: dict[str, Answer] = {}
+        self.scopes: dict[Answer, Scope] = {}
+        """The working that leads to each wrong value."""
+        self.failures: dict[str, Undefined] = {}
+        for trap in method.traps:
+            slipped = method.slipped(scope, trap)
+            with Blame(method.file, f"traps.{trap}"):
+                try:
+                    value = method.answer(slipped)
+                except Undefined as error:
+                    self.failures[trap] = error
+                    continue
+            if value != self.answer:
+                self.traps[trap] = value
+                self.scopes.setdefault(value, slipped)
+
+    def clashes(self, excused: Iterable[str]) -> int:
+        """How many traps cannot be told from the answer or from each other."""
+        apart = self.method.traps.keys() - excused
+        return len(apart) - len({self.traps[trap] for trap in apart if trap in self.traps})
+
+    @cached_property
+    def doubles(self) -> dict[Answer, tuple[str, str]]:
+        """The values that exactly one pair of traps gives, and no single trap."""
+        method, found = self.method, dict[Answer, list[tuple[tuple[str, str], Scope]]]()
+        for first, second in combinations(method.traps, 2):
+            one, other = method.traps[first], method.traps[second]
+            if one.keys().isdisjoint(other):
+                slipped = method.slipped(self.scope, first, second)
+                try:
+                    value = method.answer(slipped)
+                except Undefined:
+                    continue
+                if value != self.answer and value not in self.traps.values():
+                    found.setdefault(value, []).append(((first, second), slipped))
+        unique = {value: ways[0] for value, ways in found.items() if len(ways) == 1}
+        self.scopes |= {value: slipped for value, (_, slipped) in unique.items()}
+        return {value: pair for value, (pair, _) in unique.items()}

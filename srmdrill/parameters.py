@@ -1,0 +1,159 @@
+"""A question's parameters: how each is drawn, and which given values make sense."""
+
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from random import Random
+
+from sympy import Integer, Rational
+
+from srmdrill.bank.schema import Formula, ParameterSpec
+from srmdrill.errors import FormulaError, SrmdrillError, Undefined
+from srmdrill.formula.arithmetic import decimal_places, exact
+from srmdrill.formula.evaluate import Scope, evaluate, number
+from srmdrill.formula.functions import Value
+from srmdrill.formula.parse import parse_within
+from srmdrill.formula.scores import Scores
+from srmdrill.formula.show import show_number
+from srmdrill.formula.tree import Node, Number
+from srmdrill.names import NAME_PATTERN, split_names
+from srmdrill.sandbox import to_exact
+
+MAX_VALUE = 10**12
+MAX_ITEMS = 256
+_MOST_PLACES = 6
+
+
+def compile_formula(formula: Formula, known: Collection[str], *, random: bool = False) -> Node:
+    if isinstance(formula, str):
+        return parse_within(formula, known, random=random)
+    return Number(to_exact(formula))
+
+
+class Parameter:
+    def __init__(self, name: str, spec: ParameterSpec, earlier: Collection[str]) -> None:
+        self.name, self.spec, self.hidden = name, spec, spec.hidden
+        ends = [end for end in (spec.low, spec.high) if end is not None]
+        if bool(ends) + bool(spec.among) + bool(spec.draw) != 1 or len(ends) == 1:
+            raise FormulaError("give it 'from' and 'to', or 'among', or 'draw': one of the three.")
+        if not spec.step > 0:
+            raise FormulaError("'step' must be above 0.")
+        self._ends = [compile_formula(end, earlier) for end in ends]
+        self._step = to_exact(spec.step)
+        self._formula = compile_formula(spec.draw, earlier, random=True) if spec.draw else None
+        self.among = [each if isinstance(each, str) else to_exact(each) for each in spec.among]
+        stated = [x for x in (*ends, *spec.among, spec.step) if not isinstance(x, str)]
+        self._decimals = spec.decimals or any(to_exact(each).q != 1 for each in stated)
+        self._only_among = bool(self.among) and spec.min is None and spec.max is None
+        self._only_among |= any(isinstance(each, str) for each in self.among)
+        least = -MAX_VALUE if min(stated) < 0 else 0
+        self._min = to_exact(least if spec.min is None else spec.min)
+        self._max = to_exact(MAX_VALUE if spec.max is None else spec.max)
+
+    def _grid(self, scope: Scope) -> tuple[Rational, int]:
+        """The first value in the range, and how many there are."""
+        low, high = (number(end, scope) for end in self._ends)
+        return low, max(int((high - low) // self._step) + 1, 0)
+
+    def draw(self, scope: Scope, rng: Random, *, widely: bool = False) -> Value:
+        """One value; if `widely`, any that makes sense, with small ones the likeliest."""
+        if self._formula is not None:
+            return evaluate(self._formula, scope)
+        if self.among and (self._only_among or not widely):
+            return rng.choice(self.among)
+        if widely and self._min >= 0:
+            span = int(self._max - self._min)
+            return self._min + min(rng.getrandbits(rng.randint(1, span.bit_length() + 1)), span)
+        low, count = self._grid(scope)
+        if not count:
+            raise Undefined(f"'from' is above 'to' for {self.name}. Widen its range.")
+        return low + self._step * Integer(rng.randrange(count))
+
+    def options(self, scope: Scope, most: int) -> Sequence[Value] | None:
+        """Every value that can be drawn, unless they cannot be listed or are over `most`."""
+        if self._formula is not None or self.among:
+            return self.among or None
+        low, count = self._grid(scope)
+        return [low + self._step * i for i in range(count)] if count <= most else None
+
+    def allows(self, value: Value) -> bool:
+        if self._only_among:
+            return value in self.among
+        if self.spec.kind == "scores":
+            return isinstance(value, Scores)
+        if self.spec.kind == "list":
+            return isinstance(value, tuple) and all(map(self._allows_number, value))
+        return self._allows_number(value)
+
+    def _allows_number(self, value: Value) -> bool:
+        if not isinstance(value, Rational) or not self._min <= value <= self._max:
+            return False
+        return value.q == 1 or (
+            self._decimals
+            and decimal_places(value, _MOST_PLACES) is not None
+            and abs(value) < 10**9
+        )
+
+    def accept(self, given: object) -> Value:
+        """The value that a user gave as text or as a Python object."""
+        try:
+            value = self._read(given)
+        except (ValueError, TypeError, ArithmeticError, RecursionError):
+            value = None
+        if value is None or not self.allows(value):
+            shown = given if isinstance(given, str | float | Decimal) else value
+            raise SrmdrillError(
+                f"{self.describe()} must be {self.expects()}"
+                + ("." if shown is None else f", not {str(shown)[:40] or 'empty'}.")
+            )
+        return value
+
+    def describe(self) -> str:
+        return f"{self.name} ({self.spec.means})" if self.spec.means else self.name
+
+    def expects(self) -> str:
+        if self._only_among:
+            return " or ".join(str(to_json(each)) for each in self.among)
+        if self.spec.kind == "scores":
+            return f'JSON for up to {MAX_ITEMS} subsets, such as {{"none": "9.5", "X1, X2": "4.1"}}'
+        kind = f"number of up to {_MOST_PLACES} places" if self._decimals else "whole number"
+        low, high = (show_number(end, grouped=True) for end in (self._min, self._max))
+        each = f"a {kind} from {low} to {high}"
+        return f"a list such as [9, 5, 4], each {each}" if self.spec.kind == "list" else each
+
+    def _read(self, given: object) -> Value | None:
+        if isinstance(given, str):
+            for each in self.among:
+                if isinstance(each, str) and each.casefold() == given.casefold():
+                    return each
+        if self.spec.kind == "number":
+            return _read_number(given)
+        items = json.loads(given, parse_float=str) if isinstance(given, str) else given
+        if not isinstance(items, Mapping | list | tuple) or not 0 < len(items) <= MAX_ITEMS:
+            return None
+        if not isinstance(items, Mapping):
+            return tuple(map(_read_number, items))
+        table = {split_names(str(key)): Decimal(str(score)) for key, score in items.items()}
+        sound = all(re.fullmatch(NAME_PATTERN, name) for subset in table for name in subset)
+        sound &= all(abs(exact(x)) <= MAX_VALUE and abs(x.adjusted()) < 20 for x in table.values())
+        return Scores(table) if sound and len(table) == len(items) else None
+
+
+def _read_number(given: object) -> Rational:
+    if isinstance(given, Rational | int):
+        return to_exact(given)
+    from srmdrill.answers import read_answer  # Drawing alone needs no reader.
+
+    return read_answer(str(given))
+
+
+def to_json(value: Value) -> object:
+    """A parameter as JSON holds it. A decimal has too few digits to lose any as a float."""
+    if isinstance(value, Scores):
+        return dict(value.rows())
+    if isinstance(value, tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, Rational):
+        return value.p if value.q == 1 else float(show_number(value, _MOST_PLACES))
+    return value

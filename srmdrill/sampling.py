@@ -1,0 +1,204 @@
+"""Drawing values that meet a question's conditions and keep its traps apart."""
+
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+from random import Random
+
+from srmdrill.bank.schema import QuestionSpec
+from srmdrill.errors import BankError, Blame, FormulaError, SrmdrillError, Undefined
+from srmdrill.formula.evaluate import Scope, number
+from srmdrill.formula.functions import Value
+from srmdrill.formula.limits import TimeLimit, tick
+from srmdrill.formula.parse import parse_within
+from srmdrill.formula.tree import Node, free_names
+from srmdrill.method import Case, Method, check_name
+from srmdrill.parameters import Parameter
+from srmdrill.prose import as_text
+
+Values = dict[str, Value]
+
+MAX_LISTED = 5_000
+_ROUNDS, _ROUND = 30, 40
+_PATIENCE = 30
+
+
+class Sampler:
+    def __init__(self, method: Method, spec: QuestionSpec) -> None:
+        self.method, self.file, self._excused = method, method.file, frozenset(spec.may_coincide)
+        self.parameters: dict[str, Parameter] = {}
+        for name, each in spec.parameters.items():
+            with Blame(self.file, f"parameters.{name}"):
+                check_name(name, ())
+                self.parameters[name] = Parameter(name, each, method.known_from(self.parameters))
+        self.visible = [name for name, each in self.parameters.items() if not each.hidden]
+        self._require = self._conditions("require", spec.require, self.visible)
+        self._draw_when = self._conditions("draw_when", spec.draw_when, self.parameters)
+
+    def _conditions(self, key: str, texts: list[str], known: Collection[str]) -> dict[str, Node]:
+        with Blame(self.file, key):
+            return {text: parse_within(text, [*known, *self.method.steps]) for text in texts}
+
+    def unmet(self, values: Values, *, drawn: bool = True) -> tuple[str, str] | None:
+        """The key and text of the first condition that `values` fail."""
+        return self._unmet(Scope(values, self.method.steps), drawn)
+
+    def _unmet(self, scope: Scope, drawn: bool) -> tuple[str, str] | None:
+        for key, tests in (
+            ("require", self._require),
+            ("draw_when", self._draw_when if drawn else {}),
+        ):
+            for text, test in tests.items():
+                if not number(test, scope):
+                    return key, text
+        return None
+
+    def case(self, values: Values, *, drawn: bool = True) -> Case | None:
+        """The working for `values`, or None if they fail a condition."""
+        scope = Scope(values, self.method.steps)
+        if self._unmet(scope, drawn):
+            return None
+        return Case(self.method, {name: values[name] for name in self.visible}, scope)
+
+    def candidate(self, rng: Random, held: Mapping[str, Value], *, widely: bool = False) -> Values:
+        """A value for each parameter, before any condition is tested."""
+        scope = Scope(held, self.method.steps, rng)
+        for name, parameter in self.parameters.items():
+            if name not in scope:
+                scope[name] = value = parameter.draw(scope, rng, widely=widely)
+                if not parameter.allows(value):
+                    raise Undefined(
+                        f"{name} must be {parameter.expects()}. Set its min, max or decimals."
+                    )
+        return {name: scope[name] for name in self.parameters}
+
+    def draw(self, rng: Random, showing: Collection[str] = ()) -> Case:
+        """A case in which, if it can be had, one of the traps in `showing` changes the answer."""
+        with TimeLimit(), Blame(self.file, "steps"):
+            return self._search(rng, {}, showing)
+
+    def at(self, rng: Random, given: Values) -> Case:
+        """The case for the `given` values, with any that are left out drawn to suit them."""
+        with TimeLimit(), Blame(self.file, "steps"):
+            try:
+                self._refuse_nonsense(given)
+                if given.keys() >= set(self.visible) and (case := self.case(given, drawn=False)):
+                    return case
+            except Undefined as error:
+                raise SrmdrillError(f"These values do not work: {error}") from None
+            return self._search(rng, given, ())
+
+    def _refuse_nonsense(self, given: Values) -> None:
+        scope = Scope(given, self.method.steps)
+        complete = given.keys() >= set(self.visible)
+        for text, test in self._require.items():
+            names = free_names(test)
+            if (complete or names <= given.keys()) and not number(test, scope):
+                stated = [name for name in given if name in names and self._is_number(name)]
+                shown = ", ".join(f"{name} = {as_text(given[name])}" for name in stated)
+                raise SrmdrillError(
+                    f"This question needs {text}{', but ' * bool(shown)}{shown}. Change a value."
+                )
+
+    def _is_number(self, name: str) -> bool:
+        return self.parameters[name].spec.kind == "number"
+
+    def _search(self, rng: Random, given: Values, showing: Collection[str]) -> Case:
+        """Redraw for a case without clashes.
+
+        Parameters chosen `among` options are held for a whole round of redraws, so that each
+        option stays equally likely even if one of them always makes two traps coincide.
+        """
+        fallback, failure = None, None
+        for round in range(_ROUNDS):
+            held = {n: rng.choice(p.among) for n, p in self.parameters.items() if p.among} | given
+            loose = bool(given) and round >= 3
+            best: tuple[int, Case] | None = None
+            for _ in range(_ROUND):
+                tick()
+                try:
+                    values = self.candidate(rng, given if loose else held, widely=loose)
+                    case = self.case(values, drawn=not loose)
+                except Undefined as error:
+                    failure = error
+                    continue
+                if case is None:
+                    continue
+                if showing and case.traps.keys().isdisjoint(showing):
+                    fallback = case
+                    break
+                if not (clashes := case.clashes(self._excused)):
+                    return case
+                if best is None or clashes < best[0]:
+                    best = clashes, case
+            if best:
+                return best[1]
+        if fallback:
+            return fallback
+        if given:
+            rest = ", ".join(name for name in self.visible if name not in given)
+            raise SrmdrillError(f"No value of {rest} was found to suit those given. Give it too.")
+        if failure:
+            raise FormulaError(str(failure))
+        raise BankError(self.file, "require", "no draw meets the conditions. Loosen them.")
+
+    def grid(self) -> list[Values] | None:
+        """Every combination that can be drawn, unless they cannot be listed or are too many."""
+        combinations: list[Values] = [{}]
+        for name, parameter in self.parameters.items():
+            longer: list[Values] = []
+            for values in combinations:
+                tick()
+                options = parameter.options(Scope(values, self.method.steps), MAX_LISTED)
+                if options is None or len(longer) + len(options) > MAX_LISTED:
+                    return None
+                longer += [values | {name: option} for option in options]
+            combinations = longer
+        return combinations
+
+    def distinct(self, rng: Random, showing: Collection[str] = ()) -> Iterator[Case]:
+        """Cases with no set of values twice, until there are no more."""
+        seen: set[tuple[Value, ...]] = set()
+        repeats = worst = 0
+        while repeats < _PATIENCE + len(seen) // 8:
+            case = self.draw(rng, showing)
+            repeats += 1
+            if (key := tuple(case.values.values())) not in seen:
+                seen.add(key)
+                repeats, worst = 0, max(worst, case.clashes(self._excused))
+                yield case
+            elif repeats == 5 and (rest := self._unseen(seen, rng)) is not None:
+                # Chance finds the last few slowly, so where they can be listed they are swept up.
+                for left in filter(None, map(self._sound_case, rest)):
+                    shows = not showing or not left.traps.keys().isdisjoint(showing)
+                    if shows and left.clashes(self._excused) <= worst:
+                        yield left
+                return
+
+    def _unseen(self, seen: set[tuple[Value, ...]], rng: Random) -> list[Values] | None:
+        with TimeLimit(), Blame(self.file, "parameters"):
+            grid = self.grid()
+        if grid is None:
+            return None
+        keyed = {tuple(values[name] for name in self.visible): values for values in grid}
+        rest = [values for key, values in keyed.items() if key not in seen]
+        rng.shuffle(rest)
+        return rest
+
+    def _sound_case(self, values: Values) -> Case | None:
+        with TimeLimit(), Blame(self.file, "steps"):
+            try:
+                return self.case(values)
+            except Undefined:
+                return None
+
+    def endless(self, rng: Random, showing: Collection[str], memory: int) -> Iterator[Case]:
+        """Cases without end. None repeats within `memory` while there is a fresh one."""
+        while True:
+            batch: list[Values] = []
+            for case in islice(self.distinct(rng, showing), memory):
+                batch.append(dict(case.values))
+                yield case
+            while len(batch) < memory:  # That was all of them.
+                rng.shuffle(batch)
+                for values in batch:
+                    yield Case(self.method, values, Scope(values, self.method.steps))

@@ -1,0 +1,188 @@
+"""One posed question. It never changes; each part is worked out once, when first asked for."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from srmdrill.choices import five_choices
+from srmdrill.document import Document, Paragraph, Picture
+from srmdrill.errors import Blame, FormulaError, Undefined
+from srmdrill.formula.evaluate import evaluate
+from srmdrill.formula.limits import TimeLimit
+from srmdrill.formula.show import show
+from srmdrill.formula.tree import Op
+from srmdrill.method import Answer, Case
+from srmdrill.names import LETTERS, NAME_PATTERN
+from srmdrill.parameters import to_json
+from srmdrill.prose import Writer
+from srmdrill.record import Record
+from srmdrill.wording import Wording
+from srmdrill.writers.text import plain
+
+if TYPE_CHECKING:
+    from srmdrill.grading import Grade
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Variant:
+    wording: Wording
+    case: Case
+    style: int
+    """Fixes the setting, the phrasing and the choices."""
+    choice: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.wording.id
+
+    @property
+    def title(self) -> str:
+        return self.wording.spec.title
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {name: to_json(value) for name, value in self.case.values.items()}
+
+    @property
+    def answer(self) -> Answer:
+        """A sympy number, rounded as the prompt asks, or a frozenset of names."""
+        return self.case.answer
+
+    @property
+    def traps(self) -> dict[str, Answer]:
+        return dict(self.case.traps)
+
+    @property
+    def prompt(self) -> str:
+        return plain(self.prompt_blocks)
+
+    @property
+    def solution(self) -> str:
+        return plain(self.solution_blocks)
+
+    def grade(self, text: str) -> "Grade":
+        from srmdrill.grading import grade  # Drawing alone needs no reader.
+
+        return grade(self.diagnosis, text)
+
+    def _writer(self) -> Writer:
+        return self.wording.writer(self.case, self.style)
+
+    @cached_property
+    def prompt_blocks(self) -> Document:
+        spec = self.wording.spec
+        blocks = self.wording.say(self._writer(), "prompt", spec.prompt)
+        if spec.places is not None:
+            places = f"{spec.places} decimal place" + "s" * (spec.places > 1)
+            return (
+                *blocks,
+                Paragraph((f"Round to {places if spec.places else 'a whole number'}.",)),
+            )
+        return blocks
+
+    @cached_property
+    def solution_blocks(self) -> Document:
+        return self.wording.say(self._writer(), "solution", self.wording.spec.solution)
+
+    @cached_property
+    def hints(self) -> list[Document]:
+        writer = self._writer()
+        return [self.wording.say(writer, "hints", hint) for hint in self.wording.spec.hints]
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        return self.wording.picture(self._writer(), self.case)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """What can be listed, where the answer is a set."""
+        if self.wording.spec.names is None:
+            return ()
+        with TimeLimit(), Blame(self.wording.file, "names"):
+            names = evaluate(
+                self.wording.formula("names", self.wording.spec.names), self.case.scope
+            )
+            if not isinstance(names, tuple) or not all(
+                isinstance(name, str) and re.fullmatch(NAME_PATTERN, name) for name in names
+            ):
+                raise FormulaError(
+                    """it must be a list of single words, as in '["lasso", "ridge"]'."""
+                )
+            if not all(each <= set(names) for each in (self.answer, *self.case.traps.values())):
+                raise FormulaError("the answer or a trap holds a name that is not listed. Add it.")
+        return names
+
+    @cached_property
+    def choices(self) -> tuple[str, ...]:
+        """The five choices, A to E, or none if the question is not posed that way."""
+        if not self.choice:
+            return ()
+        with TimeLimit(), Blame(self.wording.file, "steps.answer"):
+            options = five_choices(self.wording, self.case, self.names, Random(self.style + 1))
+        return tuple(map(self.case.method.show, options))
+
+    @property
+    def letter(self) -> str:
+        """The letter of the right choice, if there are choices."""
+        choices = self.choices
+        return LETTERS[choices.index(self.case.method.show(self.answer))] if choices else ""
+
+    @cached_property
+    def summary(self) -> Record:
+        """The record without the parts that only explain a wrong answer."""
+        shown, spec = self.case.method.show, self.wording.spec
+        return Record(
+            id=self.id,
+            parameters=self.parameters,
+            prompt=self.prompt,
+            answer=shown(self.answer),
+            traps={trap: shown(value) for trap, value in self.case.traps.items()},
+            solution=self.solution,
+            choices=self.choices,
+            places=spec.places,
+            unit=spec.unit,
+            names=self.names,
+        )
+
+    @cached_property
+    def diagnosis(self) -> Record:
+        """The summary, with all that it takes to name a mistake."""
+        case, shown, writer = self.case, self.case.method.show, self._writer()
+        with TimeLimit(), Blame(self.wording.file, "traps"):
+            doubles = {shown(value): pair for value, pair in case.doubles.items()}
+        named = dict.fromkeys([*case.traps, *(trap for pair in doubles.values() for trap in pair)])
+        mistakes = {trap: self.wording.mistake(writer, trap) for trap in named}
+        return replace(self.summary, title=self.title, mistakes=mistakes, doubles=doubles)
+
+    @cached_property
+    def record(self) -> Record:
+        """The diagnosis with each trap's working: plain data that outlives the bank."""
+        workings = {x: self.working(x) for x in (self.summary.answer, *self.summary.traps.values())}
+        return replace(self.diagnosis, workings={x: text for x, text in workings.items() if text})
+
+    def working(self, shown: str) -> str:
+        """The working that leads to the answer or to a slip's value, if there is any to show."""
+        case = self.case
+        scopes = {case.answer: case.scope} | case.scopes
+        scope = next((each for x, each in scopes.items() if case.method.show(x) == shown), None)
+        if scope is None or case.method.is_set:
+            return ""
+        with TimeLimit(), Blame(self.wording.file, "steps.answer"):
+            try:
+                tree = self.wording.working(scope)
+            except Undefined:
+                return ""
+            return show(tree) if isinstance(tree, Op) else ""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Variant) and self.summary == other.summary
+
+    def __hash__(self) -> int:
+        return hash((self.id, *self.case.values.values()))
+
+    def __repr__(self) -> str:
+        return f"<Variant {self.id} {self.parameters}>"

@@ -1,0 +1,93 @@
+"""Everything that a question says about one case: prompt, hints, solution, mistakes, picture."""
+
+from collections.abc import Mapping
+from functools import partial
+from random import Random
+
+from srmdrill.bank.schema import BankSpec, QuestionSpec, Wordings
+from srmdrill.document import Document, Picture
+from srmdrill.errors import BankError, Blame, FormulaError, TooLarge, Undefined
+from srmdrill.formula.evaluate import Scope, number
+from srmdrill.formula.limits import TimeLimit
+from srmdrill.formula.parse import parse_within
+from srmdrill.formula.tree import Node
+from srmdrill.formula.working import substitution, working
+from srmdrill.method import Case
+from srmdrill.picture import picture_of
+from srmdrill.prose import Lookup, Writer
+from srmdrill.sampling import Sampler
+from srmdrill.writers.text import plain
+
+
+class Wording:
+    def __init__(self, id: str, sampler: Sampler, spec: QuestionSpec, shared: BankSpec) -> None:
+        self.id, self.sampler, self.spec, self.shared = id, sampler, spec, shared
+        self.method, self.file = sampler.method, sampler.file
+        self._known = [*sampler.visible, *self.method.steps]
+        self.closed = {name: self.formula(f"closed.{name}", x) for name, x in spec.closed.items()}
+        for name in self.closed.keys() - self.method.steps.keys():
+            raise BankError(self.file, f"closed.{name}", "no step has this name. Rename it.")
+        for trap in spec.traps:
+            if not self._about(trap, "mistake"):
+                problem = 'nothing explains it. Add mistake = "forgot to ..." to its table.'
+                raise BankError(self.file, f"traps.{trap}", problem)
+        self._picture = self.formula("picture.of", spec.picture.of) if spec.picture else None
+
+    def formula(self, key: str, text: str) -> Node:
+        with Blame(self.file, key):
+            return parse_within(text, self._known)
+
+    def _about(self, trap: str, key: str) -> str:
+        """A trap's prose: the question's own, or else the bank's."""
+        return str(self.spec.traps[trap].get(key, getattr(self.shared.traps.get(trap), key, "")))
+
+    def writer(self, case: Case, style: int) -> Writer:
+        """`style` fixes the setting and the phrasing."""
+        settings, scope = self.shared.settings or [{}], case.scope
+        extras: dict[str, object] = {
+            **settings[style % len(settings)],
+            "working": Lookup(self.method.steps, partial(self.working, scope)),
+            "closed": Lookup(self.closed, partial(self._closed_form, scope)),
+        }
+        return Writer(scope, extras, self.shared.phrases, Random(style))
+
+    def say(
+        self, writer: Writer, key: str, text: Wordings, local: Mapping[str, object] = {}
+    ) -> Document:
+        with TimeLimit(), Blame(self.file, key):
+            return writer.document(text, local)
+
+    def working(self, scope: Scope, step: str = "answer") -> Node:
+        return working(scope.formulas[step], scope, self._places(step))
+
+    def _places(self, step: str) -> int | None:
+        return self.spec.places if step == "answer" else None
+
+    def _closed_form(self, scope: Scope, step: str) -> Node:
+        if number(self.closed[step], scope) != scope[step]:
+            raise FormulaError(
+                f"closed.{step} differs from the step '{step}'. Correct one of them."
+            )
+        return substitution(self.closed[step], scope, self.sampler.visible, self._places(step))
+
+    def mistake(self, writer: Writer, trap: str) -> str:
+        return plain(self.say(writer, f"traps.{trap}.mistake", self._about(trap, "mistake")))
+
+    def picture(self, writer: Writer, case: Case) -> Picture | None:
+        if self._picture is None or self.spec.picture is None:
+            return None
+
+        def label(text: str, local: Mapping[str, object]) -> str:
+            return plain(writer.document(text, local))
+
+        labels = [partial(label, text) for text in self.spec.picture.rows]
+        slips = {
+            trap: (self._about(trap, "row"), self.method.slipped(case.scope, trap))
+            for trap in case.traps
+            if self._about(trap, "row")
+        }
+        with TimeLimit(), Blame(self.file, "picture"):
+            try:
+                return picture_of(self._picture, case.scope, labels, self.spec.picture.unit, slips)
+            except (TooLarge, Undefined):
+                return None

@@ -1,0 +1,1 @@
+"""Writers turn a document into one format. They format, and decide nothing."""
