@@ -1,0 +1,3 @@
+from srmdrill.cli import run
+
+run()

@@ -1,0 +1,128 @@
+"""What marking writes: gradebooks, a page for each student, and a report on the class."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from srmdrill.classroom.analysis import Analysis
+from srmdrill.classroom.marking import Marks, Script
+from srmdrill.classroom.students import Student, simplified
+from srmdrill.files import refuse_existing, write_files
+from srmdrill.grading import slip_value
+from srmdrill.layouts import Layouts
+from srmdrill.spreadsheet import Rows, csv_bytes, xlsx_bytes
+
+_LEDGER = ".srmdrill-marks.json"
+"""A digest of each file written, so that marking again replaces only what nobody has edited."""
+
+
+def write_reports(
+    marks: Marks,
+    analysis: Analysis,
+    folder: Path,
+    *,
+    command: Callable[..., str],
+    force: bool = False,
+) -> None:
+    layouts, key = Layouts("marks"), marks.key
+    shared = {"title": key.title, "out_of": len(marks.counted), "command": command}
+    pages = {
+        name: layouts.render("feedback.html.j2", **shared, **_feedback(script)).encode()
+        for name, script in _page_names(marks.scripts)
+    }
+    report = layouts.render("report.html.j2", **shared, analysis=analysis, problems=marks.problems)
+    problems = [(each.row, each.student, each.message) for each in marks.problems]
+    contents = {
+        "gradebook.csv": csv_bytes(_gradebook(marks)),
+        "gradebook-canvas.csv": csv_bytes(_canvas_gradebook(marks)),
+        "gradebook.xlsx": xlsx_bytes(
+            {"Marks": _gradebook(marks), "To check": [("Row", "Student", "Cause"), *problems]}
+        ),
+        "report.html": report.encode(),
+        **pages,
+    }
+    ours = _unedited(folder)
+    if not force:
+        refuse_existing(folder, [name for name in contents if name not in ours])
+    ledger = json.dumps({name: _digest(content) for name, content in contents.items()}).encode()
+    write_files(folder, {**dict.fromkeys(ours), **contents, _LEDGER: ledger}, replace=True)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _unedited(folder: Path) -> set[str]:
+    try:
+        ledger = dict(json.loads((folder / _LEDGER).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return set()
+    return {
+        name
+        for name, digest in ledger.items()
+        if re.fullmatch(r"(?:feedback/)?[\w-]+\.\w+", name)
+        and (folder / name).is_file()
+        and _digest((folder / name).read_bytes()) == digest
+    }
+
+
+def _entries(marks: Marks) -> Iterator[tuple[Student, Script | None]]:
+    """Everyone. A student with no answers gets an empty mark, never a zero."""
+    yield from ((each.student, each if each.took_part else None) for each in marks.scripts)
+    yield from ((student, None) for student in marks.absent)
+
+
+def _gradebook(marks: Marks) -> Rows:
+    questions = [f"Q{number}" for number in marks.counted]
+    yield ["Name", "ID number", "Email address", "Username", "Code", "Score", "Out of", *questions]
+    for student, script in _entries(marks):
+        who = [student.name, student.id, student.email, student.login]
+        if script is None:
+            yield [*who, None, None, len(questions), *[None] * len(questions)]
+        else:
+            yield [*who, script.sheet.code, script.score, len(questions), *script.points.values()]
+
+
+def _canvas_gradebook(marks: Marks) -> Rows:
+    # Canvas drops a column whose title has either phrase.
+    title = re.sub(r"(Final|Current) Score", r"\1 Mark", marks.key.title)
+    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]
+    yield ["Points Possible", "", "", "", "", len(marks.counted)]
+    for student, script in _entries(marks):
+        ids = [student.canvas_id, student.id, student.login]
+        yield [student.name, *ids, student.section, script.score if script else None]
+
+
+def _page_names(scripts: list[Script]) -> Iterator[tuple[str, Script]]:
+    taken = set()
+    for script in scripts:
+        stem = "-".join(simplified(f"{script.student.name[:40]} {script.sheet.code[:10]}").split())
+        stem += f"-row-{script.row}" * (stem in taken)
+        taken.add(stem)
+        if script.took_part:
+            yield f"feedback/{stem}.html", script
+
+
+def _feedback(script: Script) -> dict[str, object]:
+    """Only this student's own data, so that a page cannot show another's."""
+    questions, topics = [], dict[str, None]()
+    for number, points in script.points.items():
+        record, result = script.sheet.questions[number - 1], script.grades[number - 1]
+        yours = record.workings.get(slip_value(record, result)) if result.traps else None
+        questions.append(
+            {
+                "number": number,
+                "record": record,
+                "typed": script.typed[number - 1],
+                "grade": result,
+                "points": points,
+                "by_hand": number in script.by_hand,
+                "yours": yours,
+            }
+        )
+        if points < 1:
+            topics[record.id.partition("/")[0]] = None
+    who = {"name": script.student.name, "code": script.sheet.code, "score": script.score}
+    return {**who, "questions": questions, "topics": list(topics)}

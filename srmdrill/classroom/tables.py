@@ -1,0 +1,154 @@
+"""The one reader of tables as people save them: CSV in any usual form, or a workbook."""
+
+import csv
+import io
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, time, timedelta
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from srmdrill.controls import CONTROLS
+from srmdrill.errors import SrmdrillError
+
+MAX_BYTES = 20_000_000
+MAX_UNPACKED = 200_000_000
+MAX_ROWS = 50_000
+_HEADER_WITHIN = 30
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949"),
+]
+
+
+class Altered(str):
+    """A cell that a spreadsheet has changed, so that what was typed cannot be known."""
+
+    cause: str
+
+    def __new__(cls, text: str, cause: str) -> "Altered":
+        cell = super().__new__(cls, text)
+        cell.cause = cause
+        return cell
+
+
+class Row(Struct, frozen=True, gc=False):
+    number: int
+    """As a spreadsheet shows it."""
+    cells: Sequence[str]
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Table(Struct, frozen=True):
+    header: Sequence[str] | None
+    rows: list[Row]
+    """The rows below the header that are not empty. Without a header, only tabs part cells."""
+
+
+def read_table(path: Path, score: Callable[[Sequence[str]], int]) -> Table:
+    """`score` says how much a row looks like the header; 0 if it cannot be.
+
+    The header decides between separators, and between a workbook's sheets, so a title above it
+    or commas inside answers cannot mislead.
+    """
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise SrmdrillError(f"{path} is over {MAX_BYTES // 10**6} MB. Keep only the class's rows.")
+    try:
+        readings = _readings(data)
+        best = max(
+            (
+                (score(row.cells), -order, row.number)
+                for order, reading in enumerate(readings)
+                for row in islice(_rows(reading()), _HEADER_WITHIN)
+            ),
+            default=(0, 0, 0),
+        )
+        points, order, header_row = best
+        rows = list(islice(_rows(readings[-order if points else 0]()), MAX_ROWS + 1))
+    except (ValueError, csv.Error, zipfile.BadZipFile) as error:
+        raise SrmdrillError(f"{path} cannot be read: {error}. Save it as CSV or XLSX.") from None
+    if len(rows) > MAX_ROWS:
+        raise SrmdrillError(f"{path} has over {MAX_ROWS:,} rows. Keep only the class's rows.")
+    if not rows:
+        raise SrmdrillError(f"{path} is empty. Check that it was saved.")
+    if not points:
+        return Table(None, rows)
+    header = next(row.cells for row in rows if row.number == header_row)
+    return Table(header, [row for row in rows if row.number > header_row and row.cells != header])
+
+
+Reading = Callable[[], Iterable[Sequence[object]]]
+
+
+def _readings(data: bytes) -> list[Reading]:
+    """Each way of taking the file as rows. The first serves if none has a header."""
+    if data.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED:
+                raise ValueError(f"it unpacks to over {MAX_UNPACKED // 10**6} MB")
+            names = archive.namelist()
+            if len(names) == 1 and names[0].lower().endswith(".csv"):  # As Google Forms sends it.
+                return _text_readings(archive.read(names[0]))
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _sheet_readings(data)
+    return _text_readings(data)
+
+
+def _sheet_readings(data: bytes) -> list[Reading]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(x).to_python(skip_empty_area=False) for x in book.sheet_names
+        ]
+    except CalamineError as error:
+        raise ValueError(error) from None
+    return [rows.__iter__ for rows in sheets if rows] or [list]
+
+
+def _text_readings(data: bytes) -> list[Reading]:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise ValueError("it is not text")
+    text = data.decode(encoding).removeprefix("\ufeff")
+
+    def split_by(separator: str) -> Reading:
+        lines = partial(io.StringIO, text, newline="")
+        return lambda: csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+
+    return [split_by(separator) for separator in "\t,;|"]
+
+
+def _rows(records: Iterable[Sequence[object]]) -> Iterator[Row]:
+    for number, record in enumerate(records, 1):
+        cells = [_cell(value) for value in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield Row(number, cells)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, date | time | timedelta):
+        return Altered(str(value), "turned this cell into a date or a time")
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if abs(value) >= 10**15:
+            return Altered(f"{value:.15g}", "kept only 15 digits of this number")
+        return f"{value:.15g}"
+    text = str(value)
+    if not text.isascii() or not text.isprintable():
+        text = CONTROLS.sub(" ", unicodedata.normalize("NFC", text))
+    text = " ".join(text.split())
+    # Exports put an apostrophe before what could pass for a formula, or would lose its zeros.
+    return text[1:] if text[:1] == "'" and text[1:2] in tuple("=+-@0") else text

@@ -1,0 +1,76 @@
+"""The command line. Each command imports what it needs when it runs, so `--help` is instant."""
+
+import gc
+import signal
+import sys
+from typing import Any
+
+import click
+
+from srmdrill import __version__
+from srmdrill.cli import (
+    check,
+    export,
+    generate,
+    grade,
+    learn,
+    listing,
+    mark,
+    new,
+    progress,
+    quiz,
+    solve,
+    templates,
+    worksheet,
+)
+from srmdrill.cli.streams import tolerate_any_encoding
+from srmdrill.controls import printable
+from srmdrill.errors import SrmdrillError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SrmdrillError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            problem = (
+                f"{place}{error.strerror or error}. Check the path, its rights and free space."
+            )
+            raise click.ClickException(printable(problem)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="srmdrill")
+def main() -> None:
+    """Practise for Exam SRM, and learn the mistake behind each wrong answer.
+
+    Start with: srmdrill quiz
+    """
+
+
+for _module in (
+    *(quiz, learn, progress, listing, solve, grade, generate),
+    *(worksheet, mark, export, templates, new, check),
+):
+    main.add_command(_module.command)
+
+
+def run() -> None:
+    """The program: `main`, with the settings that belong to a whole process."""
+    # Importing sympy makes many objects and no garbage. Collecting less often, and not at all on
+    # the way out, saves a fifth of a short command's time.
+    gc.set_threshold(200_000, 5, 5)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    tolerate_any_encoding()
+    try:
+        main(prog_name="srmdrill")
+    finally:
+        gc.freeze()

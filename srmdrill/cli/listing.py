@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from srmdrill.cli import options
+from srmdrill.cli.streams import print_json
+
+
+@click.command("list")
+@options.as_json
+@options.bank
+def command(as_json: bool, bank_dir: Path | None) -> None:
+    """List the families of questions."""
+    from srmdrill.bank import load_bank
+
+    bank = load_bank(bank_dir)
+    if as_json:
+        print_json(
+            [
+                {
+                    "id": id,
+                    "title": (spec := bank.spec(id)).title,
+                    "parameters": [
+                        name for name, each in spec.parameters.items() if not each.hidden
+                    ],
+                    "traps": list(spec.traps),
+                }
+                for id in bank
+            ]
+        )
+    else:
+        from srmdrill.screen import Screen
+
+        Screen().show("list", bank=bank)

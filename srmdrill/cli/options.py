@@ -1,0 +1,80 @@
+"""Options that several commands share."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from srmdrill.errors import SrmdrillError
+
+if TYPE_CHECKING:
+    from srmdrill.bank import Bank
+
+Complete = Callable[[click.Context, click.Parameter, str], list[str]]
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def completer(names: Callable[["Bank"], Iterable[str]]) -> Complete:
+    def complete(context: click.Context, _: click.Parameter, start: str) -> list[str]:
+        from srmdrill.bank import load_bank
+
+        try:
+            found = dict.fromkeys(names(load_bank(context.params.get("bank_dir"))))
+        except SrmdrillError:
+            return []
+        return [
+            name for name in found if name.startswith(start) and re.fullmatch(r"[\w/:-]+", name)
+        ]
+
+    return complete
+
+
+def _selectors(bank: "Bank") -> list[str]:
+    return [*bank.topics, *bank, *(f"trap:{trap}" for id in bank for trap in bank.spec(id).traps)]
+
+
+def _read_seed(_: click.Context, __: click.Parameter, text: str | None) -> int | str | None:
+    if text is not None and (len(text) > 100 or not text.isprintable()):
+        raise click.BadParameter("use a number or a word of up to 100 characters.")
+    return int(text) if text and re.fullmatch(r"-?[0-9]{1,18}", text) else text
+
+
+bank = click.option("--bank", "bank_dir", type=FOLDER, help="Use your own bank of questions.")
+selectors = click.argument(
+    "selectors", nargs=-1, metavar="[SELECTOR]...", shell_complete=completer(_selectors)
+)
+question_id = click.argument("id", shell_complete=completer(list))
+values = click.argument("values", nargs=-1, metavar="[NAME=VALUE]...")
+seed = click.option(
+    "--seed", metavar="S", callback=_read_seed, help="The same seed gives the same questions."
+)
+choice = click.option("--choice", is_flag=True, help="Offer five choices, A to E.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force = click.option("--force", is_flag=True, help="Replace files that are already there.")
+
+SELECTORS_HELP = (
+    "A SELECTOR is a question (forward/to-size), a topic (forward) or a trap (trap:last-step). "
+    "With none, every exam topic is used. `srmdrill list` shows them."
+)
+
+
+def given_values(pairs: Iterable[str]) -> dict[str, str]:
+    given: dict[str, str] = {}
+    for pair in pairs:
+        name, sign, value = pair.partition("=")
+        if not sign or not name:
+            raise SrmdrillError(f"Write {pair[:40]!r} as NAME=VALUE with no spaces, as in p=10.")
+        if given.setdefault(name, value) != value:
+            raise SrmdrillError(f"{name} is given twice. Keep one value.")
+    return given
+
+
+def command_line(bank_dir: Path | None) -> Callable[..., str]:
+    """Spells out a command that the user could run next, on the same bank."""
+    own = ["--bank", str(bank_dir)] if bank_dir else []
+    return lambda *words: shlex.join(["srmdrill", *words, *own])

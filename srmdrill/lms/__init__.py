@@ -1,0 +1,56 @@
+"""Exports for learning management systems: a pool of variants for each family."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from srmdrill.bank import Bank
+from srmdrill.errors import SrmdrillError
+from srmdrill.files import refuse_existing, write_files
+from srmdrill.lms import canvas, moodle
+from srmdrill.lms.items import MARKER, Pool, pose
+from srmdrill.question import Seed
+from srmdrill.selection import select
+
+MAX_VARIANTS = 50_000
+
+_SYSTEMS = {"moodle": moodle.SYSTEM, "canvas": canvas.SYSTEM}
+
+
+def export(
+    bank: Bank,
+    system: str,
+    path: Path,
+    selectors: Sequence[str] = (),
+    *,
+    variants: int = 20,
+    seed: Seed,
+    choice: bool = False,
+    force: bool = False,
+    advance: Callable[[int], None] = lambda families: None,
+) -> dict[str, int]:
+    """Write the file, and return how many variants each family had. None is repeated."""
+    lms, selection = _SYSTEMS[system], select(bank, selectors)
+    if variants * len(selection) > MAX_VARIANTS:
+        raise SrmdrillError(f"An export can hold {MAX_VARIANTS:,} variants in all. Ask for fewer.")
+    if not force and not _is_replaceable(path):
+        refuse_existing(path.parent, [path.name])
+    pools = []
+    for id, showing in selection.items():
+        question, rng = bank[id], Random(f"{seed} {id}")
+        cases = islice(question.sampler.distinct(rng, showing), variants)
+        items = [pose(question.pose(case, rng), lms, choice) for case in cases]
+        pools.append(Pool(id, question.title, items))
+        advance(1)
+    write_files(path.parent, {path.name: lms.package(pools, str(seed))}, replace=True)
+    return {pool.id: len(pool.items) for pool in pools}
+
+
+def _is_replaceable(path: Path) -> bool:
+    """An empty file, or an earlier export."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(200)
+    return not head or MARKER.encode() in head

@@ -1,0 +1,47 @@
+"""A Canvas quiz in QTI 1.2: a pick-one group for each family."""
+
+import hashlib
+import io
+from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from markupsafe import escape
+
+from srmdrill.formula.show import LATEX, show
+from srmdrill.formula.tree import Node
+from srmdrill.layouts import Layouts
+from srmdrill.lms.items import MARKER, Pool, System, inert
+from srmdrill.writers.html import Html
+
+
+def _maths(tree: Node) -> str:
+    """Canvas's own equation image, which needs no feature flag."""
+    latex = show(tree, LATEX)
+    return (
+        f'<img class="equation_image" src="/equation_images/{quote(latex, safe="")}" '
+        f'alt="{escape(show(tree))}" data-equation-content="{escape(latex)}">'
+    )
+
+
+def _package(pools: list[Pool], seed: str) -> bytes:
+    # Canvas overwrites a quiz whose identifier it has seen, so other content gets another.
+    content = repr([seed, *((pool.id, [item.prompt for item in pool.items]) for pool in pools)])
+    ident = f"{MARKER}-{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:16]}"
+    layouts, output = Layouts("lms"), io.BytesIO()
+    with ZipFile(output, "w") as archive:
+        for name, layout in (
+            (f"{ident}/{ident}.xml", "canvas-questions"),
+            (f"{ident}/assessment_meta.xml", "canvas-meta"),
+            ("imsmanifest.xml", "canvas-manifest"),
+        ):
+            text = layouts.render(
+                f"{layout}.xml.j2", pools=pools, ident=ident, title="SRM practice"
+            )
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, text, ZIP_DEFLATED, compresslevel=3)
+    return output.getvalue()
+
+
+# Canvas rounds what is typed to four places, and compares doubles.
+SYSTEM = System(Html(_maths, inert), most_places=4, most_digits=15, package=_package)

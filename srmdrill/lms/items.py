@@ -1,0 +1,103 @@
+"""A variant as an LMS question, whichever the system."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from markupsafe import escape
+from msgspec import Struct
+from sympy import Rational
+
+from srmdrill.formula.arithmetic import ZERO, decimal_places
+from srmdrill.formula.show import show_number
+from srmdrill.grading import diagnose
+from srmdrill.variant import Variant
+from srmdrill.writers.html import Html
+
+MARKER = "srmdrill-export"
+"""Stands in the first bytes of every export."""
+
+_DELIMITER = re.compile(r"\\(?=[(\[a-z])|\$(?=\$)|\[(?=\[)|@(?=@)")
+
+
+class Option(Struct, frozen=True):
+    value: str
+    correct: bool
+    feedback: str
+    single_trap: bool
+
+
+class Item(Struct, frozen=True):
+    """Text fields hold HTML."""
+
+    prompt: str
+    solution: str
+    is_choice: bool
+    options: list[Option]
+    """The five choices; or else the key, then each slip."""
+    tolerance: str = "0"
+    low: str = ""
+    high: str = ""
+
+    @property
+    def usual_mistakes(self) -> str:
+        """One text for every wrong answer, where a system cannot tell them apart."""
+        listed = "".join(f"<li>{each.feedback}</li>" for each in self.options if each.single_trap)
+        return (
+            f"<p>Is your answer one of these?</p><ul>{listed}</ul>"
+            if listed
+            else "<p>Not right.</p>"
+        )
+
+
+class Pool(Struct, frozen=True):
+    id: str
+    title: str
+    items: list[Item]
+
+
+class System(Struct, frozen=True):
+    html: Html
+    most_places: int
+    most_digits: int
+    """Beyond these, the system cannot tell the key from its neighbour."""
+    package: Callable[[list[Pool], str], bytes]
+
+
+def inert(text: str) -> str:
+    """Escaped, and with nothing left that an LMS would take for maths or a placeholder."""
+    return _DELIMITER.sub(r"<span>\g<0></span>", str(escape(text)))
+
+
+def _can_compare(variant: Variant, system: System) -> bool:
+    if isinstance(variant.answer, frozenset):
+        return False
+    asked = variant.case.method.places
+    places = decimal_places(variant.answer) if asked is None else asked
+    if places is None or places > system.most_places:
+        return False
+    return bool(abs(variant.answer) * 10**places < 10**system.most_digits)
+
+
+def pose(variant: Variant, system: System, choice: bool) -> Item:
+    if choice or not _can_compare(variant, system):
+        variant = replace(variant, choice=True)
+    record, html = variant.diagnosis, system.html
+    slips = (*record.traps.values(), *record.doubles)
+    values = record.choices or dict.fromkeys([record.answer, *(x for x in slips if "/" not in x)])
+    grades = {value: diagnose(record, value, value) for value in values}
+    options = [
+        Option(
+            value, each.verdict == "correct", inert(each.feedback), bool(each.traps) > each.double
+        )
+        for value, each in grades.items()
+    ]
+    # Markup is turned to str, so that the XML layouts escape it once more.
+    prompt = str(html(variant.prompt_blocks))
+    solution = str(html([*variant.solution_blocks, *filter(None, [variant.picture])]))
+    if variant.choice:
+        return Item(prompt, solution, True, options)
+    half = ZERO if record.places is None else Rational(1, 2 * 10**record.places)
+    prompt += "\n<p><i>Enter a plain number: no commas, units or arithmetic.</i></p>"
+    ends = (show_number(variant.answer + sign * half) for sign in (-1, 1))
+    return Item(prompt, solution, False, options, show_number(half), *ends)

@@ -1,0 +1,21 @@
+"""Moodle XML: a category for each family, from which a quiz draws a random question."""
+
+from srmdrill.formula.show import LATEX, pieces
+from srmdrill.formula.tree import Node
+from srmdrill.layouts import Layouts
+from srmdrill.lms.items import MARKER, Pool, System, inert
+from srmdrill.writers.html import Html
+
+
+def _maths(tree: Node) -> str:
+    """A piece for each term, so that a long sum can wrap. `{}` keeps a leading sign binary."""
+    first, *rest = pieces(tree, LATEX)
+    return "<wbr>".join([rf"\({first}\)", *(rf"\({{}}{piece}\)" for piece in rest)])
+
+
+def _package(pools: list[Pool], seed: str) -> bytes:
+    return Layouts("lms").render("moodle.xml.j2", pools=pools, marker=MARKER).encode()
+
+
+# Moodle widens every tolerance by the key times 10^-14.
+SYSTEM = System(Html(_maths, inert), most_places=10, most_digits=13, package=_package)

@@ -1,0 +1,43 @@
+"""Writing spreadsheets in which text stays text."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+Rows = Iterable[Sequence[str | float | None]]
+
+
+def _inert(cell: str | float | None) -> str | float | None:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(cell, str):
+        first = unicodedata.normalize("NFKC", cell.lstrip(" ")[:1])
+        return f"'{cell}" if first.startswith(tuple("=+-@\t\r\n")) else cell
+    return cell
+
+
+def csv_bytes(rows: Rows) -> bytes:
+    """UTF-8. Excel needs a byte-order mark to see that, once there is more than ASCII."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    content = text.getvalue()
+    return content.encode("ascii" if content.isascii() else "utf-8-sig")
+
+
+def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
+    from xlsxwriter import Workbook
+
+    output = io.BytesIO()
+    with Workbook(output, {"in_memory": True}) as book:
+        heading = book.add_format({"bold": True})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 1)
+            sheet.set_column(0, 0, 28)
+            for r, row in enumerate(rows):
+                for c, cell in enumerate(row):
+                    if isinstance(cell, str) and cell:
+                        sheet.write_string(r, c, cell, None if r else heading)
+                    elif isinstance(cell, int | float):
+                        sheet.write_number(r, c, cell)
+    return output.getvalue()

@@ -1,0 +1,1 @@
+"""The candidate's side: the quiz, the mock exam, and what is remembered between them."""

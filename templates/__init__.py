@@ -1,0 +1,1 @@
+"""Layouts for the screen, paper and learning management systems."""
