@@ -49,7 +49,7 @@ class _Numbers:
     def __init__(self, wording: Wording, case: Case, slips: list[Rational], rng: Random) -> None:
         self.wording, self.case, self.slips, self.rng = wording, case, slips, rng
         answer: Rational = case.answer
-        self.answer = answer
+        self.answer: Rational = answer
         places = case.method.places if case.method.places is not None else decimal_places(answer)
         self.unit = Rational(1, answer.q if places is None else 10**places)
         self.small = abs(answer) < _SMALL * self.unit
@@ -58,7 +58,7 @@ class _Numbers:
             self.low, self.high = (
                 number(wording.formula("bounds", str(end)), case.scope) for end in bounds
             )
-        elif answer >= 0 and all(slip >= 0 for slip in case.traps.values()):
+        elif min([answer, *slips[: len(case.traps)]]) >= 0:
             self.low = self.unit
 
     def choose(self) -> list[Answer]:

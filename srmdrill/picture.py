@@ -7,7 +7,7 @@ from sympy import Rational, ceiling
 from srmdrill.document import Picture, Row
 from srmdrill.errors import FormulaError
 from srmdrill.formula.arithmetic import ONE, ZERO
-from srmdrill.formula.evaluate import Scope, iterations, number
+from srmdrill.formula.evaluate import Scope, number, over_range
 from srmdrill.formula.show import show_number
 from srmdrill.formula.tree import Name, Node, Op, is_op, parts
 
@@ -29,8 +29,8 @@ def _counts(terms: Sequence[Node], scope: Scope) -> Iterator[tuple[Place, Ration
     for i, term in enumerate(terms):
         match term:
             case Op("sum", (body, Name(index) as name, first, last)):
-                for inner in iterations(scope, name, first, last):
-                    yield (i, index, inner[index]), number(body, inner)
+                values, counts = (over_range(number, scope, x, name, first, last) for x in (name, body))
+                yield from (((i, index, at), n) for at, n in zip(values, counts, strict=True))
             case _:
                 yield (i, "", ZERO), number(term, scope)
 

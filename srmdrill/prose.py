@@ -109,7 +109,8 @@ def _column(cells: Sequence[object]) -> list[str]:
     if all(isinstance(cell, Rational | int) for cell in cells):
         places = [decimal_places(to_exact(cell)) for cell in cells]
         if None not in places:
-            return [_places(cell, max(filter(None, places), default=0)) for cell in cells]
+            most = max(filter(None, places), default=0)
+            return [show_number(to_exact(cell), most) for cell in cells]
     return [_line(cell) for cell in cells]
 
 
@@ -184,7 +185,7 @@ class Writer:
             wordings if isinstance(wordings, str) else self.rng.choice(wordings)
         )
         scope, values = self.scope, dict[str, object]()
-        for name in sorted(template.names):
+        for name in template.names:
             if name in local:
                 values[name] = to_jinja(local[name])
             elif name in scope or name in scope.formulas:

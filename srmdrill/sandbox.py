@@ -54,6 +54,10 @@ def _timed(items: object) -> Iterator[object]:
 class _Sandbox(ImmutableSandboxedEnvironment, NativeEnvironment):
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "%", "**"})
 
+    def call(self, context: Any, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Only a bare name can be called, and the only functions with names are srmdrill's."""
+        return function(*args, **{key: x for key, x in kwargs.items() if key != "_loop_vars"})
+
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         a, b = to_exact(left), to_exact(right)
         match operator:
@@ -93,7 +97,7 @@ class Template:
             raise FormulaError("the text is too long or too deeply nested. Simplify it.") from None
         names = list(tree.find_all(nodes.Name))
         bound = {name.name for name in names if name.ctx == "store"}
-        self.names = {name.name for name in names} - bound - {"loop"}
+        self.names = sorted({name.name for name in names} - bound - {"loop"})
         self.optional = {
             test.node.name
             for test in tree.find_all(nodes.Test)

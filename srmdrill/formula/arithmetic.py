@@ -43,8 +43,10 @@ def whole(value: Rational, role: str) -> int:
 
 def add(first: Rational, *rest: Rational) -> Rational:
     for term in rest:
-        first = checked(first + term)
-    return first
+        first += term
+        if first.q != 1:  # Whole numbers grow by a digit at most; fractions can double in length.
+            checked(first)
+    return checked(first)
 
 
 def multiply(first: Rational, *rest: Rational) -> Rational:

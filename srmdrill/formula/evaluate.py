@@ -1,9 +1,10 @@
 """The one evaluator, for bank formulas and typed answers alike."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from random import Random
-from typing import cast
+from typing import Any, TypeVar, cast
 
 from sympy import Integer, Rational
 
@@ -12,7 +13,11 @@ from srmdrill.formula import arithmetic
 from srmdrill.formula.arithmetic import ONE, ZERO, whole
 from srmdrill.formula.functions import FUNCTIONS, Value, listed
 from srmdrill.formula.limits import MAX_TERMS, tick
-from srmdrill.formula.tree import Name, Node, Number, Op, Text, walk
+from srmdrill.formula.tree import Name, Node, Number, Op, Text, free_names, walk
+
+T = TypeVar("T")
+
+_REMEMBERED_TERMS = 32
 
 
 class Scope(dict[str, Value]):
@@ -52,7 +57,7 @@ def evaluate(node: Node, scope: Scope) -> Value:
     if form := FORMS.get(node.name):
         return form(scope, *node.args)
     args = [scope[arg.name] if type(arg) is Name else evaluate(arg, scope) for arg in node.args]
-    return FUNCTIONS[node.name](node.name, args, scope.rng)
+    return FUNCTIONS[node.name].call(node.name, args, scope.rng)
 
 
 def number(node: Node, scope: Scope) -> Rational:
@@ -85,24 +90,50 @@ def _limits(scope: Scope, first: Node, last: Node) -> tuple[int, int]:
     return low, high
 
 
-def iterations(scope: Scope, index: Node, first: Node, last: Node) -> Iterator[Scope]:
-    """One scope, yielded again with each value of the index in turn."""
+def over_range(
+    work: Callable[[Node, Scope], T], scope: Scope, body: Node, index: Node, first: Node, last: Node
+) -> tuple[T, ...]:
+    """`work` at each value of the index.
+
+    Short results are remembered, since a question's traps, and its variants, share most sums.
+    """
     low, high = _limits(scope, first, last)
     if high - low >= MAX_TERMS:
         raise TooLarge(f"a sum or list would have over {MAX_TERMS:,} terms. Use smaller numbers.")
-    inner, name = _Inner(scope), cast(Name, index).name
+    name = cast(Name, index).name
+    if scope.rng is None and high - low < _REMEMBERED_TERMS:
+        try:
+            inputs = tuple([(each, scope[each]) for each in free_names(body) if each != name])
+        except Undefined:
+            pass  # The body may never need it.
+        else:
+            return _remembered(work, body, name, low, high, inputs)
+    return _worked(work, body, name, low, high, scope)
+
+
+def _worked(
+    work: Callable[[Node, Scope], T], body: Node, index: str, low: int, high: int, scope: Scope
+) -> tuple[T, ...]:
+    inner, results = _Inner(scope), []
     for value in range(low, high + 1):
         tick()
-        inner[name] = Integer(value)
-        yield inner
+        inner[index] = Integer(value)
+        results.append(work(body, inner))
+    return tuple(results)
 
 
-def _sum(scope: Scope, body: Node, *over: Node) -> Value:
-    return arithmetic.add(ZERO, *[number(body, inner) for inner in iterations(scope, *over)])
+@lru_cache(maxsize=4096)
+def _remembered(
+    work: Callable[[Node, Scope], Any], body: Node, index: str, low: int, high: int, inputs: Any
+) -> tuple[Any, ...]:
+    return _worked(work, body, index, low, high, Scope(dict(inputs), {}))
 
 
-def _each(scope: Scope, body: Node, *over: Node) -> Value:
-    return listed(*[evaluate(body, inner) for inner in iterations(scope, *over)])
+def _sum(scope: Scope, *args: Node) -> Value:
+    terms = over_range(number, scope, *args)
+    if all([term.q == 1 for term in terms]):
+        return arithmetic.exact(sum([term.p for term in terms]))
+    return arithmetic.add(*terms)
 
 
 def _boundary(scope: Scope, test: Node, index: Node, near: int, far: int) -> Value:
@@ -148,7 +179,7 @@ def _compare(scope: Scope, *chain: Node) -> Value:
 
 FORMS: dict[str, Callable[..., Value]] = {
     "sum": _sum,
-    "each": _each,
+    "each": lambda scope, *args: listed(*over_range(evaluate, scope, *args)),
     "largest": _largest,
     "smallest": _smallest,
     "compare": _compare,

@@ -35,7 +35,7 @@ class Function(Struct, frozen=True):
     random: bool = False
     """Is handed the random generator first, and so can only draw parameters."""
 
-    def __call__(self, name: str, args: Sequence[Value], rng: Random | None = None) -> Value:
+    def call(self, name: str, args: Sequence[Value], rng: Random | None) -> Value:
         kinds = self.takes * len(args) if self.repeats else self.takes
         if not all(map(isinstance, args, kinds)):
             wanted = ", then ".join(KINDS[kind] for kind in self.takes)

@@ -125,6 +125,8 @@ FUNCTIONS_SHOWN = frozenset({"factorial", "binomial", "floor", "ceil", "sqrt", "
 
 def show_number(value: Rational, places: int | None = None, *, grouped: bool = False) -> str:
     """A whole number, a decimal if it ends or `places` is given, and otherwise a fraction."""
+    if value.q == 1 and not places and not grouped:
+        return str(value.p)
     places = decimal_places(value) if places is None else max(places, 0)
     if places is None:
         return f"{value.p}/{value.q}"
@@ -214,6 +216,8 @@ class _Printer:
 
     def _number(self, node: Number) -> tuple[str, int]:
         value = node.value
+        if value.q == 1 and 0 <= value.p < 10_000 and not node.places:
+            return self.forms["number"].format(value.p), _ATOM
         if value.p < 0:
             return self._leveled(op("neg", Number(-value, node.places)))
         text = show_number(value, node.places, grouped=self.grouped)
@@ -229,13 +233,15 @@ class _Printer:
         signed = level == _SUM and not is_op(first, "+")
         text = text if signed else self.show(first, _PRODUCT)
         leads = (level == _ATOM and isinstance(first, Number)) or _is_letter(first)
-        leads = leads or is_op(first, "+") or (signed and _is_letter(factors[1]))
+        leads = leads or is_op(first, "+")
         for factor in factors[1:]:
             shown = self.show(factor, _PRODUCT)
             if leads and is_op(factor, "+"):
                 text += shown
-            elif leads and _is_letter(factor):
+            elif leads and _is_letter(factor) and self.notation.stacks:
                 text += self.forms["beside"].format(shown)
+            elif leads and _is_letter(factor) and len(factors) == 2 and not _is_letter(first):
+                text += shown  # In plain text 2p is clear, but dv would pass for one name.
             else:
                 text += self.signs["*"] + shown
                 leads = _is_letter(factor)

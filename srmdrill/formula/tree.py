@@ -1,6 +1,7 @@
 """The expression tree. Unlike sympy's, it keeps terms in the order in which they were written."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from sympy import Rational
@@ -20,7 +21,7 @@ class Name(Struct, frozen=True):
     name: str
 
 
-class Op(Struct, frozen=True):
+class Op(Struct, frozen=True, cache_hash=True):
     """An operator or function with its arguments.
 
     `+` and `*` take any number of arguments, and `a - b` is `+` of `a` and `neg(b)`.
@@ -59,13 +60,14 @@ def walk(node: Node) -> Iterator[Node]:
             yield from walk(arg)
 
 
-def free_names(node: Node) -> set[str]:
+@lru_cache(maxsize=4096)
+def free_names(node: Node) -> frozenset[str]:
     """The names whose values `node` needs."""
     if isinstance(node, Name):
-        return {node.name}
+        return frozenset({node.name})
     if not isinstance(node, Op):
-        return set()
+        return frozenset()
     if node.name in INDEXED:
         body, index, first, last = map(free_names, node.args)
         return (body - index) | first | last
-    return set().union(*map(free_names, node.args))
+    return frozenset().union(*map(free_names, node.args))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from sympy import Rational
 
 from srmdrill.formula.arithmetic import ONE, ZERO, decimal_places, rounded
-from srmdrill.formula.evaluate import Scope, iterations, number
+from srmdrill.formula.evaluate import Scope, number, over_range
 from srmdrill.formula.limits import tick
 from srmdrill.formula.runs import shorten
 from srmdrill.formula.show import FUNCTIONS_SHOWN
@@ -32,8 +32,8 @@ def _chain(stages: list[Node], value: Rational, places: int | None) -> Node:
         places = 4  # An irrational value, which is held as a very long fraction.
     shown = value if places is None else rounded(value, places)
     chain: list[Node] = []
-    for stage in dict.fromkeys(stages):
-        if not isinstance(stage, Number):
+    for stage in stages:
+        if not isinstance(stage, Number) and stage not in chain:
             chain += stage, Text("==")
     if not chain:
         return Number(shown, places)
@@ -62,8 +62,7 @@ def _written_out(node: Node, scope: Scope, letters: Collection[str]) -> Node:
             test, then, otherwise = node.args
             return _written_out(then if number(test, scope) else otherwise, scope, letters)
         if node.name == "sum":
-            body, *over = node.args
-            terms = shorten([_term(body, inner) for inner in iterations(scope, *over)])
+            terms = shorten(over_range(_term, scope, *node.args))
             if len(terms) <= _LONGEST_SUM:
                 return _joined("+", terms, ZERO)
         elif node.name in ("+", "*"):
@@ -108,7 +107,9 @@ def _term(body: Node, scope: Scope) -> Node:
 
 def _one_step_on(node: Node, scope: Scope) -> list[Node]:
     """The outermost operation alone, with its operands worked out, if they come out short."""
-    if not isinstance(node, Op) or node.name not in ("+", "*", "/") or DOTS in walk(node):
+    if not isinstance(node, Op) or node.name not in ("+", "*", "/"):
+        return []
+    if all(type(arg) is Number for arg in node.args) or DOTS in walk(node):
         return []
     args: list[Node] = []
     for arg in node.args:
