@@ -16,7 +16,7 @@ from srmdrill.formula.limits import TimeLimit
 from srmdrill.layouts import Layouts
 from srmdrill.lesson import lesson
 from srmdrill.method import Case
-from srmdrill.prose import as_text
+from srmdrill.prose_helpers import as_text
 from srmdrill.question import Question
 from srmdrill.sampling import Values
 from srmdrill.variant import Variant

@@ -56,13 +56,6 @@ def diagnose(record: Record, shown: str, value: str) -> Grade:
     return Grade("wrong", value, [], "That is not the answer, and no usual mistake gives it.")
 
 
-def slip_value(record: Record, result: Grade) -> str:
-    """The value of the slip that a trapped answer matched, as the record writes it."""
-    if result.double:
-        return next(x for x, pair in record.doubles.items() if list(pair) == result.traps)
-    return record.traps[result.traps[0]]
-
-
 def mistakes(record: Record, traps: list[str], joint: str) -> str:
     return joint.join(record.mistakes.get(trap, f"fell for {trap}") for trap in traps)
 

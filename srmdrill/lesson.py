@@ -35,10 +35,10 @@ def lesson(bank: Bank, topic: str) -> Lesson:
             raise FormulaError(str(error)) from None
         picture = [variant.picture] if variant.picture else []
         return Passage(
-            [
+            (
                 *(Paragraph((Bold("Example"),)), *variant.prompt_blocks),
                 *(Paragraph((Bold("Solution"),)), *variant.solution_blocks, *picture),
-            ]
+            )
         )
 
     with TimeLimit(), Blame(file, "lesson"):

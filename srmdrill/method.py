@@ -9,6 +9,7 @@ from typing import TypeAlias
 from sympy import Rational
 
 from srmdrill.bank.schema import QuestionSpec
+from srmdrill.document import Maths
 from srmdrill.errors import BankError, Blame, FormulaError, Undefined, suggest
 from srmdrill.formula.arithmetic import rounded
 from srmdrill.formula.evaluate import Scope
@@ -82,6 +83,12 @@ class Method:
                     changes[name] = compile_formula(table[name], before[name])
                 if not changes:
                     raise FormulaError('it changes no step. Add one, as in answer = "...".')
+        self.pairs = [
+            (first, second)
+            for first, second in combinations(self.traps, 2)
+            if self.traps[first].keys().isdisjoint(self.traps[second])
+        ]
+        """The traps that can be made together, because they change different steps."""
         self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
         self._slipped: dict[tuple[str, ...], tuple[dict[str, Node], set[str]]] = {}
 
@@ -128,8 +135,8 @@ class Case:
         self.method, self.values, self.scope = method, values, scope
         self.answer = method.answer(scope)
         self.traps: dict[str, Answer] = {}
-        self.scopes: dict[Answer, Scope] = {}
-        """The working that leads to each wrong value."""
+        self.shown: dict[str, dict[str, Maths]] = {"working": {}, "closed": {}}
+        """Working that has been written out, kept for when the case is posed again."""
         self.failures: dict[str, Undefined] = {}
         for trap in method.traps:
             slipped = method.slipped(scope, trap)
@@ -141,7 +148,6 @@ class Case:
                     continue
             if value != self.answer:
                 self.traps[trap] = value
-                self.scopes.setdefault(value, slipped)
 
     def clashes(self, excused: Iterable[str]) -> int:
         """How many traps cannot be told from the answer or from each other."""
@@ -151,17 +157,12 @@ class Case:
     @cached_property
     def doubles(self) -> dict[Answer, tuple[str, str]]:
         """The values that exactly one pair of traps gives, and no single trap."""
-        method, found = self.method, dict[Answer, list[tuple[tuple[str, str], Scope]]]()
-        for first, second in combinations(method.traps, 2):
-            one, other = method.traps[first], method.traps[second]
-            if one.keys().isdisjoint(other):
-                slipped = method.slipped(self.scope, first, second)
-                try:
-                    value = method.answer(slipped)
-                except Undefined:
-                    continue
-                if value != self.answer and value not in self.traps.values():
-                    found.setdefault(value, []).append(((first, second), slipped))
-        unique = {value: ways[0] for value, ways in found.items() if len(ways) == 1}
-        self.scopes |= {value: slipped for value, (_, slipped) in unique.items()}
-        return {value: pair for value, (pair, _) in unique.items()}
+        found: dict[Answer, list[tuple[str, str]]] = {}
+        for pair in self.method.pairs:
+            try:
+                value = self.method.answer(self.method.slipped(self.scope, *pair))
+            except Undefined:
+                continue
+            if value != self.answer and value not in self.traps.values():
+                found.setdefault(value, []).append(pair)
+        return {value: pairs[0] for value, pairs in found.items() if len(pairs) == 1}

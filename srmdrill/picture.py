@@ -29,7 +29,9 @@ def _counts(terms: Sequence[Node], scope: Scope) -> Iterator[tuple[Place, Ration
     for i, term in enumerate(terms):
         match term:
             case Op("sum", (body, Name(index) as name, first, last)):
-                values, counts = (over_range(number, scope, x, name, first, last) for x in (name, body))
+                values, counts = (
+                    over_range(number, scope, x, name, first, last) for x in (name, body)
+                )
                 yield from (((i, index, at), n) for at, n in zip(values, counts, strict=True))
             case _:
                 yield (i, "", ZERO), number(term, scope)

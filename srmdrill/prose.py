@@ -1,158 +1,54 @@
 """Bank text to a document: what a template can see, and how its output becomes paragraphs."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from random import Random
 from typing import Any
 
-from jinja2 import Undefined as Missing
-from sympy import Rational
+from msgspec import Struct
 
 from srmdrill.bank.schema import Wordings
-from srmdrill.controls import CONTROLS
 from srmdrill.document import Block, Bold, Document, Maths, Paragraph, Picture, Span, Table
-from srmdrill.errors import FormulaError, TooLarge, suggest
-from srmdrill.formula.arithmetic import decimal_places
+from srmdrill.errors import FormulaError, suggest
 from srmdrill.formula.evaluate import Scope, evaluate
-from srmdrill.formula.limits import tick
-from srmdrill.formula.parse import parse, parse_within
-from srmdrill.formula.show import show, show_number
+from srmdrill.formula.parse import parse_within
 from srmdrill.formula.tree import Node
 from srmdrill.formula.working import working
-from srmdrill.names import show_names
-from srmdrill.picture import bar_chart
-from srmdrill.sandbox import compile_template, to_exact, to_jinja
+from srmdrill.prose_helpers import HELPERS, MAX_OUTPUT, MAX_PARTS, as_text, sound, too_long
+from srmdrill.sandbox import Template, compile_template, to_jinja
+from srmdrill.writers.text import plain
 
-MAX_OUTPUT = 100_000
-MAX_CELLS = 2_000
-MAX_PARTS = 300
+_METHODS = ("pick", "calc", "work")
+_LIVE = frozenset({*_METHODS, "working", "closed", "example"})
+"""Names whose results depend on more than the values that a template is handed."""
+
+RESERVED = frozenset({*HELPERS, *_LIVE, "loop"})
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_OBJECTS = (Bold, Maths, Paragraph, Table, Picture)
 
 
-def as_text(value: object) -> str:
-    """How a value reads in a sentence or a table's cell."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, Rational | int | float):
-        number = to_exact(value)
-        return show_number(number, 4 if number.q > 10**12 else None, grouped=True)
-    if isinstance(value, frozenset):
-        return show_names(value)
-    if isinstance(value, tuple | list) and not any(isinstance(x, tuple | list) for x in value):
-        return _sound(", ".join(map(as_text, value)))
-    if isinstance(value, Missing):
-        return str(value)  # Raises, unless this is an `if` without an `else`.
-    raise FormulaError(
-        "a value between {{ }} is not a number, text or maths. Use table() for rows."
-    )
+class Passage(Struct, frozen=True, cache_hash=True):
+    """Several strings, formulas or blocks, which a template can insert as one value."""
 
-
-def _sound(text: str) -> str:
-    if len(text) > MAX_OUTPUT:
-        raise _too_long()
-    if found := CONTROLS.search(text):
-        raise FormulaError(f"it prints the control character {found[0]!r}. Remove it.")
-    return text
-
-
-def _too_long() -> TooLarge:
-    return TooLarge(
-        f"it prints over {MAX_OUTPUT:,} characters or {MAX_PARTS} formulas. Print less."
-    )
-
-
-def _line(value: object) -> str:
-    tick()
-    return _sound(" ".join(as_text(value).split()))
-
-
-def _count(number: object, singular: str, plural: str | None = None) -> str:
-    noun = singular if number == 1 else plural or as_text(singular) + "s"
-    return f"{as_text(number)} {as_text(noun)}"
-
-
-def _ordinal(number: int) -> str:
-    words = [
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "fifth",
-        "sixth",
-        "seventh",
-        "eighth",
-        "ninth",
-        "tenth",
-    ]
-    if 1 <= number <= len(words):
-        return words[number - 1]
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
-
-
-def _places(number: object, places: int) -> str:
-    return show_number(to_exact(number), min(places, 10), grouped=True)
-
-
-def _table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
-    if not header or any(len(row) != len(header) for row in rows):
-        raise FormulaError("table() needs a list of headings, then rows with a cell for each.")
-    if len(header) * (len(rows) + 1) > MAX_CELLS:
-        raise TooLarge(f"a table would have over {MAX_CELLS:,} cells. Make it smaller.")
-    columns = [_column(cells) for cells in zip(*rows, strict=True)]
-    return Table(tuple(map(_line, header)), tuple(zip(*columns, strict=True)))
-
-
-def _column(cells: Sequence[object]) -> list[str]:
-    """Decimals in one column all get the same places."""
-    if all(isinstance(cell, Rational | int) for cell in cells):
-        places = [decimal_places(to_exact(cell)) for cell in cells]
-        if None not in places:
-            most = max(filter(None, places), default=0)
-            return [show_number(to_exact(cell), most) for cell in cells]
-    return [_line(cell) for cell in cells]
-
-
-def _chart(header: Sequence[object], rows: Sequence[Sequence[object]], unit: str) -> Picture:
-    table = _table(header, rows)
-    bars = [
-        (f"{table.header[0]} = {cells[0]}, {series}", to_exact(size))
-        for cells, row in zip(table.rows, rows, strict=True)
-        for series, size in zip(table.header[1:], row[1:], strict=True)
-    ]
-    return bar_chart(bars, _line(unit))
-
-
-def _maths(formula: str) -> Maths:
-    show(tree := parse(formula))  # Fails here, at its key, if it has no notation.
-    return Maths(tree)
-
-
-_FUNCTIONS: dict[str, Callable[..., object]] = {
-    "count": _count,
-    "ordinal": _ordinal,
-    "places": _places,
-    "bold": lambda text: Bold(_line(text)),
-    "maths": _maths,
-    "table": _table,
-    "chart": _chart,
-}
-_METHODS = ("pick", "calc", "work")
-
-RESERVED = frozenset({*_FUNCTIONS, *_METHODS, "working", "closed", "loop", "example"})
+    items: tuple[Span | Block, ...]
 
 
 class Lookup:
     """Lets a template write `working.answer`."""
 
-    def __init__(self, known: Mapping[str, Node], build: Callable[[str], Node]) -> None:
-        self._known, self._build = known, build
+    def __init__(
+        self, known: Mapping[str, Node], build: Callable[[str], Node], built: dict[str, Maths]
+    ) -> None:
+        self._known, self._build, self._built = known, build, built
 
     def __getitem__(self, name: str) -> Maths:
         if name not in self._known:
             raise FormulaError(f"there is no formula '{name}' here. {suggest(name, self._known)}")
-        return Maths(self._build(name))
+        if name not in self._built:
+            self._built[name] = Maths(self._build(name))
+        return self._built[name]
 
 
 class Writer:
@@ -163,8 +59,12 @@ class Writer:
     ) -> None:
         self.scope, self.extras, self.phrases, self.rng = scope, extras, phrases, rng
 
-    def document(self, wordings: Wordings, local: Mapping[str, object] = {}) -> Document:
-        return _assemble(self._items(wordings, local, self.phrases))
+    def document(self, wordings: Wordings) -> Document:
+        return _assemble(self._passage(wordings, {}, self.phrases))
+
+    def line(self, text: str, local: Mapping[str, object] = {}) -> str:
+        """A label or a phrase, as plain text."""
+        return _line(self._passage(text, local, self.phrases))
 
     def pick(self, *options: object) -> object:
         return self.rng.choice(options)
@@ -178,53 +78,50 @@ class Writer:
     def _formula(self, text: str) -> Node:
         return parse_within(text, {*self.scope, *self.scope.formulas})
 
-    def _items(
+    def _passage(
         self, wordings: Wordings, local: Mapping[str, object], phrases: Mapping[str, Wordings]
-    ) -> Iterator[object]:
-        template = compile_template(
-            wordings if isinstance(wordings, str) else self.rng.choice(wordings)
-        )
-        scope, values = self.scope, dict[str, object]()
+    ) -> Passage:
+        source = wordings if isinstance(wordings, str) else self.rng.choice(wordings)
+        if "{" not in source:
+            return Passage((source,))
+        template, scope, values = compile_template(source), self.scope, dict[str, object]()
         for name in template.names:
             if name in local:
                 values[name] = to_jinja(local[name])
             elif name in scope or name in scope.formulas:
                 values[name] = to_jinja(scope[name])
-            elif name in self.extras or name in _FUNCTIONS:
-                values[name] = self.extras.get(name, _FUNCTIONS.get(name))
+            elif name in HELPERS:
+                values[name] = HELPERS[name]
+            elif name in self.extras:
+                values[name] = self.extras[name]
             elif name in _METHODS:
                 values[name] = getattr(self, name)
             elif name in phrases:
-                values[name] = Passage(tuple(_limited(self._items(phrases[name], local, {}))))
+                values[name] = self._passage(phrases[name], local, {})
             elif name not in template.optional:
-                known = [*scope, *scope.formulas, *self.extras, *_FUNCTIONS, *_METHODS, *phrases]
+                known = [*scope, *scope.formulas, *self.extras, *HELPERS, *_METHODS, *phrases]
                 raise FormulaError(f"the name '{name}' is unknown. {suggest(name, known)}")
-        for item in template.generate(values):
-            if type(item) is Passage:
-                yield from item.items
-            else:
-                yield item
+        render = _remembered if _LIVE.isdisjoint(values) else _render
+        return render(template, tuple(values.items()))
 
 
-class Passage:
-    """Several strings, formulas or blocks that a template inserts as one value."""
-
-    def __init__(self, items: Sequence[object]) -> None:
-        self.items = items
-
-
-def _limited(items: Iterable[object]) -> Iterator[Span | Block]:
+def _render(template: Template, values: Iterable[tuple[str, object]]) -> Passage:
+    items: list[Span | Block] = []
     size = parts = 0
-    for item in items:
-        if isinstance(item, Bold | Maths | Paragraph | Table | Picture):
-            parts += 1
-            size += _size(item)
-            yield item
-        else:
-            size += len(text := item if type(item) is str else as_text(item)) + 1
-            yield text
+    for output in template.generate(dict(values)):
+        for item in output.items if type(output) is Passage else (output,):
+            if type(item) is not str and isinstance(item, _OBJECTS):
+                parts += 1
+                size += _size(item)
+            else:
+                size += len(item := item if type(item) is str else as_text(item)) + 1
+            items.append(item)
         if size > MAX_OUTPUT or parts > MAX_PARTS:
-            raise _too_long()
+            raise too_long()
+    return Passage(tuple(items))
+
+
+_remembered = lru_cache(maxsize=2048)(_render)
 
 
 def _size(item: Bold | Maths | Block) -> int:
@@ -235,38 +132,44 @@ def _size(item: Bold | Maths | Block) -> int:
     return len(item.text) if isinstance(item, Bold) else 0
 
 
-def _assemble(items: Iterable[object]) -> Document:
+@lru_cache(maxsize=1024)
+def _line(passage: Passage) -> str:
+    return " ".join(plain(_assemble(passage)).split())
+
+
+@lru_cache(maxsize=1024)
+def _paragraphs(text: str) -> list[str]:
     """A blank line starts a paragraph, and any other white space is one space."""
+    return [" ".join(f"|{each}|".split())[1:-1] for each in _BLANK_LINE.split(sound(text))]
+
+
+def _assemble(passage: Passage) -> Document:
     blocks: list[Block] = []
     spans: list[Span] = []
-    pending: list[str] = []
+    text = ""
 
     def end_paragraph() -> None:
-        if spans and isinstance(spans[0], str):
+        if isinstance(spans[0], str):
             spans[0] = spans[0].lstrip()
-        if spans and isinstance(spans[-1], str):
+        if isinstance(spans[-1], str):
             spans[-1] = spans[-1].rstrip()
-        if kept := tuple(span for span in spans if span != ""):
+        if kept := tuple(filter(None, spans)):
             blocks.append(Paragraph(kept))
         spans.clear()
 
-    def end_text() -> None:
-        for i, text in enumerate(_BLANK_LINE.split(_sound("".join(pending)))):
-            if i:
-                end_paragraph()
-            spans.append(" ".join(f"|{text}|".split())[1:-1])
-        pending.clear()
-
-    for item in _limited(items):
+    for item in (*passage.items, None):
         if isinstance(item, str):
-            pending.append(item)
+            text += item
             continue
-        end_text()
-        if isinstance(item, Bold | Maths):
+        *finished, last = _paragraphs(text)
+        for paragraph in finished:
+            spans.append(paragraph)
+            end_paragraph()
+        spans.append(last)
+        text = ""
+        if isinstance(item, (Bold, Maths)):
             spans.append(item)
         else:
             end_paragraph()
-            blocks.append(item)
-    end_text()
-    end_paragraph()
+            blocks += [item] if item else []
     return tuple(blocks)

@@ -1,7 +1,7 @@
 """Drawing values that meet a question's conditions and keep its traps apart."""
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 
 from srmdrill.bank.schema import QuestionSpec
@@ -13,7 +13,7 @@ from srmdrill.formula.parse import parse_within
 from srmdrill.formula.tree import Node, free_names
 from srmdrill.method import Case, Method, check_name
 from srmdrill.parameters import Parameter
-from srmdrill.prose import as_text
+from srmdrill.prose_helpers import as_text
 
 Values = dict[str, Value]
 
@@ -198,7 +198,7 @@ class Sampler:
             for case in islice(self.distinct(rng, showing), memory):
                 batch.append(dict(case.values))
                 yield case
-            while len(batch) < memory:  # That was all of them.
+            if len(batch) < memory:  # That was all of them.
                 rng.shuffle(batch)
-                for values in batch:
-                    yield Case(self.method, values, Scope(values, self.method.steps))
+                steps = self.method.steps
+                yield from cycle(Case(self.method, each, Scope(each, steps)) for each in batch)

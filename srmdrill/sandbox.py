@@ -54,7 +54,7 @@ def _timed(items: object) -> Iterator[object]:
 class _Sandbox(ImmutableSandboxedEnvironment, NativeEnvironment):
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "%", "**"})
 
-    def call(self, context: Any, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Any, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Only a bare name can be called, and the only functions with names are srmdrill's."""
         return function(*args, **{key: x for key, x in kwargs.items() if key != "_loop_vars"})
 
@@ -85,7 +85,8 @@ class Template:
             raise FormulaError(f"the text is over {MAX_SOURCE:,} characters. Shorten it.")
         try:
             tree = _SANDBOX.parse(source)
-            for node in list(tree.find_all(nodes.Node)):
+            parts = list(tree.find_all(nodes.Node))
+            for node in parts:
                 _vet(node)
             self._template = _SANDBOX.from_string(tree)
         except TemplateSyntaxError as error:
@@ -95,13 +96,13 @@ class Template:
             if isinstance(error, FormulaError):
                 raise
             raise FormulaError("the text is too long or too deeply nested. Simplify it.") from None
-        names = list(tree.find_all(nodes.Name))
+        names = [node for node in parts if isinstance(node, nodes.Name)]
         bound = {name.name for name in names if name.ctx == "store"}
         self.names = sorted({name.name for name in names} - bound - {"loop"})
         self.optional = {
             test.node.name
-            for test in tree.find_all(nodes.Test)
-            if isinstance(test.node, nodes.Name)
+            for test in parts
+            if isinstance(test, nodes.Test) and isinstance(test.node, nodes.Name)
         }
 
     def generate(self, values: Mapping[str, object]) -> Iterator[object]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -154,26 +155,25 @@ class Variant:
         case, shown, writer = self.case, self.case.method.show, self._writer()
         with TimeLimit(), Blame(self.wording.file, "traps"):
             doubles = {shown(value): pair for value, pair in case.doubles.items()}
-        named = dict.fromkeys([*case.traps, *(trap for pair in doubles.values() for trap in pair)])
-        mistakes = {trap: self.wording.mistake(writer, trap) for trap in named}
+            named = dict.fromkeys(chain(case.traps, *doubles.values()))
+            mistakes = {trap: self.wording.mistake(writer, trap) for trap in named}
         return replace(self.summary, title=self.title, mistakes=mistakes, doubles=doubles)
 
     @cached_property
     def record(self) -> Record:
         """The diagnosis with each trap's working: plain data that outlives the bank."""
-        workings = {x: self.working(x) for x in (self.summary.answer, *self.summary.traps.values())}
+        workings = {value: self.working(trap) for trap, value in self.summary.traps.items()}
+        workings[self.summary.answer] = self.working()
         return replace(self.diagnosis, workings={x: text for x, text in workings.items() if text})
 
-    def working(self, shown: str) -> str:
-        """The working that leads to the answer or to a slip's value, if there is any to show."""
+    def working(self, *traps: str) -> str:
+        """The working with `traps` made, or the right one. Empty if there is none to show."""
         case = self.case
-        scopes = {case.answer: case.scope} | case.scopes
-        scope = next((each for x, each in scopes.items() if case.method.show(x) == shown), None)
-        if scope is None or case.method.is_set:
+        if case.method.is_set:
             return ""
         with TimeLimit(), Blame(self.wording.file, "steps.answer"):
             try:
-                tree = self.wording.working(scope)
+                tree = self.wording.working(case.method.slipped(case.scope, *traps))
             except Undefined:
                 return ""
             return show(tree) if isinstance(tree, Op) else ""

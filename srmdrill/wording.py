@@ -1,6 +1,5 @@
 """Everything that a question says about one case: prompt, hints, solution, mistakes, picture."""
 
-from collections.abc import Mapping
 from functools import partial
 from random import Random
 
@@ -16,7 +15,6 @@ from srmdrill.method import Case
 from srmdrill.picture import picture_of
 from srmdrill.prose import Lookup, Writer
 from srmdrill.sampling import Sampler
-from srmdrill.writers.text import plain
 
 
 class Wording:
@@ -46,16 +44,16 @@ class Wording:
         settings, scope = self.shared.settings or [{}], case.scope
         extras: dict[str, object] = {
             **settings[style % len(settings)],
-            "working": Lookup(self.method.steps, partial(self.working, scope)),
-            "closed": Lookup(self.closed, partial(self._closed_form, scope)),
+            "working": Lookup(
+                self.method.steps, partial(self.working, scope), case.shown["working"]
+            ),
+            "closed": Lookup(self.closed, partial(self._closed_form, scope), case.shown["closed"]),
         }
         return Writer(scope, extras, self.shared.phrases, Random(style))
 
-    def say(
-        self, writer: Writer, key: str, text: Wordings, local: Mapping[str, object] = {}
-    ) -> Document:
+    def say(self, writer: Writer, key: str, text: Wordings) -> Document:
         with TimeLimit(), Blame(self.file, key):
-            return writer.document(text, local)
+            return writer.document(text)
 
     def working(self, scope: Scope, step: str = "answer") -> Node:
         return working(scope.formulas[step], scope, self._places(step))
@@ -71,16 +69,13 @@ class Wording:
         return substitution(self.closed[step], scope, self.sampler.visible, self._places(step))
 
     def mistake(self, writer: Writer, trap: str) -> str:
-        return plain(self.say(writer, f"traps.{trap}.mistake", self._about(trap, "mistake")))
+        with Blame(self.file, f"traps.{trap}.mistake"):
+            return writer.line(self._about(trap, "mistake"))
 
     def picture(self, writer: Writer, case: Case) -> Picture | None:
         if self._picture is None or self.spec.picture is None:
             return None
-
-        def label(text: str, local: Mapping[str, object]) -> str:
-            return plain(writer.document(text, local))
-
-        labels = [partial(label, text) for text in self.spec.picture.rows]
+        labels = [partial(writer.line, text) for text in self.spec.picture.rows]
         slips = {
             trap: (self._about(trap, "row"), self.method.slipped(case.scope, trap))
             for trap in case.traps

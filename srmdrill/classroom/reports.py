@@ -10,7 +10,6 @@ from srmdrill.classroom.analysis import Analysis
 from srmdrill.classroom.marking import Marks, Script
 from srmdrill.classroom.students import Student, simplified
 from srmdrill.files import refuse_existing, write_files
-from srmdrill.grading import slip_value
 from srmdrill.layouts import Layouts
 from srmdrill.spreadsheet import Rows, csv_bytes, xlsx_bytes
 
@@ -110,7 +109,8 @@ def _feedback(script: Script) -> dict[str, object]:
     questions, topics = [], dict[str, None]()
     for number, points in script.points.items():
         record, result = script.sheet.questions[number - 1], script.grades[number - 1]
-        yours = record.workings.get(slip_value(record, result)) if result.traps else None
+        single = result.traps and not result.double
+        yours = record.workings.get(record.traps[result.traps[0]]) if single else None
         questions.append(
             {
                 "number": number,

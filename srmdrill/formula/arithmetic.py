@@ -43,10 +43,8 @@ def whole(value: Rational, role: str) -> int:
 
 def add(first: Rational, *rest: Rational) -> Rational:
     for term in rest:
-        first += term
-        if first.q != 1:  # Whole numbers grow by a digit at most; fractions can double in length.
-            checked(first)
-    return checked(first)
+        first = checked(first + term)
+    return first
 
 
 def multiply(first: Rational, *rest: Rational) -> Rational:

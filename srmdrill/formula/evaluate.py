@@ -1,8 +1,8 @@
 """The one evaluator, for bank formulas and typed answers alike."""
 
 import operator
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, TypeVar, cast
 
@@ -56,12 +56,31 @@ def evaluate(node: Node, scope: Scope) -> Value:
         return node.value  # type: ignore[union-attr]
     if form := FORMS.get(node.name):
         return form(scope, *node.args)
-    args = [scope[arg.name] if type(arg) is Name else evaluate(arg, scope) for arg in node.args]
-    return FUNCTIONS[node.name].call(node.name, args, scope.rng)
+    return FUNCTIONS[node.name].call(node.name, [evaluate(x, scope) for x in node.args], scope.rng)
+
+
+def _add(scope: Scope, *terms: Node) -> Value:
+    """The commonest operation by far, so whole numbers are gathered before sympy sees them."""
+    whole_part, fractions = 0, []
+    for term in terms:
+        sign = 1
+        if type(term) is Op and term.name == "neg":
+            sign, term = -1, term.args[0]
+        value = number(term, scope)
+        if value.q == 1:
+            whole_part += sign * value.p
+        else:
+            fractions.append(value if sign > 0 else -value)
+    total = arithmetic.exact(whole_part)
+    return arithmetic.add(total, *fractions) if fractions else total
+
+
+def _multiply(scope: Scope, *factors: Node) -> Value:
+    return arithmetic.multiply(*[number(factor, scope) for factor in factors])
 
 
 def number(node: Node, scope: Scope) -> Rational:
-    value = evaluate(node, scope)
+    value = scope[node.name] if type(node) is Name else evaluate(node, scope)
     if not isinstance(value, Rational):
         raise FormulaError("a number or a condition is needed here.")
     return value
@@ -86,8 +105,8 @@ def _may_be_irrational(node: Node) -> bool:
 
 
 def _limits(scope: Scope, first: Node, last: Node) -> tuple[int, int]:
-    low, high = (whole(number(end, scope), "each end of a range") for end in (first, last))
-    return low, high
+    role = "each end of a range"
+    return whole(number(first, scope), role), whole(number(last, scope), role)
 
 
 def over_range(
@@ -129,9 +148,13 @@ def _remembered(
     return _worked(work, body, index, low, high, Scope(dict(inputs), {}))
 
 
+def _each(scope: Scope, *args: Node) -> Value:
+    return listed(*over_range(evaluate, scope, *args))
+
+
 def _sum(scope: Scope, *args: Node) -> Value:
     terms = over_range(number, scope, *args)
-    if all([term.q == 1 for term in terms]):
+    if all(term.q == 1 for term in terms):
         return arithmetic.exact(sum([term.p for term in terms]))
     return arithmetic.add(*terms)
 
@@ -177,15 +200,21 @@ def _compare(scope: Scope, *chain: Node) -> Value:
     return ONE
 
 
+def _combine(rule: Callable[[Iterable[object]], bool], scope: Scope, *tests: Node) -> Value:
+    return ONE if rule(number(test, scope) for test in tests) else ZERO
+
+
 FORMS: dict[str, Callable[..., Value]] = {
+    "+": _add,
+    "*": _multiply,
     "sum": _sum,
-    "each": lambda scope, *args: listed(*over_range(evaluate, scope, *args)),
+    "each": _each,
     "largest": _largest,
     "smallest": _smallest,
     "compare": _compare,
     "if": lambda scope, test, then, other: evaluate(then if number(test, scope) else other, scope),
-    "and": lambda scope, *tests: ONE if all(number(test, scope) for test in tests) else ZERO,
-    "or": lambda scope, *tests: ONE if any(number(test, scope) for test in tests) else ZERO,
+    "and": partial(_combine, all),
+    "or": partial(_combine, any),
     "floor": lambda scope, arg: FUNCTIONS["floor"].run(settled(arg, scope)),
     "ceil": lambda scope, arg: FUNCTIONS["ceil"].run(settled(arg, scope)),
 }

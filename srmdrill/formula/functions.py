@@ -84,8 +84,6 @@ _N = Rational
 _SEARCH = (Scores, _N, _N)
 
 FUNCTIONS: dict[str, Function] = {
-    "+": Function(arithmetic.add, (_N,), repeats=True),
-    "*": Function(arithmetic.multiply, (_N,), repeats=True),
     "/": Function(arithmetic.divide, (_N, _N)),
     "^": Function(arithmetic.power, (_N, _N)),
     "neg": Function(operator.neg, (_N,)),

@@ -11,23 +11,27 @@ MAX_DIGITS = 1_000
 MAX_TERMS = 2_000
 MAX_SECONDS = 2
 
-_deadline: ContextVar[tuple[float, float] | None] = ContextVar("deadline", default=None)
+_current: ContextVar["TimeLimit | None"] = ContextVar("time limit", default=None)
 
 
 class TimeLimit:
-    """A context in which `tick` fails once MAX_SECONDS of processor time are spent."""
+    """A context in which `tick` fails after MAX_SECONDS of work. The outermost one counts.
+
+    The wall clock is cheap to read, and times the first half. Processor time takes over for the
+    second, so that a busy or suspended machine fails nothing.
+    """
 
     def __enter__(self) -> None:
-        deadline = _deadline.get() or (monotonic() + MAX_SECONDS, thread_time() + MAX_SECONDS)
-        self._token = _deadline.set(deadline)
+        self.halfway, self.last_cpu = monotonic() + MAX_SECONDS / 2, 0.0
+        self._token = _current.set(_current.get() or self)
 
     def __exit__(self, *_: object) -> None:
-        _deadline.reset(self._token)
+        _current.reset(self._token)
 
 
 def tick() -> None:
     """Called in every loop whose length a formula controls."""
-    deadline = _deadline.get()
-    # The wall clock is cheap to read; processor time decides, so a busy machine fails nothing.
-    if deadline and monotonic() > deadline[0] and thread_time() > deadline[1]:
-        raise FormulaError(f"it takes over {MAX_SECONDS} seconds to work out. Make it smaller.")
+    if (limit := _current.get()) and monotonic() > limit.halfway:
+        limit.last_cpu = limit.last_cpu or thread_time() + MAX_SECONDS / 2
+        if thread_time() > limit.last_cpu:
+            raise FormulaError(f"it takes over {MAX_SECONDS} seconds to work out. Make it smaller.")

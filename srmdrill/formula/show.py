@@ -154,6 +154,10 @@ class _Printer:
 
     def show(self, node: Node, least: int) -> str:
         """Print `node`, in brackets if it binds less tightly than `least`."""
+        if type(node) is Number and not node.places:
+            value = node.value
+            if value.q == 1 and 0 <= value.p < 10_000:  # Most of what is ever printed.
+                return self.forms["number"].format(value.p)
         text, level = self._leveled(node)
         return text if level >= least else self.forms["brackets"].format(text)
 
@@ -216,8 +220,6 @@ class _Printer:
 
     def _number(self, node: Number) -> tuple[str, int]:
         value = node.value
-        if value.q == 1 and 0 <= value.p < 10_000 and not node.places:
-            return self.forms["number"].format(value.p), _ATOM
         if value.p < 0:
             return self._leveled(op("neg", Number(-value, node.places)))
         text = show_number(value, node.places, grouped=self.grouped)

@@ -86,6 +86,8 @@ def _tidied(node: Op, scope: Scope, letters: Collection[str]) -> Node:
 
 def _is_switched_off(written: Node, source: Node, idle: Rational, scope: Scope) -> bool:
     """A 0 or 1 that a step supplies is a switch; one that a parameter supplies is data."""
+    if type(written) is Number and written.value is not idle:
+        return False
     (bare,) = parts(written, "neg") if idle is ZERO else (written,)
     factors = parts(bare, "*") if idle is ZERO else (bare,)
     return Number(idle) in factors and any(

@@ -39,7 +39,7 @@ def _answer(session: Session, result: Result) -> None:
         if result.tries == 1:
             result.grade, result.typed = grade, typed
             session.results.append(result)
-        working = variant.working(variant.summary.answer) if result.correct else ""
+        working = variant.working() if result.correct else ""
         screen.show("verdict", grade=grade, tries=result.tries, allowed=allowed, working=working)
         if grade.verdict == "correct":
             break

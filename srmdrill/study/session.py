@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from srmdrill.grading import Grade, slip_value
+from srmdrill.grading import Grade
 from srmdrill.names import LETTERS
 from srmdrill.screen import Screen
 from srmdrill.study.keyboard import Keyboard
@@ -73,7 +73,7 @@ class Session:
         variant, grade, record = result.variant, result.grade, result.variant.diagnosis
         yours = grade.value if grade else None
         if grade and grade.traps:
-            yours = variant.working(slip_value(record, grade)) or yours
+            yours = variant.working(*grade.traps[: 1 + grade.double]) or yours
         elif grade and not variant.choices and not variant.names and result.typed != yours:
             yours = f"{result.typed} = {yours}" if "=" not in result.typed else result.typed
         self.screen.show(
@@ -81,7 +81,7 @@ class Session:
             variant=variant,
             answer=record.answer,
             yours=yours,
-            right=variant.working(record.answer) or record.answer,
+            right=variant.working() or record.answer,
             fallen=grade.traps if grade else (),
         )
 

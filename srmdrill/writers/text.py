@@ -1,6 +1,7 @@
 """Plain text, for JSON and the terminal."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import le
 from textwrap import wrap
 
 from srmdrill.document import Block, Bold, Maths, Paragraph, Picture, Span, Table
@@ -60,9 +61,9 @@ def _widths(table: Table) -> list[int]:
 def _row_lines(
     row: Sequence[str], widths: list[int], aligns: Sequence[Callable[[str, int], str]]
 ) -> list[str]:
-    cells = [
-        [cell] if len(cell) <= n else wrap(cell, n) for cell, n in zip(row, widths, strict=True)
-    ]
+    if all(map(le, map(len, row), widths)):
+        return ["  ".join([align(x, n) for x, n, align in zip(row, widths, aligns, strict=True)])]
+    cells = [wrap(cell, n) for cell, n in zip(row, widths, strict=True)]
     return [
         "  ".join(
             align(cell[i] if i < len(cell) else "", n)
