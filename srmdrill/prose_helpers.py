@@ -1,0 +1,135 @@
+"""The functions that bank text can call, and how values read in a sentence."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from jinja2 import Undefined as Missing
+from sympy import Rational
+
+from srmdrill.controls import CONTROLS
+from srmdrill.document import Bold, Maths, Picture, Table
+from srmdrill.errors import FormulaError, TooLarge
+from srmdrill.formula.arithmetic import decimal_places
+from srmdrill.formula.limits import tick
+from srmdrill.formula.parse import parse
+from srmdrill.formula.show import show, show_number
+from srmdrill.names import show_names
+from srmdrill.picture import bar_chart
+from srmdrill.sandbox import to_exact
+
+MAX_OUTPUT = 100_000
+MAX_CELLS = 2_000
+MAX_PARTS = 300
+
+
+def as_text(value: object) -> str:
+    """How a value reads in a sentence or a table's cell."""
+    if isinstance(value, str):
+        return value
+    if type(value) is int and abs(value) < 10_000:
+        return str(value)
+    if isinstance(value, Rational | int | float):
+        number = to_exact(value)
+        return show_number(number, 4 if number.q > 10**12 else None, grouped=True)
+    if isinstance(value, frozenset):
+        return show_names(value)
+    if isinstance(value, tuple | list) and not any(isinstance(x, tuple | list) for x in value):
+        return sound(", ".join(map(as_text, value)))
+    if isinstance(value, Missing):
+        return str(value)  # Raises, unless this is an `if` without an `else`.
+    raise FormulaError(
+        "a value between {{ }} is not a number, text or maths. Use table() for rows."
+    )
+
+
+def sound(text: str) -> str:
+    if len(text) > MAX_OUTPUT:
+        raise too_long()
+    if found := CONTROLS.search(text):
+        raise FormulaError(f"it prints the control character {found[0]!r}. Remove it.")
+    return text
+
+
+def too_long() -> TooLarge:
+    return TooLarge(
+        f"it prints over {MAX_OUTPUT:,} characters or {MAX_PARTS} formulas. Print less."
+    )
+
+
+def _line(value: object) -> str:
+    tick()
+    return sound(" ".join(as_text(value).split()))
+
+
+def _count(number: object, singular: str, plural: str | None = None) -> str:
+    noun = singular if number == 1 else plural or as_text(singular) + "s"
+    return f"{as_text(number)} {as_text(noun)}"
+
+
+def _ordinal(number: int) -> str:
+    words = [
+        "first",
+        "second",
+        "third",
+        "fourth",
+        "fifth",
+        "sixth",
+        "seventh",
+        "eighth",
+        "ninth",
+        "tenth",
+    ]
+    if 1 <= number <= len(words):
+        return words[number - 1]
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def _places(number: object, places: int) -> str:
+    return show_number(to_exact(number), min(places, 10), grouped=True)
+
+
+def _table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
+    if not header or any(len(row) != len(header) for row in rows):
+        raise FormulaError("table() needs a list of headings, then rows with a cell for each.")
+    if len(header) * (len(rows) + 1) > MAX_CELLS:
+        raise TooLarge(f"a table would have over {MAX_CELLS:,} cells. Make it smaller.")
+    columns = [_column(cells) for cells in zip(*rows, strict=True)]
+    return Table(tuple(map(_line, header)), tuple(zip(*columns, strict=True)))
+
+
+def _column(cells: Sequence[object]) -> list[str]:
+    """Decimals in one column all get the same places."""
+    if all(isinstance(cell, Rational | int) for cell in cells):
+        places = [decimal_places(to_exact(cell)) for cell in cells]
+        if None not in places:
+            most = max(filter(None, places), default=0)
+            return [show_number(to_exact(cell), most) for cell in cells]
+    return [_line(cell) for cell in cells]
+
+
+def _chart(header: Sequence[object], rows: Sequence[Sequence[object]], unit: str) -> Picture:
+    table = _table(header, rows)
+    bars = [
+        (f"{table.header[0]} = {cells[0]}, {series}", to_exact(size))
+        for cells, row in zip(table.rows, rows, strict=True)
+        for series, size in zip(table.header[1:], row[1:], strict=True)
+    ]
+    return bar_chart(bars, _line(unit))
+
+
+@lru_cache(maxsize=256)
+def _maths(formula: str) -> Maths:
+    show(tree := parse(formula))  # Fails here, at its key, if it has no notation.
+    return Maths(tree)
+
+
+HELPERS: dict[str, Callable[..., object]] = {
+    "count": _count,
+    "ordinal": _ordinal,
+    "places": _places,
+    "bold": lambda text: Bold(_line(text)),
+    "maths": _maths,
+    "table": _table,
+    "chart": _chart,
+}
