@@ -53,8 +53,9 @@ class Parameter:
 
     def _grid(self, scope: Scope) -> tuple[Rational, int]:
         """The first value in the range, and how many there are."""
-        low, high = (number(end, scope) for end in self._ends)
-        return low, max(int((high - low) // self._step) + 1, 0)
+        low = number(self._ends[0], scope)
+        steps = (number(self._ends[1], scope) - low) / self._step
+        return low, max(steps.p // steps.q + 1, 0)
 
     def draw(self, scope: Scope, rng: Random, *, widely: bool = False) -> Value:
         """One value; if `widely`, any that makes sense, with small ones the likeliest."""

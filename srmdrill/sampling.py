@@ -1,6 +1,6 @@
 """Drawing values that meet a question's conditions and keep its traps apart."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from itertools import cycle, islice
 from random import Random
 
@@ -16,10 +16,15 @@ from srmdrill.parameters import Parameter
 from srmdrill.prose_helpers import as_text
 
 Values = dict[str, Value]
+Key = tuple[Value, ...]
 
 MAX_LISTED = 5_000
 _ROUNDS, _ROUND = 30, 40
-_PATIENCE = 30
+_PATIENCE, _SWEEP_AFTER = 30, 5
+
+
+class _Repeat(Exception):
+    """The draw is one that has been seen, and so is not worth working out."""
 
 
 class Sampler:
@@ -102,7 +107,9 @@ class Sampler:
     def _is_number(self, name: str) -> bool:
         return self.parameters[name].spec.kind == "number"
 
-    def _search(self, rng: Random, given: Values, showing: Collection[str]) -> Case:
+    def _search(
+        self, rng: Random, given: Values, showing: Collection[str], seen: Container[Key] = ()
+    ) -> Case:
         """Redraw for a case without clashes.
 
         Parameters chosen `among` options are held for a whole round of redraws, so that each
@@ -117,6 +124,8 @@ class Sampler:
                 tick()
                 try:
                     values = self.candidate(rng, given if loose else held, widely=loose)
+                    if self._key(values) in seen:
+                        raise _Repeat
                     case = self.case(values, drawn=not loose)
                 except Undefined as error:
                     failure = error
@@ -157,29 +166,37 @@ class Sampler:
 
     def distinct(self, rng: Random, showing: Collection[str] = ()) -> Iterator[Case]:
         """Cases with no set of values twice, until there are no more."""
-        seen: set[tuple[Value, ...]] = set()
+        seen: set[Key] = set()
         repeats = worst = 0
-        while repeats < _PATIENCE + len(seen) // 8:
-            case = self.draw(rng, showing)
-            repeats += 1
-            if (key := tuple(case.values.values())) not in seen:
-                seen.add(key)
+        while repeats < _PATIENCE + len(seen):
+            try:
+                with TimeLimit(), Blame(self.file, "steps"):
+                    case = self._search(rng, {}, showing, seen)
+            except _Repeat:
+                repeats += 1
+                # Chance finds the last few slowly, so where they can be listed they are swept up.
+                if repeats == _SWEEP_AFTER and (rest := self._unseen(seen, rng)) is not None:
+                    break
+            else:
+                seen.add(self._key(case.values))
                 repeats, worst = 0, max(worst, case.clashes(self._excused))
                 yield case
-            elif repeats == 5 and (rest := self._unseen(seen, rng)) is not None:
-                # Chance finds the last few slowly, so where they can be listed they are swept up.
-                for left in filter(None, map(self._sound_case, rest)):
-                    shows = not showing or not left.traps.keys().isdisjoint(showing)
-                    if shows and left.clashes(self._excused) <= worst:
-                        yield left
-                return
+        else:
+            return
+        for left in filter(None, map(self._sound_case, rest)):
+            shows = not showing or not left.traps.keys().isdisjoint(showing)
+            if shows and left.clashes(self._excused) <= worst:
+                yield left
 
-    def _unseen(self, seen: set[tuple[Value, ...]], rng: Random) -> list[Values] | None:
+    def _key(self, values: Mapping[str, Value]) -> Key:
+        return tuple([values[name] for name in self.visible])
+
+    def _unseen(self, seen: set[Key], rng: Random) -> list[Values] | None:
         with TimeLimit(), Blame(self.file, "parameters"):
             grid = self.grid()
         if grid is None:
             return None
-        keyed = {tuple(values[name] for name in self.visible): values for values in grid}
+        keyed = {self._key(values): values for values in grid}
         rest = [values for key, values in keyed.items() if key not in seen]
         rng.shuffle(rest)
         return rest

@@ -1,5 +1,6 @@
 """From selectors to families, and from families to an even stream of variants."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random, SystemRandom
@@ -7,6 +8,7 @@ from random import Random, SystemRandom
 from srmdrill.bank import Bank
 from srmdrill.errors import SrmdrillError, UnknownName, suggest
 from srmdrill.question import Seed
+from srmdrill.record import Record
 from srmdrill.variant import Variant
 
 Selection = Mapping[str, frozenset[str]]
@@ -14,6 +16,8 @@ Selection = Mapping[str, frozenset[str]]
 
 MEMORY = 500
 """A stream repeats no variant among this many of one family, while it has fresh ones."""
+
+_BATCH = 1_000
 
 
 def new_seed() -> int:
@@ -78,6 +82,26 @@ def variants(
     bank: Bank, selectors: Sequence[str] = (), n: int = 10, seed: Seed = None, choice: bool = False
 ) -> Iterator[Variant]:
     """`n` variants, spread evenly over the families selected."""
+    dealer, order = _deal(bank, selectors, n, seed, choice)
+    return map(dealer.deal, order)
+
+
+def summaries(
+    bank: Bank, selectors: Sequence[str] = (), n: int = 10, seed: Seed = None, choice: bool = False
+) -> Iterator[Record]:
+    """The summaries of the same variants. Batches are made a family at a time, which is faster."""
+    dealer, order = _deal(bank, selectors, n, seed, choice)
+    while batch := list(islice(order, _BATCH)):
+        made = {
+            id: iter([dealer.deal(id).summary for _ in range(count)])
+            for id, count in Counter(batch).items()
+        }
+        yield from (next(made[id]) for id in batch)
+
+
+def _deal(
+    bank: Bank, selectors: Sequence[str], n: int, seed: Seed, choice: bool
+) -> tuple[Dealer, Iterator[str]]:
     seed = new_seed() if seed is None else seed
     selection = select(bank, selectors)
-    return map(Dealer(bank, selection, seed, choice).deal, islice(family_order(selection, seed), n))
+    return Dealer(bank, selection, seed, choice), islice(family_order(selection, seed), n)

@@ -133,16 +133,15 @@ class Variant:
         return LETTERS[choices.index(self.case.method.show(self.answer))] if choices else ""
 
     @cached_property
-    def summary(self) -> Record:
-        """The record without the parts that only explain a wrong answer."""
+    def _figures(self) -> Record:
         shown, spec = self.case.method.show, self.wording.spec
         return Record(
             id=self.id,
             parameters=self.parameters,
-            prompt=self.prompt,
+            prompt="",
             answer=shown(self.answer),
             traps={trap: shown(value) for trap, value in self.case.traps.items()},
-            solution=self.solution,
+            solution="",
             choices=self.choices,
             places=spec.places,
             unit=spec.unit,
@@ -150,21 +149,29 @@ class Variant:
         )
 
     @cached_property
+    def summary(self) -> Record:
+        """The question, its answer, its traps' values and its solution."""
+        return replace(self._figures, prompt=self.prompt, solution=self.solution)
+
+    @cached_property
     def diagnosis(self) -> Record:
-        """The summary, with all that it takes to name a mistake."""
+        """All that it takes to grade an answer and name its mistake, without the prose."""
         case, shown, writer = self.case, self.case.method.show, self._writer()
         with TimeLimit(), Blame(self.wording.file, "traps"):
             doubles = {shown(value): pair for value, pair in case.doubles.items()}
             named = dict.fromkeys(chain(case.traps, *doubles.values()))
             mistakes = {trap: self.wording.mistake(writer, trap) for trap in named}
-        return replace(self.summary, title=self.title, mistakes=mistakes, doubles=doubles)
+        return replace(self._figures, title=self.title, mistakes=mistakes, doubles=doubles)
 
     @cached_property
     def record(self) -> Record:
-        """The diagnosis with each trap's working: plain data that outlives the bank."""
-        workings = {value: self.working(trap) for trap, value in self.summary.traps.items()}
-        workings[self.summary.answer] = self.working()
-        return replace(self.diagnosis, workings={x: text for x, text in workings.items() if text})
+        """Summary, diagnosis and each trap's working: plain data that outlives the bank."""
+        workings = {value: self.working(trap) for trap, value in self._figures.traps.items()}
+        workings[self._figures.answer] = self.working()
+        workings = {value: text for value, text in workings.items() if text}
+        return replace(
+            self.diagnosis, prompt=self.prompt, solution=self.solution, workings=workings
+        )
 
     def working(self, *traps: str) -> str:
         """The working with `traps` made, or the right one. Empty if there is none to show."""

@@ -48,7 +48,7 @@ def _as_written(variant: Variant, value: str) -> str:
 
 
 def grid_view(paper: Paper) -> View:
-    answers = [variant.letter or variant.summary.answer for variant in paper.variants]
+    answers = [variant.letter or variant.diagnosis.answer for variant in paper.variants]
     return _heading(paper) | {"answers": answers}
 
 

@@ -192,7 +192,8 @@ def _compare(scope: Scope, *chain: Node) -> Value:
     for i in range(1, len(chain), 2):
         left, sign, right = chain[i - 1], cast(Text, chain[i]).value, chain[i + 1]
         if sign in _ORDERINGS:
-            holds = _ORDERINGS[sign](number(left, scope), number(right, scope))
+            a, b = number(left, scope), number(right, scope)
+            holds = _ORDERINGS[sign](a.p * b.q, b.p * a.q)
         else:
             holds = (evaluate(left, scope) == evaluate(right, scope)) == (sign == "==")
         if not holds:

@@ -2,10 +2,9 @@
 
 import hashlib
 import io
+from html import escape
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
-
-from markupsafe import escape
 
 from srmdrill.formula.show import LATEX, show
 from srmdrill.formula.tree import Node

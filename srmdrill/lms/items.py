@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
+from html import escape
 
-from markupsafe import escape
 from msgspec import Struct
 from sympy import Rational
 
@@ -64,9 +65,10 @@ class System(Struct, frozen=True):
     package: Callable[[list[Pool], str], bytes]
 
 
+@lru_cache(maxsize=1024)
 def inert(text: str) -> str:
     """Escaped, and with nothing left that an LMS would take for maths or a placeholder."""
-    return _DELIMITER.sub(r"<span>\g<0></span>", str(escape(text)))
+    return _DELIMITER.sub(r"<span>\g<0></span>", escape(text))
 
 
 def _can_compare(variant: Variant, system: System) -> bool:

@@ -1,8 +1,9 @@
 """HTML, with MathML for browsers or with whatever markup an LMS wants for maths."""
 
 from collections.abc import Callable, Iterable
+from html import escape
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from srmdrill.document import Block, Bold, Maths, Paragraph, Picture, Span, Table
 from srmdrill.formula.show import MATHML, pieces
