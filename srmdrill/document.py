@@ -43,7 +43,8 @@ class Table(Struct, frozen=True):
             return self
         half = (len(self.rows) + 1) // 2
         right = (*self.rows[half:], ("", ""))
-        return Table(self.header * 2, tuple(map(tuple.__add__, self.rows[:half], right)))
+        rows = ((*a, "", *b) for a, b in zip(self.rows[:half], right, strict=False))
+        return Table((*self.header, "", *self.header), tuple(rows))
 
 
 class Row(Struct, frozen=True):

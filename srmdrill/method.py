@@ -8,7 +8,6 @@ from typing import TypeAlias
 
 from sympy import Rational
 
-from srmdrill.bank.schema import QuestionSpec
 from srmdrill.document import Maths
 from srmdrill.errors import BankError, Blame, FormulaError, Undefined, suggest
 from srmdrill.formula.arithmetic import rounded
@@ -19,6 +18,7 @@ from srmdrill.formula.tree import Node, free_names
 from srmdrill.names import Names, show_names
 from srmdrill.parameters import compile_formula
 from srmdrill.prose import RESERVED
+from srmdrill.schema import QuestionSpec
 
 Answer: TypeAlias = Rational | Names
 

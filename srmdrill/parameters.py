@@ -8,7 +8,6 @@ from random import Random
 
 from sympy import Integer, Rational
 
-from srmdrill.bank.schema import Formula, ParameterSpec
 from srmdrill.errors import FormulaError, SrmdrillError, Undefined
 from srmdrill.formula.arithmetic import decimal_places, exact
 from srmdrill.formula.evaluate import Scope, evaluate, number
@@ -19,6 +18,7 @@ from srmdrill.formula.show import show_number
 from srmdrill.formula.tree import Node, Number
 from srmdrill.names import NAME_PATTERN, split_names
 from srmdrill.sandbox import to_exact
+from srmdrill.schema import Formula, ParameterSpec
 
 MAX_VALUE = 10**12
 MAX_ITEMS = 256

@@ -8,7 +8,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from srmdrill.bank.schema import Wordings
 from srmdrill.document import Block, Bold, Document, Maths, Paragraph, Picture, Span, Table
 from srmdrill.errors import FormulaError, suggest
 from srmdrill.formula.evaluate import Scope, evaluate
@@ -17,6 +16,7 @@ from srmdrill.formula.tree import Node
 from srmdrill.formula.working import working
 from srmdrill.prose_helpers import HELPERS, MAX_OUTPUT, MAX_PARTS, as_text, sound, too_long
 from srmdrill.sandbox import Template, compile_template, to_jinja
+from srmdrill.schema import Wordings
 from srmdrill.writers.text import plain
 
 _METHODS = ("pick", "calc", "work")

@@ -13,6 +13,7 @@ from srmdrill.formula.arithmetic import decimal_places
 from srmdrill.formula.limits import tick
 from srmdrill.formula.parse import parse
 from srmdrill.formula.show import show, show_number
+from srmdrill.formula.tree import Name, Node, Number, Op
 from srmdrill.names import show_names
 from srmdrill.picture import bar_chart
 from srmdrill.sandbox import to_exact
@@ -119,8 +120,15 @@ def _chart(header: Sequence[object], rows: Sequence[Sequence[object]], unit: str
 
 
 @lru_cache(maxsize=256)
-def _maths(formula: str) -> Maths:
-    show(tree := parse(formula))  # Fails here, at its key, if it has no notation.
+def _maths(formula: str, /, **values: object) -> Maths:
+    def filled(node: Node) -> Node:
+        if isinstance(node, Op):
+            return Op(node.name, tuple(map(filled, node.args)))
+        if isinstance(node, Name) and node.name in values:
+            return Number(to_exact(values[node.name]))
+        return node
+
+    show(tree := filled(parse(formula)))  # Fails here, at its key, if it has no notation.
     return Maths(tree)
 
 

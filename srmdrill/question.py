@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from random import Random
 
-from srmdrill.bank.schema import BankSpec, QuestionSpec
 from srmdrill.errors import BankError, SrmdrillError, suggest
 from srmdrill.method import Case, Method
 from srmdrill.sampling import Sampler
+from srmdrill.schema import BankSpec, QuestionSpec
 from srmdrill.variant import Variant
 from srmdrill.wording import Wording
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Container, Iterator, Mapping
 from itertools import cycle, islice
 from random import Random
 
-from srmdrill.bank.schema import QuestionSpec
 from srmdrill.errors import BankError, Blame, FormulaError, SrmdrillError, Undefined
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.functions import Value
@@ -14,6 +13,7 @@ from srmdrill.formula.tree import Node, free_names
 from srmdrill.method import Case, Method, check_name
 from srmdrill.parameters import Parameter
 from srmdrill.prose_helpers import as_text
+from srmdrill.schema import QuestionSpec
 
 Values = dict[str, Value]
 Key = tuple[Value, ...]

@@ -90,6 +90,7 @@ class Screen:
         return "\n".join(table_lines(Table(tuple(header), cells), self.width))
 
     def _rule(self, title: str) -> str:
+        title = printable(" ".join(title.split()))
         return click.style(f"── {title} ".ljust(self.width, "─")[: self.width], bold=True)
 
 

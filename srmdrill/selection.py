@@ -21,7 +21,8 @@ _BATCH = 1_000
 
 
 def new_seed() -> int:
-    return SystemRandom().randrange(10**8, 10**9)
+    """Short enough to copy, and too long to find by trying each against a printed sheet."""
+    return SystemRandom().randrange(10**13, 10**14)
 
 
 def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:

@@ -3,7 +3,6 @@
 from functools import partial
 from random import Random
 
-from srmdrill.bank.schema import BankSpec, QuestionSpec, Wordings
 from srmdrill.document import Document, Picture
 from srmdrill.errors import BankError, Blame, FormulaError, TooLarge, Undefined
 from srmdrill.formula.evaluate import Scope, number
@@ -15,6 +14,7 @@ from srmdrill.method import Case
 from srmdrill.picture import picture_of
 from srmdrill.prose import Lookup, Writer
 from srmdrill.sampling import Sampler
+from srmdrill.schema import BankSpec, QuestionSpec, Wordings
 
 
 class Wording:

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from srmdrill.bank import schema
-from srmdrill.bank.schema import FORMAT, BankSpec, ParameterSpec, QuestionSpec
+from srmdrill import schema
 from srmdrill.controls import CONTROLS
 from srmdrill.errors import BankError, suggest
+from srmdrill.schema import FORMAT, BankSpec, ParameterSpec, QuestionSpec
 
 MAX_BYTES = 100_000
 

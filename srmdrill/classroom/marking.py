@@ -17,7 +17,7 @@ from srmdrill.grading import Grade, grade
 from srmdrill.record import Record
 
 _BLANK = Grade("blank", None, [], "No answer was given.")
-_SHORTENED = re.compile(r"\d[.,]\d+E\+\d\d")
+_SHORTENED = re.compile(r"\d[.,]\d+E\+(?:0[5-9]|[1-9]\d)")
 _THREE_PLACES = re.compile(r"-?\d{1,3}[.,]\d{3}")
 
 
@@ -35,8 +35,7 @@ class Script(Struct):
 
     @property
     def score(self) -> float:
-        total = round(sum(self.points.values()), 4)
-        return int(total) if total == int(total) else total
+        return _tidy(sum(self.points.values()))
 
     @property
     def took_part(self) -> bool:
@@ -93,6 +92,10 @@ def mark_class(
     return Marks(key, counted, scripts, matcher.absent, problems)
 
 
+def _tidy(points: float) -> float:
+    return int(points) if points == int(points) else round(points, 4)
+
+
 def _grade(record: Record, typed: str) -> Grade:
     if isinstance(typed, Altered):
         return Grade("unreadable", None, [], f"A spreadsheet {typed.cause}.")
@@ -126,7 +129,7 @@ def _give(scripts: list[Script], order: str, counted: list[int]) -> None:
     if len(named) > 1:
         rows = " or ".join(f"'row {each.row}'" for each in named[:5])
         raise SrmdrillError(f"--give: {found[1]!r} fits several students. Write {rows} instead.")
-    named[0].points[int(found[2])] = float(found[3])
+    named[0].points[int(found[2])] = _tidy(float(found[3]))
     named[0].by_hand.add(int(found[2]))
 
 

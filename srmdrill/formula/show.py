@@ -233,11 +233,11 @@ class _Printer:
         first = factors[0]
         text, level = self._leveled(first)
         signed = level == _SUM and not is_op(first, "+")
-        text = text if signed else self.show(first, _PRODUCT)
+        text = text if signed else self.show(first, self._factor_level(first))
         leads = (level == _ATOM and isinstance(first, Number)) or _is_letter(first)
         leads = leads or is_op(first, "+")
         for factor in factors[1:]:
-            shown = self.show(factor, _PRODUCT)
+            shown = self.show(factor, self._factor_level(factor))
             if leads and is_op(factor, "+"):
                 text += shown
             elif leads and _is_letter(factor) and self.notation.stacks:
@@ -248,6 +248,10 @@ class _Printer:
                 text += self.signs["*"] + shown
                 leads = _is_letter(factor)
         return text, _SUM if signed else _PRODUCT
+
+    def _factor_level(self, factor: Node) -> int:
+        """On one line, a fraction inside a product is clearer in brackets."""
+        return _PRODUCT + (is_op(factor, "/") and not self.notation.stacks)
 
 
 def _is_letter(node: Node) -> bool:

@@ -1,5 +1,6 @@
 """Plain text, for JSON and the terminal."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from operator import le
 from textwrap import wrap
@@ -17,7 +18,10 @@ def plain(blocks: Iterable[Block], width: int = UNLIMITED) -> str:
 def lines(block: Block, width: int, bold: str = "{}") -> list[str]:
     if isinstance(block, Paragraph):
         text = "".join([x if type(x) is str else _span(x, bold) for x in block.spans])
-        return wrapped(text, width, "    " * block.is_display)
+        if not block.is_display:
+            return wrapped(text, width)
+        stages = [text] if len(text) + 4 <= width else re.split(" (?=[=≈] )", text)
+        return [line for stage in stages for line in wrapped(stage, width, " " * 4, " " * 6)]
     if isinstance(block, Table):
         return table_lines(block, width)
     return picture_lines(block, width)
@@ -40,13 +44,13 @@ def wrapped(text: str, width: int, indent: str = "", hanging: str | None = None)
 
 def table_lines(table: Table, width: int, indent: str = "  ") -> list[str]:
     """Columns in line. Where they are too wide, the widest is wrapped."""
-    if width < UNLIMITED and sum(_widths(folded := table.folded())) + 10 <= width:
+    if width < UNLIMITED and sum(_widths(folded := table.folded())) + 12 <= width:
         table = folded
     widths, numeric = _widths(table), table.numeric
     while len(indent) + sum(widths) + 2 * (len(widths) - 1) > width and max(widths) > 4:
         widths[widths.index(max(widths))] -= 1
     aligns = [str.rjust if right else str.ljust for right in numeric]
-    rule = tuple("-" * each for each in widths)
+    rule = tuple("-" * n if title else "" for title, n in zip(table.header, widths, strict=True))
     return [
         (indent + line).rstrip()
         for row in (table.header, rule, *table.rows)

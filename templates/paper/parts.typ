@@ -13,7 +13,7 @@
 
 // Set as inline maths at display size, because only inline maths can break across lines.
 #let formula(part) = block(inset: (left: 1.5em, y: 0.25em), {
-  set par(leading: 0.9em)
+  set text(top-edge: "bounds", bottom-edge: "bounds")
   eval("display(" + part.maths + ")", mode: "math")
 })
 
