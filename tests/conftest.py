@@ -1,0 +1,58 @@
+import json
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import srmdrill
+from srmdrill.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+BANK = srmdrill.load_bank()
+
+
+def cases(name):
+    return [json.loads(line) for line in (ROOT / "tests" / "data" / name).read_bytes().splitlines()]
+
+
+def needs(present, what):
+    """Skips where `what` is missing, except in CI, where the test runs and fails."""
+    return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=f"needs {what}")
+
+
+needs_chromium = needs(shutil.which("chromium"), "Chromium")
+needs_crosscheck = needs(find_spec("sklearn") and find_spec("river"), "the crosscheck extra")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test works in its own folder, with its own progress."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SRMDRILL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COLUMNS", "80")
+    return tmp_path / "home"
+
+
+def run(*args, input=None, fails=False):
+    result = CliRunner().invoke(main, [str(arg) for arg in args], input, catch_exceptions=False)
+    assert (result.exit_code != 0) == fails, result.output
+    return result
+
+
+def run_json(*args):
+    return json.loads(run(*args, "--json").stdout)
+
+
+def generate(*args):
+    return [json.loads(line) for line in run("generate", *args).stdout.splitlines()]
+
+
+def flat(text):
+    return " ".join(text.split())

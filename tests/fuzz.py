@@ -1,0 +1,32 @@
+"""Fuzzes the answer reader and the formula parser: python tests/fuzz.py -max_total_time=60"""
+
+import contextlib
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["srmdrill"]):
+    from srmdrill.answers import read_answer, read_names
+    from srmdrill.errors import FormulaError, Unreadable
+    from srmdrill.formula.evaluate import Scope, evaluate
+    from srmdrill.formula.limits import TimeLimit
+    from srmdrill.formula.parse import parse_within
+    from srmdrill.formula.show import TYPST, show
+    from srmdrill.formula.working import working
+
+
+def one_input(data):
+    text = data.decode(errors="replace")
+    with contextlib.suppress(Unreadable):
+        assert read_answer(text).is_Rational
+    with contextlib.suppress(Unreadable):
+        assert read_names(text, ["X1", "X2"]) <= {"X1", "X2"}
+    with contextlib.suppress(FormulaError, RecursionError), TimeLimit():
+        tree, scope = parse_within(text, ()), Scope({}, {})
+        evaluate(tree, scope)
+        show(working(tree, scope), TYPST)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, one_input)
+    atheris.Fuzz()
