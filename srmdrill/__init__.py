@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from srmdrill.bank import Bank, load_bank
     from srmdrill.errors import SrmdrillError, Unreadable
     from srmdrill.grading import Grade
-    from srmdrill.question import Question
-    from srmdrill.variant import Variant
+    from srmdrill.questions.question import Question
+    from srmdrill.questions.variant import Variant
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,10 +27,10 @@ __all__ = [
 _HOMES = {
     "Bank": "bank",
     "Grade": "grading",
-    "Question": "question",
+    "Question": "questions.question",
     "SrmdrillError": "errors",
     "Unreadable": "errors",
-    "Variant": "variant",
+    "Variant": "questions.variant",
     "load_bank": "bank",
     "read_answer": "answers",
 }

@@ -1,8 +1,9 @@
 """Checking a bank: every fault that an author should hear of before a learner does."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from random import Random
 from time import thread_time
 
@@ -15,13 +16,14 @@ from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.layouts import Layouts
 from srmdrill.lesson import lesson
-from srmdrill.method import Case
-from srmdrill.prose_helpers import as_text
-from srmdrill.question import Question
-from srmdrill.sampling import Values
-from srmdrill.variant import Variant
+from srmdrill.prose.helpers import as_text
+from srmdrill.questions.case import Case
+from srmdrill.questions.question import Question
+from srmdrill.questions.sampling import Values
+from srmdrill.questions.variant import Variant
 from srmdrill.writers.html import Html
 from srmdrill.writers.markdown import markdown
+from srmdrill.writers.text import plain
 from srmdrill.writers.typst import typst_data
 
 MIN_VARIANTS = 10
@@ -38,7 +40,8 @@ def check_bank(bank: Bank, advance: Callable[[int], None] = lambda files: None) 
         topics, _ = bank.topics, bank.shared
     except BankError as fault:
         return [fault]
-    faults, typesetter = [], Typesetter(Layouts("paper"))
+    faults, typesetter = list[BankError](), Typesetter(Layouts("paper"))
+    faults += _overlooked_files(bank)
     for id in bank:
         try:
             faults += list(_check_question(bank[id], typesetter))
@@ -56,6 +59,19 @@ def check_bank(bank: Bank, advance: Callable[[int], None] = lambda files: None) 
         except BankError as fault:
             faults.append(fault)
     return faults
+
+
+def _overlooked_files(bank: Bank) -> Iterator[BankError]:
+    """Files that look like questions, but are not named or placed so as to be read."""
+    for path in sorted(chain(*(bank.folder.glob("*/" * depth + "*") for depth in range(3)))):
+        name = path.relative_to(bank.folder).as_posix()
+        is_read = name == "bank.toml" or name.removesuffix(".toml") in bank
+        if (
+            re.search(r"\.toml(\.txt)?$", name, re.I)
+            and not is_read
+            and not re.search(r"(^|/)[_.]", name)
+        ):
+            yield BankError(name, "", "this file is not read. Name it TOPIC/NAME.toml.")
 
 
 def _check_question(question: Question, typesetter: Typesetter) -> Iterator[BankError]:
@@ -133,8 +149,15 @@ def _try_values(
     for trap, error in case.failures.items():
         raise BankError(file, f"traps.{trap}", f"{error} Rule such values out with 'draw_when'.")
     variant = question.pose(case, rng)
-    if variant.hints is not None and variant.grade(variant.summary.answer).verdict != "correct":
+    texts = [variant.prompt, variant.solution, *map(plain, variant.hints)]
+    for name in {*re.findall(r"\{ *(\w+) *\}", " ".join(texts))} & scope.keys():
+        raise BankError(file, "prompt", f"the text shows {{ {name} }}. Write {{{{ {name} }}}}.")
+    if variant.grade(variant.summary.answer).verdict != "correct":
         raise BankError(file, "steps.answer", "the answer cannot be typed. Add 'places'.")
+    for trap, mistake in variant.diagnosis.mistakes.items():
+        if re.match(r"(?i)(you|they) ", mistake):
+            problem = 'it follows "you" or "they". Start it with the verb.'
+            raise BankError(file, f"traps.{trap}.mistake", problem)
     return case
 
 
@@ -154,7 +177,8 @@ def _check_examples(question: Question) -> Iterator[BankError]:
         found = {"": record.answer, **record.traps}
         for trap, stated in {"": example.answer, **example.traps}.items():
             result = variant.grade(str(stated))
-            if (trap not in result.traps or result.double) if trap else result.verdict != "correct":
+            as_stated = trap in result.traps and not result.double
+            if not (as_stated if trap else result.verdict == "correct"):
                 actual = found.get(trap, "nothing but the answer, or does not exist")
                 problem = (
                     f"{trap or 'the answer'} gives {actual}, not {stated}. Correct one of them."

@@ -10,13 +10,11 @@ from pathlib import Path
 from srmdrill.errors import SrmdrillError
 
 
-def refuse_existing(
-    folder: Path, names: Iterable[str], fix: str = "add --force to replace them"
-) -> None:
+def refuse_existing(folder: Path, names: Iterable[str], fix: str = "add --force") -> None:
     if taken := [name for name in names if os.path.lexists(folder / name)]:
-        listed = ", ".join(taken[:4]) + ", ..." * (len(taken) > 4)
+        others = f" and {len(taken) - 1} more" if len(taken) > 1 else ""
         raise SrmdrillError(
-            f"{folder} already has {listed}, and nothing was written. "
+            f"Nothing was written, because it would replace {folder / taken[0]}{others}. "
             f"Choose another place, or {fix}."
         )
 

@@ -14,6 +14,8 @@ from srmdrill.record import Record
 
 Verdict = Literal["correct", "trapped", "wrong", "unreadable", "blank"]
 
+UNEXPLAINED = "That is not the answer, and no usual mistake gives it."
+
 
 class Grade(Struct, frozen=True, omit_defaults=True, gc=False):
     verdict: Verdict
@@ -53,7 +55,7 @@ def diagnose(record: Record, shown: str, value: str) -> Grade:
         both = mistakes(record, pair, ", and also ")
         feedback = f"This is likely two slips at once. You get {shown} if you {both}."
         return Grade("trapped", value, pair, feedback, double=True)
-    return Grade("wrong", value, [], "That is not the answer, and no usual mistake gives it.")
+    return Grade("wrong", value, [], UNEXPLAINED)
 
 
 def mistakes(record: Record, traps: list[str], joint: str) -> str:
@@ -61,8 +63,18 @@ def mistakes(record: Record, traps: list[str], joint: str) -> str:
 
 
 def _read(record: Record, text: str) -> tuple[str, Rational | None]:
-    if record.choices and (position := read_letter(text)) is not None:
-        return record.choices[position], None
+    if not record.choices or not (lettered := read_letter(text)):
+        return _read_value(record, text)
+    position, copied = lettered
+    if (
+        copied
+        and _read_value(record, copied)[0] != _read_value(record, record.choices[position])[0]
+    ):
+        raise Unreadable("The letter and the value are of different choices. Type one of them.")
+    return record.choices[position], None
+
+
+def _read_value(record: Record, text: str) -> tuple[str, Rational | None]:
     if record.names:
         return show_names(read_names(text, record.names)), None
     signed = any(each.startswith("-") for each in (record.answer, *record.traps.values()))

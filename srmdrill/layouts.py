@@ -18,7 +18,7 @@ def copy_layouts(kind: str, folder: Path) -> None:
     source = BUILT_IN / kind
     paths = [path for path in sorted(source.rglob("*")) if path.is_file()]
     contents = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
-    refuse_existing(folder, contents, fix="move them away")
+    refuse_existing(folder, contents, fix="move what is there")
     write_files(folder, contents, replace=False)
 
 
@@ -26,6 +26,8 @@ class Layouts:
     """One folder of layouts. HTML and XML ones escape whatever is put into them."""
 
     def __init__(self, kind: str, own: Path | None = None) -> None:
+        if own and not any((own / path.name).is_file() for path in (BUILT_IN / kind).iterdir()):
+            raise SrmdrillError(f"{own} has no layouts. Copy them there: srmdrill templates {own}")
         self.folders = [BUILT_IN / kind] if own is None else [own, BUILT_IN / kind]
         self.environment = (Environment if own is None else SandboxedEnvironment)(
             loader=FileSystemLoader(self.folders, encoding="utf-8-sig"),

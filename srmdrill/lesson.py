@@ -9,7 +9,7 @@ from srmdrill.document import Bold, Document, Paragraph
 from srmdrill.errors import Blame, FormulaError, SrmdrillError, UnknownName, suggest
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import TimeLimit, tick
-from srmdrill.prose import Passage, Writer
+from srmdrill.prose.render import Passage, Writer
 
 
 class Lesson(Struct, frozen=True):

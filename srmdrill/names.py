@@ -1,15 +1,19 @@
 """Sets of names, the second kind of answer: `X1, X3`, `forward`, `none`."""
 
+import re
 from functools import lru_cache
 
 Names = frozenset[str]
 
 NONE = "none"
+_NAME = r"[A-Za-z][A-Za-z0-9]{0,29}"
 
 LETTERS = "ABCDE"
 """The names of the five choices."""
 
-NAME_PATTERN = r"[A-Za-z][A-Za-z0-9]{0,29}"
+
+def is_name(name: object) -> bool:
+    return isinstance(name, str) and name.lower() != NONE and bool(re.fullmatch(_NAME, name))
 
 
 @lru_cache(maxsize=1024)

@@ -55,11 +55,16 @@ class QuestionSpec(_Spec, frozen=True):
     may_coincide: list[str] = []
     places: Annotated[int, Meta(ge=0, le=10)] | None = None
     unit: str = ""
-    names: str | None = None
+    names: str | list[str] | None = None
     bounds: tuple[Formula, Formula] | None = None
     closed: dict[str, str] = {}
     picture: PictureSpec | None = None
     examples: list[ExampleSpec] = []
+
+    @property
+    def visible(self) -> list[str]:
+        """The parameters that a variant has, and that a user can give."""
+        return [name for name, each in self.parameters.items() if not each.hidden]
 
 
 class TrapSpec(_Spec, frozen=True):

@@ -7,9 +7,9 @@ from random import Random, SystemRandom
 
 from srmdrill.bank import Bank
 from srmdrill.errors import SrmdrillError, UnknownName, suggest
-from srmdrill.question import Seed
+from srmdrill.questions.question import Seed
+from srmdrill.questions.variant import Variant
 from srmdrill.record import Record
-from srmdrill.variant import Variant
 
 Selection = Mapping[str, frozenset[str]]
 """Question ids, each with the traps of which one should show in its variants (any, if empty)."""
@@ -61,6 +61,10 @@ def family_order(selection: Selection, seed: Seed) -> Iterator[str]:
         yield from rng.sample(list(selection), len(selection))
 
 
+def family_rng(seed: Seed, id: str) -> Random:
+    return Random(f"{seed} {id}")
+
+
 class Dealer:
     """Deals fresh variants. Each family has its own stream, which the others do not disturb."""
 
@@ -74,7 +78,7 @@ class Dealer:
         return next(self._streams[id])
 
     def _stream(self, id: str) -> Iterator[Variant]:
-        question, rng = self.bank[id], Random(f"{self.seed} {id}")
+        question, rng = self.bank[id], family_rng(self.seed, id)
         for case in question.sampler.endless(rng, self.selection[id], MEMORY):
             yield question.pose(case, rng, choice=self.choice)
 

@@ -143,7 +143,11 @@ def _(p):
 @oracle("exhaustive/exact-size")
 def _(p, q):
     orders = of_size(p, q) * tally(permutations(range(q)))
-    return of_size(p, q), {"ordered": orders, "cumulative": subsets(p, 0, q), "ignore-limit": subsets(p)}
+    return of_size(p, q), {
+        "ordered": orders,
+        "cumulative": subsets(p, 0, q),
+        "ignore-limit": subsets(p),
+    }
 
 
 @oracle("exhaustive/at-most")
@@ -204,7 +208,11 @@ def _(p, q, count_start):
 def _(p, q):
     fitted = {model for candidates in forward(p, p) for model in candidates}
     unseen = sum(frozenset(each) not in fitted for each in combinations(range(p), q))
-    return unseen, {"one-per-step": of_size(p, q) - 1, "fixed-pool": of_size(p, q) - p, "all-of-size": 0}
+    return unseen, {
+        "one-per-step": of_size(p, q) - 1,
+        "fixed-pool": of_size(p, q) - p,
+        "all-of-size": 0,
+    }
 
 
 @oracle("backward/removals")
@@ -392,7 +400,10 @@ def cross_validated(models, folds):
 @oracle("cost/cv-search")
 def _(p, q, folds):
     models, traps = stepwise(forward(p, q), 1)
-    answer, traps = cross_validated(models, folds), {k: cross_validated(x, folds) for k, x in traps.items()}
+    answer, traps = (
+        cross_validated(models, folds),
+        {k: cross_validated(x, folds) for k, x in traps.items()},
+    )
     return plus((answer, traps), omit_folds=cross_validated(models, 1), omit_refit=answer - 1)
 
 
@@ -433,7 +444,10 @@ def _(scores, maximize, q):
 @oracle("select/backward-trace")
 def _(scores, maximize, q):
     table = Table(scores, maximize)
-    traps = {"wrong-sense": Table(scores, not maximize).backward(q), "greedy-is-best": table.best(q)}
+    traps = {
+        "wrong-sense": Table(scores, not maximize).backward(q),
+        "greedy-is-best": table.best(q),
+    }
     return plus((table.backward(q), traps), wrong_direction=table.forward(q))
 
 
@@ -512,7 +526,11 @@ def _(criterion, n, v, rss):
         return pick(range(p + 1), key=lambda d: best[d] + weight * d * v)
 
     own, other = (2, math.log(n)) if criterion == "Cp" else (math.log(n), 2)
-    traps = {"no-penalty": choose(0), "wrong-sense": choose(own, max), "swap-penalty": choose(other)}
+    traps = {
+        "no-penalty": choose(0),
+        "wrong-sense": choose(own, max),
+        "swap-penalty": choose(other),
+    }
     return choose(own), traps
 
 

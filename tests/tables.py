@@ -16,7 +16,9 @@ def text(rows, separator=",", encoding="utf-8", newline="\r\n", **options):
 
 def workbook(rows, cover=False):
     output = io.BytesIO()
-    with xlsxwriter.Workbook(output, {"default_date_format": "d-mmm", "strings_to_formulas": False}) as book:
+    with xlsxwriter.Workbook(
+        output, {"default_date_format": "d-mmm", "strings_to_formulas": False}
+    ) as book:
         if cover:
             book.add_worksheet().write(0, 0, "See the next sheet")
         sheet = book.add_worksheet()

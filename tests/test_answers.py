@@ -63,7 +63,7 @@ def test_a_refusal_says_why(text, reason):
 
 
 def test_values_at_the_limits_are_read():
-    assert read_answer("10^1000 - 1".replace("10^1000 - 1", "9" * 1000)) == 10**1000 - 1
+    assert read_answer("9" * 1000) == 10**1000 - 1
     assert read_answer("(" * 50 + "7" + ")" * 50) == 7
     assert read_answer("1" + "+1" * 999) == 1000
     assert read_answer("1+2+...+1000000") == sum(range(1_000_001))
@@ -129,7 +129,9 @@ def test_any_printed_formula_reads_back(pair):
 
 @given(st.fractions(), st.booleans())
 def test_any_printed_number_reads_back(value, grouped):
-    assert reading(show_number(Rational(value.numerator, value.denominator), grouped=grouped)) == value
+    assert (
+        reading(show_number(Rational(value.numerator, value.denominator), grouped=grouped)) == value
+    )
 
 
 def test_the_working_of_every_family_reads_back():
@@ -141,7 +143,9 @@ def test_the_working_of_every_family_reads_back():
                 assert {read_answer(show(tree, notation)) for notation in NOTATIONS} == {value}
 
 
-FRAGMENTS = r"0 1 7 56 024 , . ... + - * / ^ ! % ( ) { } = e x c C( \frac \binom ½ ² sqrt ln of is one million".split()
+FRAGMENTS = r"""
+0 1 7 56 024 , . ... + - * / ^ ! % ( ) { } = e x c C( \frac \binom ½ ² sqrt ln of is one million
+""".split()
 texts = st.text() | st.lists(st.sampled_from([*FRAGMENTS, " "]), max_size=14).map("".join)
 
 
@@ -152,7 +156,9 @@ def test_any_text_gives_a_value_or_a_refusal(text):
     assert BANK["budget/feasible"].at(p=7, q=3, n=6, budget=20).grade(text).feedback
 
 
-@given(st.integers(2, 10**6), st.sampled_from("not half million squared minus twice double".split()))
+@given(
+    st.integers(2, 10**6), st.sampled_from("not half million squared minus twice double".split())
+)
 def test_a_word_that_changes_the_number_is_never_skipped(n, word):
     for text in (f"{word} {n}", f"{n} {word}", f"I think it's {word} {n} models", f"{n} ({word})"):
         assert reading(text) != n
@@ -189,7 +195,9 @@ def test_sets(text, names):
     assert read_names(text, ["X1", "X2", "X3", "forward"]) == set(names.split())
 
 
-@pytest.mark.parametrize("text", ["X9", "", "not X1", "X1 or X2", "all but X1", "none, X1", "X1-X3", "1, 3"])
+@pytest.mark.parametrize(
+    "text", ["X9", "", "not X1", "X1 or X2", "all but X1", "none, X1", "X1-X3", "1, 3"]
+)
 def test_sets_that_are_refused(text):
     with pytest.raises(Unreadable):
         read_names(text, ["X1", "X2", "X3"])
@@ -197,4 +205,51 @@ def test_sets_that_are_refused(text):
 
 def test_letters():
     texts = ["a", "(B)", "c.", "The answer is D", "Ｅ", "f", "a or b", "ab", "5"]
-    assert list(map(read_letter, texts)) == [0, 1, 2, 3, 4, None, None, None, None]
+    assert list(map(read_letter, texts)) == [*((i, "") for i in range(5)), *[None] * 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1048576 (about 1 million)", 1048576),
+        ("3 *100* 100", 30000),
+        ("B - F = -11", -11),
+        ("R² = 0.5", Fraction(1, 2)),
+        ("31:1", 31),
+        ("968 less fits", 968),
+        ("Answer: -6", -6),
+        ("ceil(ln(125)/ln(5))", 3),
+        ("1/3^60", Fraction(1, 3**60)),
+    ],
+)
+def test_answers_that_invite_a_misreading(text, value):
+    assert reading(text) == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Answer - 56", "answer-56", "1+4+...+10", "10+...+4+1", "2+4+...+64", "1+2+...+32+64"),
+        *(
+            "1024 less the null model",
+            "ln 2^3",
+            "1/2 million",
+            "SUM(10,9)",
+            "sum(10,100)",
+            "(10,3)",
+        ),
+        *("10₂", "①", "\u202e65", "255 256", "twenty and one", "3: 1", "10 (11)", "(2) 56"),
+    ],
+)
+def test_lookalikes_are_refused(text):
+    assert reading(text) is None
+
+
+def test_listed_names_win_over_the_readers_own_words():
+    assert read_names("null", ["null", "all", "L1norm"]) == {"null"}
+    assert read_names("all", ["null", "all", "L1norm"]) == {"all"}
+    assert read_names("l1norm, all", ["null", "all", "L1norm"]) == {"L1norm", "all"}
+    assert read_names("a and b", "ABC") == {"A", "B"}
+    for text, names in (("a model with B", "ABC"), ("all stepwise", ["forward"]), ("A != B", "AB")):
+        with pytest.raises(Unreadable):
+            read_names(text, names)

@@ -6,6 +6,8 @@ import pytest
 from conftest import flat, generate, run, run_json
 from lxml import etree, html
 
+from srmdrill import load_bank
+
 QUESTION = Path("bank/trees/leaves.toml")
 PROMPT = "How many leaves does the model have in all?"
 ANSWER = 'answer = "trees * leaves"'
@@ -27,12 +29,12 @@ def test_the_starter_works_in_every_command():
     assert [each["id"] for each in run_json("list", *bank)] == ["trees/leaves"]
     answers = "\n".join(each["answer"] for each in generate("--seed", 1, *bank))
     assert "Score: 10/10" in run("quiz", "--seed", 1, *bank, input=answers).stdout
-    assert f"--bank bank" in run("progress", *bank).stdout
+    assert "--bank bank" in run("progress", *bank).stdout
     assert "no lessons" in run("learn", *bank).stdout
     run("worksheet", "--choice", "-o", "out", *bank)
     run("mark", "out/key.json", "out/responses.csv", *bank)
     run("export", "canvas", "-o", "pool.zip", *bank)
-    assert "already has" in run("new", "bank", fails=True).stderr
+    assert "would replace" in run("new", "bank", fails=True).stderr
 
 
 @pytest.mark.parametrize(
@@ -56,11 +58,31 @@ def test_the_starter_works_in_every_command():
         ((PROMPT, "\u0378"), "prompt", "fails in PDF"),
         (("working.answer }}", "working.anser }}"), "solution", "Did you mean answer?"),
         (("hints = [", 'require = ["splits > 9"]\nhints = ['), "require", "splits > 9"),
-        (("hints = [", 'require = ["splits == 3", "trees < 200"]\nhints = ['), "parameters", "only 3"),
-        (('leaves = "splits",', 'leaves = "1 + splits",'), "traps.splits-for-leaves", "right answer"),
+        (
+            ("hints = [", 'require = ["splits == 3", "trees < 200"]\nhints = ['),
+            "parameters",
+            "only 3",
+        ),
+        (
+            ('leaves = "splits",', 'leaves = "1 + splits",'),
+            "traps.splits-for-leaves",
+            "right answer",
+        ),
         (('"2^splits"', '"1 * splits"'), "traps.splits-for-depth", "same as 'splits-for-leaves'"),
         (('{ leaves = "splits",', '{ leafs = "splits",'), "traps.splits-for-leaves", "no step"),
-        ((', mistake = "counted the splits, not the leaves"', ""), "traps.splits-for-leaves", "Add mistake"),
+        (
+            (', mistake = "counted the splits, not the leaves"', ""),
+            "traps.splits-for-leaves",
+            "Add mistake",
+        ),
+        ((PROMPT, "{ trees }"), "prompt", "Write {{ trees }}"),
+        ((PROMPT, "{{ round(trees, 1) }}"), "prompt", "calc("),
+        (("from = 2, to = 6", "from = 0.1, to = 0.9"), "parameters.splits", "smaller 'step'"),
+        (("from = 2, to = 6", "from = 6, to = 2"), "parameters.splits", "Swap"),
+        (("{ from = 2, to = 6 }", "[2, 6]"), "parameters.splits", "a table"),
+        ((ANSWER, f'{ANSWER}\nrequire = ["1"]'), "steps.require", "above the first [table]"),
+        (('"counted the', '"You counted the'), "traps.splits-for-leaves.mistake", "verb"),
+        (('{ leaves = "splits",', '{ splits = "1",'), "traps.splits-for-leaves", "is a parameter"),
         (("answer = 400", "answer = 401"), "examples[1]", "gives 400, not 401"),
         (("= 300,", "= 301,"), "examples[1]", "gives 300, not 301"),
     ],
@@ -86,6 +108,11 @@ NESTED_SUMS = "sum(sum(sum(i * j * k, i, 1, 1999), j, 1, 1999), k, 1, 1999)"
                 "{{ working.__init__ }}",
                 "{{ working['_known'] }}",
                 "{{ self }}",
+                "{% for f in [(1/2)['subs']] %}{{ f(1/2, '7') }}{% endfor %}",
+                "{% for working in [1/2] %}{{ working.subs }}{% endfor %}",
+                "{% for f in ['ab'['upper']] %}{{ f() }}{% endfor %}",
+                "{{ '%9999999999d' is even }}",
+                "{{ calc((1, 2)) }}",
                 "{{ lipsum(9999999) }}",
                 "{% include '../secret' %}",
                 "{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}",
@@ -122,7 +149,7 @@ NESTED_SUMS = "sum(sum(sum(i * j * k, i, 1, 1999), j, 1, 1999), k, 1, 1999)"
 )
 def test_a_hostile_bank_is_refused(edits):
     bank_with(*edits)
-    limited = 'ulimit -v 2000000 -t 20; exec "$0" -m srmdrill generate -n 1 --bank bank'
+    limited = 'ulimit -v 2000000; ulimit -t 20; exec "$0" -m srmdrill generate -n 1 --bank bank'
     result = subprocess.run(["sh", "-c", limited, sys.executable], capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.startswith("Error: trees/leaves.toml")
@@ -143,9 +170,45 @@ def test_markup_in_a_bank_stays_text():
     run("check", "bank")
     run("worksheet", "--bank", "bank", "--format", "html", "-o", "out")
     run("export", "moodle", "--bank", "bank", "-o", "pool.xml")
-    lms = etree.parse("pool.xml").xpath("(//questiontext)[1]/text/text() | (//answer)[2]/feedback/text/text()")
+    lms = etree.parse("pool.xml").xpath(
+        "(//questiontext)[1]/text/text() | (//answer)[2]/feedback/text/text()"
+    )
     for source in (Path("out/worksheet.html").read_text(), Path("out/key.html").read_text(), *lms):
         page = html.fromstring(source)
         assert markup in page.text_content()
         assert not page.xpath("//script")
     assert not any("$$" in source for source in lms)
+
+
+def test_comparing_a_number_with_a_list_runs_no_code():
+    """sympy would hand the text inside to `sympify`."""
+    code = "open(chr(104), chr(119))"
+    formula = (
+        f"""(1/2 == ["{code}"]) + (trees == names("{code}")) + position([1/2, ["{code}"]], 1/2)"""
+    )
+    prose = f"{{{{ half == ('{code}',) }}}} {{{{ ('{code}',) in [half, trees / 7] }}}}"
+    steps = f"half = '1/2'\nextra = '{formula}'\n{ANSWER}"
+    bank_with(ANSWER, steps, PROMPT, prose + " {{ extra }}")
+    assert generate("-n", 1, "--bank", "bank")[0]["prompt"].endswith("0 0 1")
+    assert not Path("h").exists()
+
+
+def test_an_irrational_step_does_not_spoil_a_whole_answer():
+    steps = 'x = "ln(2^splits) / ln(2)"\nanswer = "floor(x) + ceil(x) + (x == splits) + x"'
+    bank_with(ANSWER, steps)
+    question = load_bank("bank")["trees/leaves"]
+    assert all(question.at(trees=1, splits=p).answer == 3 * p + 1 for p in range(1, 60))
+
+
+def test_a_fraction_is_asked_for_as_one():
+    bank_with(ANSWER, 'answer = "leaves / 7"')
+    variant = load_bank("bank")["trees/leaves"].at(trees=1, splits=2)
+    assert variant.prompt.endswith("as a fraction.")
+    assert variant.grade("3/7").verdict == "correct"
+
+
+@pytest.mark.parametrize("name", ["trees/new.toml.txt", "trees/new.TOML", "top.toml"])
+def test_a_file_that_would_be_overlooked_is_a_fault(name):
+    bank_with()
+    Path("bank", name).write_text(QUESTION.read_text())
+    assert f"{name} this file is not read" in flat(run("check", "bank", fails=True).stdout)

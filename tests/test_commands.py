@@ -56,7 +56,8 @@ def test_solve_takes_values_outside_the_ranges_and_draws_the_rest():
 
 
 @pytest.mark.parametrize(
-    ("typed", "verdict"), [("34", "correct"), ("35", "trapped"), ("7", "wrong"), ("?", "unreadable")]
+    ("typed", "verdict"),
+    [("34", "correct"), ("35", "trapped"), ("7", "wrong"), ("?", "unreadable")],
 )
 def test_grade_exits_0_with_any_verdict(typed, verdict):
     args = ["grade", "forward/to-size", "p=10", "q=4", "count_start=0", "--answer", typed]
@@ -125,3 +126,10 @@ def test_a_closed_pipe_ends_generate_quietly():
     command = f"{sys.executable} -m srmdrill generate -n 1000000 | head -n 1"
     result = subprocess.run(command, shell=True, capture_output=True, text=True)
     assert (result.stdout.count("\n"), result.stderr) == (1, "")
+
+
+def test_completion_after_bash_cuts_at_the_colon():
+    asking = {"_SRMDRILL_COMPLETE": "bash_complete", "COMP_CWORD": "4"}
+    environment = os.environ | asking | {"COMP_WORDS": "srmdrill quiz trap : la"}
+    output = subprocess.check_output([sys.executable, "-m", "srmdrill"], env=environment, text=True)
+    assert output.split() == ["plain,last-step"]

@@ -15,7 +15,7 @@ from conftest import ROOT, run
 from srmdrill import Unreadable, read_answer, schema
 from srmdrill.cli import main
 from srmdrill.formula.parse import CALLABLE
-from srmdrill.prose import RESERVED
+from srmdrill.prose.render import RESERVED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -34,7 +34,9 @@ def matches(expected, actual):
     return re.fullmatch(pattern, actual, re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [x for x in PAGES if "```console" in x.read_text()], ids=lambda x: x.name)
+@pytest.mark.parametrize(
+    "page", [x for x in PAGES if "```console" in x.read_text()], ids=lambda x: x.name
+)
 def test_sessions_in_the_docs(page):
     """A csv or toml block is saved under the last file name before it."""
     for prose, kind, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", page.read_text(), re.DOTALL):

@@ -13,7 +13,7 @@ from oracles import ORACLES, fit
 
 from srmdrill.errors import SrmdrillError
 from srmdrill.formula.parse import parse
-from srmdrill.formula.scores import least_squares, random_scores, small_data_set
+from srmdrill.formula.regression import least_squares, random_scores, small_data_set
 from srmdrill.formula.tree import Name, Number, is_op, walk
 from srmdrill.selection import variants
 
@@ -56,7 +56,9 @@ def test_score_tables_are_least_squares():
         rss_table, r2_table = (random_scores(random.Random(seed), sympy.Integer(x)) for x in (0, 1))
         exact = least_squares(columns, y)
         fitted = {
-            frozenset(names): fit(np.array([columns[x] for x in names]).T.reshape(10, -1), np.array(y))[0]
+            frozenset(names): fit(
+                np.array([columns[x] for x in names]).T.reshape(10, -1), np.array(y)
+            )[0]
             for size in range(5)
             for names in combinations(columns, size)
         }
@@ -65,7 +67,9 @@ def test_score_tables_are_least_squares():
         if len({round(float(x), 1) for x in fitted.values()}) == 16:
             assert all(abs(Fraction(rss_table[s]) - x) <= 0.0501 for s, x in fitted.items())
         if len({round(float(1 - x / tss), 3) for x in fitted.values()}) == 16:
-            assert all(abs(Fraction(r2_table[s]) - 1 + x / tss) <= 0.000501 for s, x in fitted.items())
+            assert all(
+                abs(Fraction(r2_table[s]) - 1 + x / tss) <= 0.000501 for s, x in fitted.items()
+            )
         assert len(set(rss_table.table.values())) == len(set(r2_table.table.values())) == 16
 
 
@@ -83,7 +87,11 @@ def symbolic(node, steps):
         return node.value
     if isinstance(node, Name):
         name = node.name
-        return symbolic(steps[name], steps) if name in steps else sympy.Symbol(name, integer=True, positive=True)
+        return (
+            symbolic(steps[name], steps)
+            if name in steps
+            else sympy.Symbol(name, integer=True, positive=True)
+        )
     args = [symbolic(arg, steps) for arg in node.args]
     return {
         "+": sympy.Add,
@@ -107,7 +115,7 @@ def closed_forms():
                 yield pytest.param(tree.args[0], tree.args[2], {}, id=f"lesson on {topic}")
 
 
-@pytest.mark.parametrize(("long", "closed", "steps"), closed_forms())
+@pytest.mark.parametrize(("long", "closed", "steps"), list(closed_forms()))
 def test_sympy_proves_each_closed_form(long, closed, steps):
     assert sympy.simplify(symbolic(long, steps) - symbolic(closed, steps)) == 0
 

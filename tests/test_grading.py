@@ -105,3 +105,11 @@ def test_no_rule_of_thumb_beats_five_choices(id):
         diagnosed.update(offered=verdicts.count("trapped"), possible=min(slips, 4))
     assert max(wins.values()) <= 0.35 * draws, dict(wins)
     assert diagnosed["offered"] >= 0.55 * diagnosed["possible"]
+
+
+def test_a_choice_can_be_copied_as_printed():
+    variant = BANK["forward/to-size"].draw(1, choice=True)
+    letter, value = variant.letter, variant.answer
+    for typed in (f"({letter}) {value}", f"{letter}. {value}", f"{value} ({letter})", str(value)):
+        assert variant.grade(typed).verdict == "correct"
+    assert variant.grade(f"({letter}) {value + 1}").verdict == "unreadable"

@@ -34,7 +34,9 @@ def data(p):
 def test_sequential_feature_selector(counted, direction, p, q, folds):
     from sklearn.feature_selection import SequentialFeatureSelector
 
-    selector = SequentialFeatureSelector(counted(), n_features_to_select=q, direction=direction, cv=folds)
+    selector = SequentialFeatureSelector(
+        counted(), n_features_to_select=q, direction=direction, cv=folds
+    )
     selector.fit(*data(p))
     assert counted.calls == folds * BANK[f"{direction}/to-size"].at(p=p, q=q, count_start=0).answer
     if direction == "forward":  # It fits no starting model, and makes no refit.
@@ -62,7 +64,9 @@ def test_river_rungs(k, eta, budget):
     )
     for y in np.random.default_rng(0).normal(size=budget):
         search.learn_one({}, y)
-    rungs = re.findall(r"\[(\d+)\].*\t(\d+) left\t(\d+) iterations\tbudget used: (\d+)", log.getvalue())
+    rungs = re.findall(
+        r"\[(\d+)\].*\t(\d+) left\t(\d+) iterations\tbudget used: (\d+)", log.getvalue()
+    )
     assert len(rungs) == BANK["halving/rungs"].at(k=k, eta=eta).answer
     for rung, left, iterations, _ in rungs:
         assert int(left) == BANK["halving/survivors"].at(k=k, eta=eta, rung=rung).answer

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import pytest
 from conftest import BANK, needs, run
 from lxml import etree, html
+from moodle_xml_parser.parser import parse_file
 
 from srmdrill import lms
 
@@ -51,10 +52,14 @@ def moodle_marks(question, typed):
 def canvas(*args):
     run("export", "canvas", *args, "-o", "pool.zip")
     with zipfile.ZipFile("pool.zip") as archive:
-        files = {name: re.sub(rb' xmlns="[^"]*"', b"", archive.read(name)) for name in archive.namelist()}
+        files = {
+            name: re.sub(rb' xmlns="[^"]*"', b"", archive.read(name)) for name in archive.namelist()
+        }
     manifest = etree.fromstring(files.pop("imsmanifest.xml"))
     assert set(manifest.xpath("//file/@href")) == set(files)
-    quiz = etree.fromstring(files[manifest.xpath("//resource[@type='imsqti_xmlv1p2']/file/@href")[0]])
+    quiz = etree.fromstring(
+        files[manifest.xpath("//resource[@type='imsqti_xmlv1p2']/file/@href")[0]]
+    )
     assert f"{quiz[0].get('ident')}/assessment_meta.xml" in files
     return quiz
 
@@ -66,7 +71,8 @@ def canvas_accepts(item, typed):
         return item.xpath(f"string(.//response_label[@ident='{right}'])") == typed
     number = round(float(typed), 4)
     return any(number == float(x.text) for x in item.iter("varequal")) or any(
-        float(x.findtext("vargte")) <= number <= float(x.findtext("varlte")) for x in item.iter("and")
+        float(x.findtext("vargte")) <= number <= float(x.findtext("varlte"))
+        for x in item.iter("and")
     )
 
 
@@ -116,7 +122,13 @@ def test_canvas_validates_against_the_dtd(choice):
 
 
 def test_an_independent_reader_takes_the_moodle_choices_back(exported):
-    MOODLE_PARSER
+    moodle(*EVERYTHING, "--choice")
+    for question, record in zip(parse_file("pool.xml")["multichoice"], exported, strict=True):
+        assert {x.answer for x in question.options} >= {record.answer}
+        assert len(question.options) == 5
+        assert [x.answer for x in question.options if x.score_fraction] == [record.answer]
+        assert question.single
+        assert all(option.feedback for option in question.options)
 
 
 def test_maths_and_tables_survive():

@@ -15,7 +15,13 @@ from srmdrill.classroom.analysis import analyse
 from srmdrill.classroom.marking import mark_class
 
 HEADER = ["name", "code", "Q1", "Q2", "Q3"]
-ROSTER = [["name", "id"], ["José García", "007"], ["Ann Lee", "11"], ["Ann Lee", "12"], ["Bo", "13"]]
+ROSTER = [
+    ["name", "id"],
+    ["José García", "007"],
+    ["Ann Lee", "11"],
+    ["Ann Lee", "12"],
+    ["Bo", "13"],
+]
 FAMILIES = ["forward/to-size", "compare/ratio", "select/forward-trace"]
 
 
@@ -78,7 +84,15 @@ def test_a_google_forms_quiz(rows):
 
 
 def test_a_microsoft_forms_workbook(rows):
-    header = ["ID", "Start time", "Completion time", "Email", "Name", "Total points", "Quiz feedback"]
+    header = [
+        "ID",
+        "Start time",
+        "Completion time",
+        "Email",
+        "Name",
+        "Total points",
+        "Quiz feedback",
+    ]
     titles = ["Name2", *HEADER[1:]]
     header += [f"{extra}{title}" for title in titles for extra in ("", "Points - ", "Feedback - ")]
     filled = [
@@ -92,7 +106,9 @@ def test_a_microsoft_forms_workbook(rows):
 
 def test_rows_find_their_sheet_by_name_or_id(rows):
     who = [["garcia, jose", ""], ["Ann Lee", "11"], ["Ann Lee", ""], ["", "13"]]
-    marks = mark([a + b[2:] for a, b in zip(who, rows, strict=True)], header=["name", "id", *HEADER[2:]])
+    marks = mark(
+        [a + b[2:] for a, b in zip(who, rows, strict=True)], header=["name", "id", *HEADER[2:]]
+    )
     assert scores(marks) == [3, 3, 3]
     assert problems(marks) == [(4, "unknown-code"), (None, "no-row")]
     assert "2 students have this name" in marks["problems"][0]["message"]
@@ -100,7 +116,9 @@ def test_rows_find_their_sheet_by_name_or_id(rows):
 
 def test_an_unknown_code_suggests_the_nearest_and_the_rest_are_marked():
     sheets = deal("--versions", 3)
-    rows = [[f"S{i}", x["code"], *(q["answer"] for q in x["questions"])] for i, x in enumerate(sheets)]
+    rows = [
+        [f"S{i}", x["code"], *(q["answer"] for q in x["questions"])] for i, x in enumerate(sheets)
+    ]
     rows[1][1] = rows[1][1][:3] + "A"
     marks = mark([*rows, ["S3", *rows[0][1:]]])
     assert (scores(marks), problems(marks)) == ([3, 3, 3], [(3, "unknown-code")])
@@ -151,7 +169,10 @@ def test_the_instructor_has_the_last_word(rows):
     assert scores(mark(rows, "--drop", "Q2")) == [1, 2, 2, 2]
     marks = mark(rows, "--give", "jose garcia:Q1=1", "--give", "row 3:2=0.5")
     assert (scores(marks), problems(marks)) == ([3, 2.5, 3, 3], [])
-    assert "'row 3' or 'row 4'" in run("mark", "key.json", "table.csv", "--give", "Ann Lee:Q1=1", fails=True).stderr
+    assert (
+        "'row 3' or 'row 4'"
+        in run("mark", "key.json", "table.csv", "--give", "Ann Lee:Q1=1", fails=True).stderr
+    )
 
 
 def test_a_corrected_key(rows):
@@ -180,10 +201,19 @@ def test_gradebooks_feedback_and_report(rows):
     screen = run("mark", "key.json", save([HEADER, *rows[:3]]), "-o", "out").stdout
     assert "last-step caught 1" in flat(screen)
     moodle, canvas = table("out/gradebook.csv"), table("out/gradebook-canvas.csv")
-    assert [(x["ID number"], x["Score"]) for x in moodle] == [("007", "2"), ("11", "2"), ("12", "3"), ("13", "")]
+    assert [(x["ID number"], x["Score"]) for x in moodle] == [
+        ("007", "2"),
+        ("11", "2"),
+        ("12", "3"),
+        ("13", ""),
+    ]
     assert list(canvas[0])[:5] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     assert [list(x.values())[-1] for x in canvas] == ["3", "2", "2", "3", ""]
-    book = CalamineWorkbook.from_path("out/gradebook.xlsx").get_sheet_by_index(0).to_python()
+    book = (
+        CalamineWorkbook.from_path("out/gradebook.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert (book[1][1], book[1][5]) == ("007", 2)
 
     pages = {path.stem[-4:].upper(): path.read_text() for path in Path("out/feedback").iterdir()}
@@ -199,11 +229,17 @@ def test_gradebooks_feedback_and_report(rows):
 
 def test_a_name_stays_text_in_spreadsheets_and_paths():
     (sheet,) = deal()
-    name = '=HYPERLINK("../../x")\x1b[2J'
-    result = run("mark", "key.json", save([HEADER, [name, sheet["code"], "1", "", ""]]), "-o", "out")
-    assert "\x1b" not in result.stdout
+    name = '=HYPERLINK("../../x")\u202e'
+    result = run(
+        "mark", "key.json", save([HEADER, [name, sheet["code"], "1", "", ""]]), "-o", "out"
+    )
+    assert "\u202e" not in result.stdout
     assert table("out/gradebook.csv")[0]["Name"].startswith("'=HYPERLINK")
-    book = CalamineWorkbook.from_path("out/gradebook.xlsx").get_sheet_by_index(0).to_python()
+    book = (
+        CalamineWorkbook.from_path("out/gradebook.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert book[1][0].startswith("=HYPERLINK")
     assert len(list(Path("out/feedback").iterdir())) == 1
 
@@ -225,7 +261,9 @@ def test_item_analysis_matches_numpy(rows):
     assert analysis.spread == [0, 2, 1, 1]
     for item, column in zip(analysis.items, right.T, strict=True):
         assert item.right == column.mean()
-        assert item.discrimination == pytest.approx(np.corrcoef(column, right.sum(1) - column)[0, 1])
+        assert item.discrimination == pytest.approx(
+            np.corrcoef(column, right.sum(1) - column)[0, 1]
+        )
 
 
 def test_files_of_format_1_still_open(home):
@@ -234,5 +272,67 @@ def test_files_of_format_1_still_open(home):
     marks = run_json("mark", "key.json", "responses.csv")
     assert [each["traps"] for each in marks["students"][0]["answers"]] == [["last-step"], [], []]
     assert scores(marks) == [2]
-    assert run_json("solve", "trees/leaves", "trees=100", "splits=3", "--bank", "bank")["answer"] == "400"
+    assert (
+        run_json("solve", "trees/leaves", "trees=100", "splits=3", "--bank", "bank")["answer"]
+        == "400"
+    )
     assert run_json("progress")["attempts"] == 3
+
+
+def test_a_stranger_never_displaces_a_student(rows):
+    marks = mark([*rows, ["Zed", rows[0][1], "1", "1", "X1"]])
+    assert [(x["name"], x["score"]) for x in marks["students"][::4]] == [
+        ("José García", 3),
+        ("Zed", 0),
+    ]
+    assert problems(marks) == [(6, "not-on-roster")]
+
+
+def test_a_mistyped_id_does_not_beat_a_name_and_a_code(rows):
+    marks = mark([[*row, "007"] for row in rows[::3]], header=[*HEADER, "id"])
+    assert [(x["id"], x["score"]) for x in marks["students"]] == [("007", 3), ("13", 3)]
+    assert problems(marks)[0] == (3, "mixed-identity")
+
+
+def test_the_latest_submission_goes_by_its_timestamp(rows):
+    late, early = (
+        [*rows[0], "2027/01/03 1:00:00 PM MST"],
+        [*rows[0][:2], 1, 1, "", "2027/01/03 9:00:00 AM MST"],
+    )
+    assert scores(mark([late, early], header=[*HEADER, "Timestamp"])) == [3]
+
+
+def test_rows_of_the_wrong_width(rows):
+    marks = mark(
+        [
+            [*rows[0][:2], "1", "024", "5", ""],
+            rows[1][:-1],
+            [*rows[2][:2], "7", "", "", ""],
+            rows[3],
+        ]
+    )
+    assert problems(marks) == [(2, "shifted"), (3, "short"), (None, "no-row")]
+
+
+def test_a_code_from_another_class_set_is_not_marked(rows):
+    marks = mark([[rows[0][0], "BBBB", *rows[0][2:]]])
+    assert scores(marks) == []
+    assert "right key" in marks["problems"][0]["message"]
+
+
+def test_a_form_that_numbers_its_fields(rows):
+    assert scores(mark(rows, header=[f"{i}. {x}" for i, x in enumerate(HEADER, 1)])) == [3] * 4
+
+
+def test_real_marks_are_not_replaced_by_none_or_by_another_sets(rows):
+    mark(rows, "-o", "out")
+    assert "--force" in run("mark", "key.json", "responses.csv", "-o", "out", fails=True).stderr
+    deal("--roster", "roster.csv", "--title", "Next week", "--force")
+    assert "--force" in run("mark", "key.json", "table.csv", "-o", "out", fails=True).stderr
+
+
+def test_force_keeps_typed_answers(rows):
+    deal("--force")
+    typed = save([HEADER, *rows], name="responses.csv").read_bytes()
+    deal("--force")
+    assert [path.read_bytes() for path in Path().glob("responses-kept*")] == [typed]

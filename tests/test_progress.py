@@ -100,7 +100,7 @@ def test_report_export_and_reset():
     run("progress", "--export", "log.csv")
     rows = list(csv.DictReader(Path("log.csv").read_text().splitlines()))
     assert [row["typed"] for row in rows] == [f"'{text}" for text in typed]
-    assert "already has log.csv" in run("progress", "--export", "log.csv", fails=True).stderr
+    assert "replace log.csv" in run("progress", "--export", "log.csv", fails=True).stderr
 
     run("progress", "--reset", input="n\n", fails=True)
     assert run_json("progress")["attempts"] == 3
@@ -130,7 +130,9 @@ def test_banks_do_not_mix_and_removed_families_are_kept():
     for folder in ("one", "two"):
         run("new", folder)
     run("quiz", "--bank", "one", input="1\n2\n")
-    counts = [run_json("progress", *x)["attempts"] for x in (["--bank", "one"], ["--bank", "two"], [])]
+    counts = [
+        run_json("progress", *x)["attempts"] for x in (["--bank", "one"], ["--bank", "two"], [])
+    ]
     assert counts == [2, 0, 0]
     Path("one/trees/leaves.toml").rename("one/trees/renamed.toml")
     run("quiz", "--bank", "one", input="1\n")

@@ -1,10 +1,12 @@
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from tables import SAVERS, save, workbook
 
 from srmdrill import SrmdrillError
-from srmdrill.classroom.students import Student, read_roster
+from srmdrill.classroom.roster import read_roster
+from srmdrill.classroom.students import Student
 
 CLASS = [("José García", "0012"), ("O'Neil, Zoë", "0013"), ("Ann Lee", "14"), ("Ann Lee", "15")]
 
@@ -49,6 +51,7 @@ def test_a_plain_list(title):
         (b"id,email\n1,a@x.edu\n", "no column of names"),
         (b"Ann Lee,12\nBo Tran,13\n", "Add a first row"),
         (b"name,id\nLee, Ann,12\n", "Row 2 of roster has more cells"),
+        (b'name,id\n"Ann,1\nBo,2\n', "Row 2 of roster opens a quote"),
         (b"name,id\n,12\n", "Row 2 of roster has no name"),
         (b"PK\x03\x04 cut short", "cannot be read"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "cannot be read"),
@@ -60,3 +63,16 @@ def test_what_cannot_be_read_is_explained(content, message):
     Path("roster").write_bytes(content)
     with pytest.raises(SrmdrillError, match=message):
         read_roster(Path("roster"))
+
+
+def test_lists_pasted_together_lose_no_one():
+    rows = [["name", "id"], ["Ann", 1], ["name", "id"], ["Bo", 2], ["Total: 2", ""]]
+    assert [each.name for each in read_roster(save(rows)).students] == ["Ann", "Bo"]
+
+
+def test_a_class_on_two_sheets_is_refused():
+    with xlsxwriter.Workbook("roster.xlsx") as book:
+        for section in ("Morning", "Evening"):
+            book.add_worksheet(section).write_column(0, 0, ["name", f"{section} Ann"])
+    with pytest.raises(SrmdrillError, match="'Morning' and 'Evening'"):
+        read_roster(Path("roster.xlsx"))

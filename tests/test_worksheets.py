@@ -72,7 +72,10 @@ def test_the_worksheet_gives_nothing_away(format):
 
 def test_pages_are_numbered_by_sheet_and_no_question_splits():
     sheets = make("-n", 12, "--versions", 3, "--seed", 2, "--paper", "a4")
-    assert [round(x) for x in pypdfium2.PdfDocument("out/worksheet.pdf")[0].get_size()] == [595, 842]
+    assert [round(x) for x in pypdfium2.PdfDocument("out/worksheet.pdf")[0].get_size()] == [
+        595,
+        842,
+    ]
     for sheet in sheets:
         own = [page for page in pages("out/worksheet.pdf") if f"Sheet {sheet['code']}" in page]
         assert all(f"Page {i} of {len(own)}" in page for i, page in enumerate(own, 1))
@@ -86,7 +89,9 @@ def test_duplex_and_batches(batch, monkeypatch):
     monkeypatch.setattr(worksheets, "_BATCH", batch)
     sheets = make("forward", "-n", 1, "--versions", 7, "--seed", 1, "--duplex")
     printed, (grid, *solutions) = pages("out/worksheet.pdf"), pages("out/key.pdf")
-    assert [sheet["code"] in page for sheet, page in zip(sheets, printed[::2], strict=True)] == [True] * 7
+    assert [sheet["code"] in page for sheet, page in zip(sheets, printed[::2], strict=True)] == [
+        True
+    ] * 7
     assert not any(printed[1::2])
     for sheet, page in zip(sheets, solutions, strict=True):
         assert f"{sheet['code']} {sheet['questions'][0]['answer']}" in grid
@@ -112,7 +117,9 @@ def test_neighbours_share_families_but_no_answer(choice):
 def test_the_printed_seed_gives_the_same_files():
     seed = re.search(r"seed (\d+)", run("worksheet", "--versions", 2, "-o", "a").stderr)[1]
     make("--versions", 2, "--seed", seed, folder="b")
-    assert {p.name: x for p, x in contents("a").items()} == {p.name: x for p, x in contents("b").items()}
+    assert {p.name: x for p, x in contents("a").items()} == {
+        p.name: x for p, x in contents("b").items()
+    }
 
 
 def test_one_miscopied_letter_never_gives_another_code():
@@ -187,16 +194,22 @@ def test_own_layouts():
     layout.write_text("#oops")
     Path("mine/key.md.j2").write_text("{{ oops }}")
     for format in ("pdf", "md"):
-        result = run("worksheet", "--templates", "mine", "--format", format, "-o", "bad", fails=True)
+        result = run(
+            "worksheet", "--templates", "mine", "--format", format, "-o", "bad", fails=True
+        )
         assert "oops" in result.stderr
-    assert "already has" in run("templates", "mine", fails=True).stderr
+    assert "would replace" in run("templates", "mine", fails=True).stderr
 
 
 @needs_chromium
 def test_html_in_chromium(tmp_path):
     sheets = make("select", "cost", "-n", 7, "--versions", 2, "--seed", 1, "--format", "html")
     browser = ["chromium", "--headless", "--disable-gpu", "--disable-background-networking"]
-    browser += ["--no-first-run", "--disable-component-update", f"--user-data-dir={tmp_path}/profile"]
+    browser += [
+        "--no-first-run",
+        "--disable-component-update",
+        f"--user-data-dir={tmp_path}/profile",
+    ]
     browser += ["--no-sandbox"] * (os.geteuid() == 0)
     for name in ("worksheet", "key"):
         page = tmp_path / "out" / f"{name}.html"
@@ -205,6 +218,8 @@ def test_html_in_chromium(tmp_path):
         printing = ["--no-pdf-header-footer", f"--print-to-pdf={name}.pdf", page.as_uri()]
         subprocess.run([*browser, *printing], check=True, capture_output=True, timeout=120)
     for sheet in sheets:
-        (first,) = [page for page in pages("worksheet.pdf") if f"Sheet code {sheet['code']}" in page]
+        (first,) = [
+            page for page in pages("worksheet.pdf") if f"Sheet code {sheet['code']}" in page
+        ]
         assert "Page 1" in first
     assert "If they wrote" in " ".join(pages("key.pdf"))

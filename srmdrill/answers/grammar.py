@@ -24,13 +24,13 @@ negated: term -> subtract
 ?product: beside | product _TIMES beside -> multiply | product _OVER unary -> divide
 ?beside: unary | beside _BESIDE choice -> multiply
 ?unary: choice | _MINUS unary -> subtract
-?choice: power | atom _CHOOSE atom -> choose
+?choice: power | atom _CHOOSE atom -> choose | FUNCTION NUMBER -> call
 ?power: postfix (_POWER exponent)?
 ?exponent: power | _MINUS exponent -> subtract | _PLUS exponent
 ?postfix: atom | atom _BANG -> factorial | atom _PERCENT -> percent
         | atom SCALE -> scale | atom EXPONENT -> raised
 ?atom: NUMBER -> number | _OPEN sum _CLOSE
-     | FUNCTION NUMBER -> call | FUNCTION _OPEN sum (_COMMA sum)* _CLOSE -> call
+     | FUNCTION _OPEN sum (_COMMA sum)* _CLOSE -> call
 %declare NUMBER FUNCTION SCALE EXPONENT DOTS _PLUS _MINUS _TIMES _OVER _BESIDE _POWER _CHOOSE
 %declare _BANG _PERCENT _OPEN _CLOSE _COMMA _EQUALS
 """

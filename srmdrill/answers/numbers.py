@@ -43,15 +43,16 @@ def read_number(text: str, *, unit: str = "", signed: bool = False) -> Rational:
         raise Unreadable(f"That cannot be worked out: {error}") from None
     except RecursionError:
         raise Unreadable("That is nested too deeply. Type just the result.") from None
+    remarks = any(piece.kind == "_EQUALS" and piece.text == "(" for piece in pieces)
     for left, right in pairwise(sides):
         if not _agree(left, right):
-            if any(piece.kind == "_EQUALS" and piece.text == "(" for piece in pieces):
+            if remarks:
                 raise Unreadable("The bracket could be a remark or a factor. Drop it, or put a *.")
             raise Unreadable(
                 f"The sides disagree: the left comes to {_brief(left.value)}, "
                 f"not {_brief(right.value)}. Type the one that you mean."
             )
-    return sides[-1].value
+    return sides[-2 if remarks else -1].value
 
 
 def _side(node: Node) -> _Side:

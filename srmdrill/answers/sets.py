@@ -1,11 +1,11 @@
-"""Reading a set of names, or the letter of a choice."""
+"""Reading a set of names."""
 
 import re
 from collections.abc import Sequence
 
 from srmdrill.answers.spelling import normalise
 from srmdrill.errors import Unreadable
-from srmdrill.names import LETTERS, Names
+from srmdrill.names import Names
 
 _WRAPPING = frozenset(
     """
@@ -16,20 +16,9 @@ _WRAPPING = frozenset(
     got get
     """.split()
 )
-_NOTHING = re.compile(
-    r"\b(?:none|neither|nothing|empty|null|no(?= (?:predictor|variable|method)))\b"
-)
-_EVERYTHING = re.compile(r"\b(?:all(?: three| four)?|everything)\b")
-_LETTER = re.compile(
-    r"(?:(?:i think|i choose|i pick|it's|it is|the|my|answer|choice|option|letter|is)\b[ :=]*)*"
-    r"[(\[\"']?([a-e])[)\]\"']?[.!]?"
-)
-
-
-def read_letter(text: str) -> int | None:
-    """The position of the choice that `text` names by its letter, if it does."""
-    found = _LETTER.fullmatch(normalise(text))
-    return LETTERS.index(found[1].upper()) if found else None
+_NOTHING = frozenset("none neither nothing empty null no".split())
+_EVERYTHING = re.compile(r"(?:all|everything)(?: of them| three| four)?(?: \w+s)?")
+_WORD = re.compile(r"[^\s,;:+&.?(){}\[\]\"$\\]+")
 
 
 def read_names(text: str, names: Sequence[str]) -> Names:
@@ -37,16 +26,21 @@ def read_names(text: str, names: Sequence[str]) -> Names:
     known = {name.casefold(): name for name in names}
     advice = f"List names from {', '.join(names)}, or type none."
     text = re.sub(r"(?<=[a-z])(?:_\{(\d+)\}|[_ ](\d+))", r"\1\2", normalise(text))
-    text = re.sub(r"(?<=\d)(?=[a-z])", " ", text) if text not in known else text
-    text, nothing = _NOTHING.subn(" ", re.sub(r"∅|\{ ?\}|\\emptyset|\\varnothing", "none", text))
-    text, everything = _EVERYTHING.subn(" ", text)
-    listed = set()
-    for word in re.findall(r"[^\s,;:+&=.!?(){}\[\]\"$\\]+", text):
-        word = word.strip("'")
-        if name := known.get(word) or known.get(word.removesuffix("s")):
-            listed.add(name)
+    text = re.sub(r"∅|\{ ?\}|\\emptyset|\\varnothing", "none", text).strip("=!. ")
+    if text not in known and _EVERYTHING.fullmatch(text):
+        return frozenset(names)
+    words = [word.strip("'") for word in _WORD.findall(text)]
+    listed, nothing = set[str](), False
+    for word in words:
+        spellings = ([word], [word.removesuffix("s")], re.split(r"(?<=\d)(?=[a-z])", word))
+        if parts := next((each for each in spellings if known.keys() >= {*each}), None):
+            listed.update(parts)
+        elif word in _NOTHING:
+            nothing = True
         elif word not in _WRAPPING:
             raise Unreadable(f"{word!r} is not one of the names. {advice}")
-    if bool(listed) + bool(nothing) + bool(everything) != 1:
+    # In a sentence, a name such as A or I may be just a word.
+    in_doubt = listed & _WRAPPING and {*words} - listed - {"and"}
+    if bool(listed) == nothing or in_doubt:
         raise Unreadable(f"That does not name one set. {advice}")
-    return frozenset(names if everything else listed)
+    return frozenset(known[name] for name in listed)

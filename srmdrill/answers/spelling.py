@@ -63,7 +63,9 @@ _WORDS = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|it)|operatorname|mbox)\s*
 _SCRIPTED_BINOMIAL = re.compile(
     r"(?:(?<![\w)}])(?:\{\})?[_^][({]?|(?<![\w.,^_({]))(\d+)[)}]? *c *_[({]?(\d+)[)}]?"
 )
-_EMPHASIS = re.compile(r"(?<![^\s:=])(\*{1,3}|_{1,2})(?=[^\s*_])(.+?)(?<![\s*_])\1(?![\w(*])")
+_EMPHASIS = re.compile(
+    r"(?<![^\s:=])(?<![\d)] )(\*{1,3}|_{1,2})(?=[^\s*_])(.+?)(?<![\s*_])\1(?![\w(*])"
+)
 
 
 def normalise(text: str) -> str:

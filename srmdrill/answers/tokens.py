@@ -41,6 +41,7 @@ def _scanner(numeral: str) -> re.Pattern[str]:
         rf"""[ "$`]*(?:
         (?P<DOTS>\.(?:[ ]?\.)+)
         |(?P<precision>(?:to[ ])?(?:[1-9]|one|two|three|four)[ ]?(?:d\.?p\b|decimals?\b))
+        |(?P<label>r\^\{{?2\}}?(?![0-9])|^[a-z][ ]?-[ ]?[a-z](?=[ ]?=)|(?<=[0-9]):1$)
         |(?P<numeral>{numeral})
         |(?P<ordinal>to[ ]the[ ](?P<nth>[0-9]+)(?:st|nd|rd|th)?(?:[ ]power)?\b(?![.,][0-9]))
         |(?P<phrase>(?:{known.PHRASE})(?![a-z0-9]))
@@ -59,12 +60,18 @@ _BRACE = re.compile(r" ?\{")
 _BRACKET_NEXT = re.compile(r" ?[({\[]")
 
 
+class _Bracket(Struct):
+    piece: Piece
+    pairs: bool
+    """It opens the arguments of a function that takes two, and no comma has been implied yet."""
+
+
 def scan(text: str) -> list[Piece]:
     """Cut normalised text into pieces, and check that its brackets match."""
     pieces: list[Piece] = []
-    opened: list[tuple[Piece, bool]] = []  # Each open bracket, and whether commas part arguments.
-    position = 0
-    while found := _SCANNERS[in_call := bool(opened and opened[-1][1])].match(text, position):
+    opened: list[_Bracket] = []
+    position, in_call = 0, False
+    while found := _SCANNERS[in_call].match(text, position):
         group = found.lastgroup or ""
         part, start, position = found[group], found.start(group), found.end()
         last = pieces[-1] if pieces else None
@@ -77,30 +84,30 @@ def scan(text: str) -> list[Piece]:
             pieces.append(_spoken(part, start, last))
         elif group in ("word", "phrase"):
             pieces.append(_word(part.replace("-", " "), start, last, text, position))
+        elif group != "sign":
+            pieces.append(Piece("DOTS" if group == "DOTS" else "MARK", part, start))
         elif (
-            part == "}"
-            and opened
-            and opened[-1][0].value
-            and (second := _BRACE.match(text, position))
+            part == "}" and opened and opened[-1].pairs and (second := _BRACE.match(text, position))
         ):
             pieces.append(Piece("_COMMA", part, start))  # LaTeX's frac{a}{b} is frac(a, b).
-            opened[-1][0].value, position = None, second.end()
-        elif group == "sign":
-            kind = "_COMMA" if in_call and part in ",;" else _SIGNS.get(part, "WORD")
-            pieces.append(piece := Piece(kind, part, start))
-            if kind == "_OPEN":
-                paired = last is not None and last.value in ("binomial", "^", "/")
-                piece.value = "first of two" if paired and part == "{" else None
-                opened.append((piece, paired and part != "{"))
-                if len(opened) > MAX_BRACKETS:
-                    raise Unreadable(f"Brackets nest over {MAX_BRACKETS} deep. Use fewer.")
-            elif kind == "_CLOSE" and (not opened or opened.pop()[0].text != _CLOSES[part]):
-                raise Unreadable(f"The last bracket in '{text[:position][-20:]}' was never opened.")
+            opened[-1].pairs, position = False, second.end()
         else:
-            pieces.append(Piece("DOTS" if group == "DOTS" else "MARK", part, start))
+            kind = "_COMMA" if in_call and part in ",;" else _SIGNS.get(part, "WORD")
+            pieces.append(Piece(kind, part, start))
+            _track_brackets(opened, pieces[-1], last, text)
+            in_call = bool(opened) and opened[-1].pairs and opened[-1].piece.text != "{"
     if opened:
-        raise Unreadable(f"The bracket at '{text[opened[-1][0].start :][:20]}' is never closed.")
+        raise Unreadable(f"The bracket at '{text[opened[-1].piece.start :][:20]}' is never closed.")
     return pieces
+
+
+def _track_brackets(opened: list[_Bracket], piece: Piece, last: Piece | None, text: str) -> None:
+    if piece.kind == "_OPEN":
+        opened.append(_Bracket(piece, last is not None and last.value in ("binomial", "^", "/")))
+        if len(opened) > MAX_BRACKETS:
+            raise Unreadable(f"Brackets nest over {MAX_BRACKETS} deep. Use fewer.")
+    elif piece.kind == "_CLOSE" and (not opened or opened.pop().piece.text != _CLOSES[piece.text]):
+        raise Unreadable(f"The last bracket in '{text[: piece.start + 1][-20:]}' was never opened.")
 
 
 def _word(word: str, start: int, last: Piece | None, text: str, end: int) -> Piece:

@@ -101,6 +101,11 @@ AFTERWORDS = _words("""
 LESSENING = _words("fewer fewer_than less less_than")
 """Afterwords that turn the sign where an answer can be negative."""
 
+SUBTRAHENDS = _words(
+    "the a an its our null empty intercept full starting start initial base baseline"
+)
+"""After `less`, these begin something that is taken away."""
+
 REFUSALS = {
     word: reason
     for reason, words in {

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from srmdrill.answers import vocabulary as known
+from srmdrill.answers.lookalikes import refuse_lookalikes
 from srmdrill.answers.tokens import Piece
 from srmdrill.errors import Unreadable
-from srmdrill.formula.tree import Number
 
 _ENDS_VALUE = frozenset({"NUMBER", "_CLOSE", "_BANG", "_PERCENT", "SCALE", "EXPONENT"})
 _STARTS_VALUE = frozenset({"NUMBER", "_OPEN", "FUNCTION"})
@@ -30,18 +30,8 @@ def unwrap(pieces: list[Piece], text: str, unit: Collection[str], signed: bool) 
     kept = [pieces[maths[0]]]
     for before, i in pairwise(maths):
         kept += _link(pieces, before, i, text, ends_text=_closes_last(pieces, i, maths[-1]))
-    _refuse_lookalikes(kept, worded=len(kept) < len(pieces))
+    refuse_lookalikes(kept, pieces, text)
     return kept
-
-
-def _refuse_lookalikes(maths: list[Piece], worded: bool) -> None:
-    """Sound arithmetic that is as likely to be punctuation: `56!` and `55-56`."""
-    match maths:
-        case [Piece(value=Number(n)), Piece(text="!")] if worded or n > 12:
-            raise Unreadable("That '!' could be a factorial or a cheer. Type the number alone.")
-        case [Piece(value=Number(low)), Piece(text="-") as dash, Piece(value=Number(high)) as last]:
-            if last.start == dash.start + 1 and low < high and (worded or high <= low * 6 / 5 + 1):
-                raise Unreadable("That could be a range or a subtraction. Type one number.")
 
 
 def _demote_punctuation(pieces: list[Piece], text: str, first: int, last: int) -> None:
@@ -83,7 +73,8 @@ def _check_word(pieces: list[Piece], i: int, follows: bool, signed: bool) -> Non
         raise Unreadable(f"'{word}' is a letter. Put its value in, and type the number.")
     if word in known.WRAPPING or (follows and word in known.AFTERWORDS):
         return
-    if follows and word in known.LESSENING:
+    subtracts = word == "less" and any(x.text in known.SUBTRAHENDS for x in pieces[i + 1 : i + 2])
+    if follows and word in known.LESSENING and not subtracts:
         if signed:
             raise Unreadable(f"'{word}' leaves the sign in doubt. Type the number with its sign.")
         return

@@ -15,7 +15,7 @@ from srmdrill.errors import BankError, SrmdrillError, UnknownName, suggest
 from srmdrill.schema import BankSpec, QuestionSpec, TopicSpec
 
 if TYPE_CHECKING:
-    from srmdrill.question import Question
+    from srmdrill.questions.question import Question
 
 BUILT_IN = Path(str(files("srmdrill_question_banks"))).resolve()
 MAX_QUESTIONS = 2_000
@@ -68,14 +68,15 @@ class Bank(Mapping[str, "Question"]):
 
     def spec(self, id: str) -> QuestionSpec:
         if id not in self._found:
-            raise UnknownName(f"There is no question {id!r}. {suggest(id, self)}")
+            offer = suggest("", self.ids(id)) if id in self.topics else suggest(id, self)
+            raise UnknownName(f"There is no question {id!r}. {offer}")
         if id not in self._specs:
             self._specs[id] = read_question(self.folder, f"{id}.toml", self.shared)
         return self._specs[id]
 
     def __getitem__(self, id: str) -> "Question":
         if id not in self._questions:
-            from srmdrill.question import Question  # Listing a bank needs no sympy.
+            from srmdrill.questions.question import Question  # Listing a bank needs no sympy.
 
             self._questions[id] = Question(id, self.spec(id), self.shared)
         return self._questions[id]

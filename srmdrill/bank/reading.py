@@ -9,13 +9,22 @@ import msgspec
 
 from srmdrill import schema
 from srmdrill.controls import CONTROLS
-from srmdrill.errors import BankError, suggest
+from srmdrill.errors import BankError, Blame, FormulaError, suggest
 from srmdrill.schema import FORMAT, BankSpec, ParameterSpec, QuestionSpec
 
 MAX_BYTES = 100_000
 
 Spec = TypeVar("Spec")
 
+_ENTRIES: dict[str, Any] = {
+    "parameters": ParameterSpec,
+    "steps": schema.Formula,
+    "traps": dict[str, schema.Formula],
+}
+"""Tables whose entries are checked one by one, so that a fault can name its entry."""
+
+_TOP_LEVEL = QuestionSpec.__struct_fields__
+_LONG_KEY = re.compile(r"^[^=\n.]*(?:\.[^=\n.]*){50}", re.MULTILINE)
 _TYPE_NAMES = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -35,11 +44,14 @@ def read_spec(folder: Path, name: str, shape: type[Spec]) -> Spec:
 def read_question(folder: Path, name: str, shared: BankSpec) -> QuestionSpec:
     """A question, each of whose parameters starts from the bank's entry of the same name."""
     table = _read(folder, name)
-    parameters = table.get("parameters")
-    for key, own in parameters.items() if isinstance(parameters, dict) else ():
-        if isinstance(own, dict):
-            parameters[key] = msgspec.to_builtins(shared.parameters.get(key, {})) | own  # type: ignore[index]
-            _convert(parameters[key], name, ParameterSpec, f"parameters.{key}")  # type: ignore[index]
+    for section, shape in _ENTRIES.items():
+        entries = table.get(section, {})
+        for key, entry in entries.items() if isinstance(entries, dict) else ():
+            if key in _TOP_LEVEL and isinstance(entry, list):
+                raise BankError(name, f"{section}.{key}", _misplaced(key))
+            if section == "parameters" and isinstance(entry, dict):
+                entries[key] = msgspec.to_builtins(shared.parameters.get(key, {})) | entry
+            _convert(entries[key], name, shape, f"{section}.{key}")
     return _convert(table, name, QuestionSpec)
 
 
@@ -53,19 +65,19 @@ def _read(folder: Path, name: str) -> dict[str, Any]:
         raise BankError(name, "", f"the file is over {MAX_BYTES:,} bytes. Shorten it.")
     try:
         text = path.read_text(encoding="utf-8-sig")
-        if re.search(r"^[^=\n]*(?:\.[\w\"' -]+){50}", text, re.MULTILINE):
-            raise RecursionError  # tomllib takes quadratic time and memory on long dotted keys.
-        table = tomllib.loads(text)
-        _refuse_controls(table, name, "")
     except UnicodeDecodeError:
         raise BankError(name, "", "the file is not UTF-8. Save it again as UTF-8.") from None
-    except RecursionError:
-        raise BankError(name, "", "keys or lists are nested too deeply. Flatten them.") from None
-    except BankError:
-        raise
-    except ValueError as error:
-        problem = f"this is not valid TOML: {error}. Check the quotes and brackets there."
-        raise BankError(name, "", problem) from None
+    if _LONG_KEY.search(text):  # tomllib takes quadratic time and memory on such a key.
+        raise BankError(name, "", "a line has 50 dots and no = before them. Break the line.")
+    with Blame(name, ""):
+        try:
+            table = tomllib.loads(text)
+        except ValueError as error:
+            raise FormulaError(
+                f"this is not valid TOML: {error}. Text needs quotes and no backslash, a decimal "
+                "needs a digit before its point, and a table in { } must stay on one line."
+            ) from None
+        _refuse_controls(table, name, "")
     if table.get("format", FORMAT) != FORMAT:
         problem = f"this srmdrill reads format {FORMAT}. Write format = {FORMAT}, or upgrade."
         raise BankError(name, "format", problem)
@@ -94,16 +106,22 @@ def _convert(table: object, name: str, shape: type[Spec], within: str = "") -> S
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$")
         key = (within + place.rstrip("`")).lstrip(".")
-        raise BankError(name, key, _in_plain_words(problem)) from None
+        key = re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", key)
+        raise BankError(name, key, _in_plain_words(problem, shape if not place else None)) from None
 
 
-def _in_plain_words(problem: str) -> str:
+def _misplaced(key: str) -> str:
+    return f"'{key}' does not belong here. Top-level keys go above the first [table]."
+
+
+def _in_plain_words(problem: str, shape: object) -> str:
     if found := re.search(r"unknown field `(.*)`", problem, re.DOTALL):
         shapes = [each for each in vars(schema).values() if hasattr(each, "__struct_fields__")]
         keys = {key for each in shapes for key in each.__struct_encode_fields__}
         if found[1] in keys:
-            return f"'{found[1]}' does not belong here. Top-level keys go above the first [table]."
-        return f"there is no key '{found[1]}'. {suggest(found[1], sorted(keys))}"
+            return _misplaced(found[1])
+        offered = getattr(shape, "__struct_encode_fields__", sorted(keys))
+        return f"there is no key '{found[1]}'. {suggest(found[1], offered)}"
     if found := re.search(r"missing required field `(.*)`", problem):
         return f"'{found[1]}' is missing. Add it; top-level keys go above the first [table]."
     problem = re.sub(

@@ -1,6 +1,7 @@
 """Sheet codes: three letters and a check letter."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from itertools import product
 from random import Random
 
@@ -11,11 +12,13 @@ Its length is prime, so the check letter catches any one wrong letter and any sw
 """
 
 
+def _code(a: int, b: int, c: int) -> str:
+    return "".join(ALPHABET[i] for i in (a, b, c, (a + 2 * b + 3 * c) % len(ALPHABET)))
+
+
 def draw_codes(count: int, rng: Random) -> list[str]:
-    size = len(ALPHABET)
     return [
-        "".join(ALPHABET[i] for i in (a, b, c, (a + 2 * b + 3 * c) % size))
-        for a, b, c in rng.sample(list(product(range(size), repeat=3)), count)
+        _code(*each) for each in rng.sample(list(product(range(len(ALPHABET)), repeat=3)), count)
     ]
 
 
@@ -23,17 +26,13 @@ def tidy_code(text: str) -> str:
     return "".join(filter(str.isalnum, text.upper().removeprefix("SHEET")))
 
 
+def is_sound(code: str) -> bool:
+    """Whether the check letter holds, as it does for no miscopied code."""
+    return (
+        len(code) == 4 and {*code} <= {*ALPHABET} and code == _code(*map(ALPHABET.index, code[:3]))
+    )
+
+
 def nearest_codes(code: str, known: Iterable[str]) -> list[str]:
-    """The codes that differ from `code` least, if by no more than two letters."""
-
-    def distance(other: str) -> int:
-        if any(other[:i] + other[i + 1 :] == code for i in range(len(other))):
-            return 1
-        if any(code[:i] + code[i + 1 :] == other for i in range(len(other) + 1)):
-            return 1
-        wrong = sum(a != b for a, b in zip(code, other, strict=False)) + abs(len(code) - len(other))
-        return 1 if wrong == 2 and sorted(code) == sorted(other) else wrong
-
-    distances = {other: distance(other) for other in known}
-    least = min(2, *distances.values())
-    return [other for other, each in distances.items() if each == least][:3]
+    """The codes that have three letters in common with `code`, in order."""
+    return get_close_matches(code[:10], list(known), cutoff=0.65)

@@ -9,9 +9,9 @@ from msgspec import Struct
 from srmdrill.bank import Bank
 from srmdrill.classroom.codes import draw_codes
 from srmdrill.classroom.students import Student
-from srmdrill.question import Seed
+from srmdrill.questions.question import Seed
+from srmdrill.questions.variant import Variant
 from srmdrill.selection import Dealer, Selection, family_order
-from srmdrill.variant import Variant
 
 _REDEALS = 40
 

@@ -56,8 +56,8 @@ def read_key(path: Path) -> Key:
         key = msgspec.json.decode(data, type=Key)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise SrmdrillError(
-            f"{path} is not a sound key file ({error}). Give the key.json that `worksheet` wrote, "
-            "in UTF-8, before the responses."
+            f"{path} is not a sound key file ({error}). Give the key.json that `worksheet` wrote "
+            "before the responses. If you edit it, keep answers in quotes and save it as UTF-8."
         ) from None
     if len({len(sheet.questions) for sheet in key.sheets}) > 1:
         raise SrmdrillError(

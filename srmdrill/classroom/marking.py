@@ -111,26 +111,37 @@ def _marked(match: Match, counted: list[int]) -> Script:
 
 def _give(scripts: list[Script], order: str, counted: list[int]) -> None:
     found = re.fullmatch(r"(.+):\s*q?(\d{1,3})\s*=\s*(\d*\.?\d+)", order.strip(), re.IGNORECASE)
-    if not found or int(found[2]) not in counted or float(found[3]) > 1:
+    if not found or float(found[3]) > 1:
         raise SrmdrillError(
-            f"--give {order!r} needs a student, a question that counts and a mark from 0 to 1, "
-            "as in --give 'Ann Lee:Q3=1'."
+            f"Write --give {order!r} like 'Ann Lee:Q3=0.5', with a mark from 0 to 1."
         )
-    who = simplified(found[1])
+    script, number = _script_of(scripts, found[1]), int(found[2])
+    if number not in counted:
+        raise SrmdrillError(
+            f"--give: Q{number} is dropped, or not in the key. Name one that counts."
+        )
+    if number in script.by_hand:
+        raise SrmdrillError(f"--give: {script.student.name} has two marks for Q{number}. Keep one.")
+    script.points[number] = _tidy(float(found[3]))
+    script.by_hand.add(number)
+
+
+def _script_of(scripts: list[Script], who: str) -> Script:
+    who = who.strip()
+    wanted = {*Student(who, who, who).identifiers()}
     named = [
         each
         for each in scripts
-        if who in map(simplified, (each.student.name, each.student.id, each.student.email))
-        or who in (each.sheet.code.lower(), f"row {each.row}")
+        if wanted & {*each.student.identifiers()}
+        or simplified(who) in (each.sheet.code.lower(), f"row {each.row}")
     ]
     if not named:
-        offer = suggest(found[1], [each.student.name for each in scripts])
-        raise SrmdrillError(f"--give: no marked row is {found[1]!r}. {offer}")
+        offer = suggest(who, [each.student.name for each in scripts])
+        raise SrmdrillError(f"--give: no marked row is {who!r}; a student needs a row. {offer}")
     if len(named) > 1:
         rows = " or ".join(f"'row {each.row}'" for each in named[:5])
-        raise SrmdrillError(f"--give: {found[1]!r} fits several students. Write {rows} instead.")
-    named[0].points[int(found[2])] = _tidy(float(found[3]))
-    named[0].by_hand.add(int(found[2]))
+        raise SrmdrillError(f"--give: {who!r} fits several students. Write {rows} instead.")
+    return named[0]
 
 
 def _doubts(script: Script) -> Iterator[Problem]:

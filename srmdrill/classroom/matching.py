@@ -1,11 +1,11 @@
 """Finding each row's sheet and student, and listing whatever the instructor should see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from srmdrill.classroom.codes import nearest_codes, tidy_code
+from srmdrill.classroom.codes import is_sound, nearest_codes, tidy_code
 from srmdrill.classroom.keyfile import Key, Sheet
 from srmdrill.classroom.responses import Response
 from srmdrill.classroom.students import Student
@@ -36,10 +36,18 @@ class Matcher:
             for identifier in sheet.owner.identifiers() if sheet.owner else ():
                 self._index.setdefault(identifier, {})[sheet.code] = sheet
         self.absent: list[Student] = []
+        self._claimed: set[str] = set()
+        """The sheets whose owners are named by some row."""
 
-    def match(self, responses: Iterable[Response], keep: str) -> list[Match]:
+    def match(self, responses: Sequence[Response], keep: str) -> list[Match]:
         """One row for each student: their `keep` ("first" or "last") that has any answers."""
-        grouped: dict[object, list[Match]] = {}
+        self._claimed = {
+            sheet.code
+            for each in responses
+            if any(each.answers)
+            for sheet in self._named_by(each.student)
+        }
+        grouped: dict[tuple[str, ...], list[Match]] = {}
         for match in filter(None, map(self._place, responses)):
             grouped.setdefault(match.identity, []).append(match)
         kept = [self._one_of(matches, keep) for matches in grouped.values()]
@@ -48,7 +56,7 @@ class Matcher:
                 self.absent.append(student)
                 message = f"No row was marked for this student, who had sheet {code}."
                 self.problems.append(Problem(None, student.name, "no-row", message))
-        self.problems += _namesakes(kept)
+        self.problems += _possible_repeats(kept)
         return kept
 
     def _report(self, response: Response, kind: str, message: str) -> None:
@@ -63,55 +71,84 @@ class Matcher:
         return []
 
     def _place(self, response: Response) -> Match | None:
-        student, sheet = response.student, self._sheets.get(response.code)
-        if not any(response.answers) and not student.identifiers():
+        student, answered = response.student, any(response.answers)
+        if not answered and not student.identifiers():
             return None  # A spare sheet's row in the blank table.
-        if response.overflows:
+        if response.misfit == "long":
             message = "The row has more cells than the header, so it is not marked. "
             self._report(response, "shifted", message + "Quote any answer that holds a separator.")
             return None
-        named = self._named_by(student)
-        if sheet is None and not (sheet := self._sheet_without_code(response, named)):
+        sheet = self._sheets.get(response.code) or self._sheet_without_code(response)
+        if sheet is None:
             return None
-        own = named[0] if len(named) == 1 else sheet
-        if own is not sheet:
-            message = f"The code is that of {sheet.student}'s sheet. The row is marked against it."
-            self._report(response, "other-sheet", message)
-        elif sheet.student and student.identifiers() and not any(x is sheet for x in named):
-            message = f"The roster has no such student. By its code, the row is {sheet.student}'s."
-            self._report(response, "not-on-roster", message)
-        if own.code in self._owners:
+        if response.misfit == "short" and answered:
+            message = (
+                "The row has fewer cells than the header. The last answers are taken as blank."
+            )
+            self._report(response, "short", message)
+        if own := self._own_sheet(response, sheet):
             return Match(response, sheet, self._owners[own.code], ("sheet", own.code))
         surest = next(iter(student.identifiers()), ("row", str(response.row)))
         identity = (*surest, sheet.code) if surest[0] == "name" else surest
         return Match(response, sheet, replace(student, name=_label(response)), identity)
 
-    def _sheet_without_code(self, response: Response, named: list[Sheet]) -> Sheet | None:
-        code = response.code
+    def _own_sheet(self, response: Response, sheet: Sheet) -> Sheet | None:
+        """The sheet printed for the roster's student who sent this row, if it is one of them."""
+        identifiers, named = response.student.identifiers(), self._named_by(response.student)
+        if sheet.owner is None:
+            return None
+        if not identifiers or any(each is sheet for each in named):
+            return sheet
+        if {*identifiers} & {*sheet.owner.identifiers()}:
+            message = (
+                f"The id or e-mail is {named[0].student}'s. The name and the code are followed."
+            )
+            self._report(response, "mixed-identity", message)
+            return sheet
         if len(named) == 1:
+            message = (
+                f"The row is {named[0].student}'s, but the code is that of {sheet.student}'s "
+                "sheet. It is marked against that sheet."
+            )
+            self._report(response, "other-sheet", message)
+            return named[0]
+        if sheet.code in self._claimed:
+            message = f"Not on the roster, so this row is marked apart from {sheet.student}'s."
+            self._report(response, "not-on-roster", message)
+            return None
+        message = f"The roster has no such student. By its code, the row is {sheet.student}'s."
+        self._report(response, "not-on-roster", message)
+        return sheet
+
+    def _sheet_without_code(self, response: Response) -> Sheet | None:
+        code, named = response.code, self._named_by(response.student)
+        if not code and len(self._sheets) == 1:
+            return next(iter(self._sheets.values()))
+        if len(named) == 1 and not is_sound(code):
             if code:
                 message = (
                     f"No sheet has the code {code}. The student's own, {named[0].code}, is used."
                 )
                 self._report(response, "unknown-code", message)
             return named[0]
-        if not code and len(self._sheets) == 1:
-            return next(iter(self._sheets.values()))
-        near = (
-            [sheet.code for sheet in named] or nearest_codes(code, self._sheets)
-            if code or named
-            else []
-        )
-        cause = f"No sheet has the code {code[:20]}" if code else "There is no sheet code"
-        if named:
-            cause += f", and {len(named)} students have this name"
-        offer = f"Did they mean {' or '.join(near)}? " if near else ""
-        fix = "Put the code from their sheet in a column headed 'code'."
-        self._report(response, "unknown-code", f"{cause}, so the row is not marked. {offer}{fix}")
+        message = f"No sheet has the code {code[:20]}" if code else "There is no sheet code"
+        message += f", and {len(named)} students have this name" if len(named) > 1 else ""
+        message += ", so the row is not marked. "
+        if near := [sheet.code for sheet in named] or nearest_codes(code, self._sheets):
+            message += f"Did they mean {' or '.join(near)}? "
+        if is_sound(code):
+            message += (
+                "It looks like a code from another class set: check that this is the right key."
+            )
+        else:
+            message += "Put the code from their sheet in a column headed 'code'."
+        self._report(response, "unknown-code", message)
         return None
 
     def _one_of(self, matches: list[Match], keep: str) -> Match:
         answered = [match for match in matches if any(match.response.answers)] or matches
+        if all(match.response.sent for match in answered):
+            answered.sort(key=lambda match: match.response.sent)
         kept = answered[0 if keep == "first" else -1]
         for match in answered:
             if match is not kept:
@@ -128,11 +165,13 @@ def _label(response: Response) -> str:
     return student.name or student.id or student.email or student.login or f"(row {response.row})"
 
 
-def _namesakes(matches: list[Match]) -> Iterator[Problem]:
-    """Rows that only their sheet code tells apart."""
-    first: dict[object, int] = {}
+def _possible_repeats(matches: list[Match]) -> Iterator[Problem]:
+    """Rows that are all marked, though they may be one student's."""
+    first: dict[tuple[str, ...], int] = {}
     for match in matches:
-        who, own_row = match.identity[:2], match.response.row
-        if (row := first.setdefault(who, own_row)) != own_row:
-            message = f"Row {row} has the same name and another sheet. Both are marked."
-            yield Problem(own_row, match.student.name, "same-name", message)
+        nameless, row = match.identity[0] == "row", match.response.row
+        alike = ("code", match.sheet.code) if nameless else match.identity[:2]
+        if (earlier := first.setdefault(alike, row)) != row:
+            how = "sheet, and neither has a name" if nameless else "name, and another sheet"
+            message = f"Row {earlier} has the same {how}. Both are marked."
+            yield Problem(row, match.student.name, "look-alike", message)

@@ -7,7 +7,7 @@ from srmdrill.classroom.dealing import Paper
 from srmdrill.document import Block, Table
 from srmdrill.grading import mistakes
 from srmdrill.names import LETTERS
-from srmdrill.variant import Variant
+from srmdrill.questions.variant import Variant
 
 View = dict[str, Any]
 Write = Callable[[Iterable[Block]], object]

@@ -59,7 +59,8 @@ class Typesetter:
             )
         except typst.TypstError as error:
             raise SrmdrillError(
-                f"The layout {layout} fails. Correct it:\n{error.diagnostic}"
+                f"The layout {layout} (main.typ below) fails. Layouts can read no other file than "
+                f"parts.typ. Correct it:\n{error.diagnostic}"
             ) from None
         return pdf
 

@@ -1,10 +1,11 @@
 """What marking writes: gradebooks, a page for each student, and a report on the class."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import msgspec
 
 from srmdrill.classroom.analysis import Analysis
 from srmdrill.classroom.marking import Marks, Script
@@ -14,7 +15,14 @@ from srmdrill.layouts import Layouts
 from srmdrill.spreadsheet import Rows, csv_bytes, xlsx_bytes
 
 _LEDGER = ".srmdrill-marks.json"
-"""A digest of each file written, so that marking again replaces only what nobody has edited."""
+
+
+class _Ledger(msgspec.Struct):
+    """What a run wrote, so that marking again replaces only what nobody has edited."""
+
+    class_set: str
+    any_marks: bool
+    digests: dict[str, str]
 
 
 def write_reports(
@@ -42,10 +50,13 @@ def write_reports(
         "report.html": report.encode(),
         **pages,
     }
-    ours = _unedited(folder)
+    # Another class set's marks, or any marks when there are none to put in their place, are kept.
+    class_set = _digest(repr([key.seed, key.title, *(x.code for x in key.sheets)]).encode())
+    ours = _unedited(folder, class_set, any_marks=analysis.students > 0)
     if not force:
         refuse_existing(folder, [name for name in contents if name not in ours])
-    ledger = json.dumps({name: _digest(content) for name, content in contents.items()}).encode()
+    digests = {name: _digest(content) for name, content in contents.items()}
+    ledger = msgspec.json.encode(_Ledger(class_set, analysis.students > 0, digests))
     write_files(folder, {**dict.fromkeys(ours), **contents, _LEDGER: ledger}, replace=True)
 
 
@@ -53,14 +64,16 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _unedited(folder: Path) -> set[str]:
+def _unedited(folder: Path, class_set: str, *, any_marks: bool) -> set[str]:
     try:
-        ledger = dict(json.loads((folder / _LEDGER).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        ledger = msgspec.json.decode((folder / _LEDGER).read_bytes(), type=_Ledger)
+    except (OSError, msgspec.MsgspecError):
+        return set()
+    if ledger.any_marks and (ledger.class_set != class_set or not any_marks):
         return set()
     return {
         name
-        for name, digest in ledger.items()
+        for name, digest in ledger.digests.items()
         if re.fullmatch(r"(?:feedback/)?[\w-]+\.\w+", name)
         and (folder / name).is_file()
         and _digest((folder / name).read_bytes()) == digest

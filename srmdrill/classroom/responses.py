@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -36,8 +37,10 @@ class Response(Struct, frozen=True, gc=False):
     student: Student
     code: str
     answers: list[str]
-    overflows: bool
-    """The row has more cells than the header, so its answers may have shifted."""
+    misfit: Literal["long", "short", ""]
+    """Whether the row has more cells than the header, or fewer, so its answers may have shifted."""
+    sent: tuple[int, ...]
+    """When, if a form stamped it with the year first. Otherwise empty."""
 
 
 def read_responses(path: Path, n: int, dropped: Collection[int] = ()) -> tuple[list[Response], str]:
@@ -47,21 +50,41 @@ def read_responses(path: Path, n: int, dropped: Collection[int] = ()) -> tuple[l
         raise SrmdrillError(
             f"{path} has no header row that says who answered. Start it with: name,code,Q1,Q2,..."
         )
-    who = Columns(table.header)
+    header, who = table.header.cells, Columns(table.header.cells)
     if len(codes := who.found.get("code", ())) > 1:
-        raise _ambiguous(path, table.header, codes, "the sheet code", "code")
-    columns, note = _answer_columns(path, table.header, n, dropped)
+        raise _ambiguous(path, header, codes, "the sheet code", "code")
+    columns, note = _answer_columns(path, header, n, dropped)
+    stamps = [i for i, x in enumerate(header) if simplified(x) in ("timestamp", "completion time")]
     responses = [
         Response(
             row.number,
             who.student(row),
             tidy_code(who.value(row, "code")),
             [_answer(row, column) for column in columns],
-            len(row.cells) > len(table.header),
+            _misfit(row, table.header),
+            _moment(row[stamps[0]]) if stamps else (),
         )
         for row in table.rows
     ]
     return responses, note
+
+
+def _misfit(row: Row, header: Row) -> Literal["long", "short", ""]:
+    cut_in_two = row.width > header.width and re.search(
+        r"\b\d{1,3}\0\d{3}(?![\d.])", "\0".join(row.cells)
+    )
+    if cut_in_two or len(row.cells) > len(header.cells):
+        return "long"
+    return "short" if row.width < len(header.cells) else ""
+
+
+def _moment(stamp: str) -> tuple[int, ...]:
+    found = re.match(r"(\d{4})\D(\d+)\D(\d+)\D(\d+):(\d+):(\d+)(?: ([AP])M)?", stamp[:40], re.I)
+    if not found:
+        return ()
+    year, month, day, hour, minute, second = map(int, found.groups()[:6])
+    hour = hour % 12 + 12 * (found[7].upper() == "P") if found[7] else hour
+    return year, month, day, hour, minute, second
 
 
 def _score(cells: Sequence[str]) -> int:
@@ -87,7 +110,8 @@ def _answer_columns(
     for column, heading in enumerate(header):
         if not heading or _BESIDE_ANSWERS.search(heading) or role_of(heading):
             continue
-        if found := _NUMBERED.match(heading):
+        # A form may number its own fields, as in "3. Q1".
+        if found := _NUMBERED.match(re.sub(r"(?i)^\d+[.)] +(?=q(uestion)? ?\d)", "", heading)):
             numbered.setdefault(int(found[2]), []).append(column)
         elif not _BOOKKEEPING.fullmatch(simplified(heading)):
             others.append(column)

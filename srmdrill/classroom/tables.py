@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,6 +20,8 @@ MAX_BYTES = 20_000_000
 MAX_UNPACKED = 200_000_000
 MAX_ROWS = 50_000
 _HEADER_WITHIN = 30
+_SEPARATORS = ("\t", ",", ";", "|")
+_BREAKS = re.compile(r"[,;\t|]|\r\n?|\n")
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949"),
@@ -40,13 +43,17 @@ class Row(Struct, frozen=True, gc=False):
     number: int
     """As a spreadsheet shows it."""
     cells: Sequence[str]
+    width: int
+    """How many cells were saved, empty ones at the end included."""
+    swallowed: int
+    """The separators and line ends inside a cell of several lines: many after an unclosed quote."""
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
 
 class Table(Struct, frozen=True):
-    header: Sequence[str] | None
+    header: Row | None
     rows: list[Row]
     """The rows below the header that are not empty. Without a header, only tabs part cells."""
 
@@ -63,33 +70,47 @@ def read_table(path: Path, score: Callable[[Sequence[str]], int]) -> Table:
         raise SrmdrillError(f"{path} is over {MAX_BYTES // 10**6} MB. Keep only the class's rows.")
     try:
         readings = _readings(data)
-        best = max(
-            (
-                (score(row.cells), -order, row.number)
-                for order, reading in enumerate(readings)
-                for row in islice(_rows(reading()), _HEADER_WITHIN)
-            ),
-            default=(0, 0, 0),
-        )
-        points, order, header_row = best
-        rows = list(islice(_rows(readings[-order if points else 0]()), MAX_ROWS + 1))
+        headers = {name: _header(reading, score) for name, reading in readings.items()}
+        best = max(headers, key=lambda name: headers[name][0])
+        rows = list(islice(_rows(readings[best]()), MAX_ROWS + 1))
     except (ValueError, csv.Error, zipfile.BadZipFile) as error:
         raise SrmdrillError(f"{path} cannot be read: {error}. Save it as CSV or XLSX.") from None
+    points, header = headers[best]
     if len(rows) > MAX_ROWS:
         raise SrmdrillError(f"{path} has over {MAX_ROWS:,} rows. Keep only the class's rows.")
     if not rows:
         raise SrmdrillError(f"{path} is empty. Check that it was saved.")
-    if not points:
-        return Table(None, rows)
-    header = next(row.cells for row in rows if row.number == header_row)
-    return Table(header, [row for row in rows if row.number > header_row and row.cells != header])
+    if len(rivals := [x for x in headers if headers[x][0] == points and x not in _SEPARATORS]) > 1:
+        raise SrmdrillError(
+            f"The sheets {' and '.join(rivals[:4])} of {path} could each be the class. "
+            "Copy the rows onto one sheet, and delete the others."
+        )
+    if header:  # A header that comes again, where two lists were pasted together, is passed over.
+        first = next(row.number for row in rows if row.cells == header.cells)
+        rows = [row for row in rows if row.number > first and row.cells != header.cells]
+    for row in rows:
+        if row.swallowed >= max(len(header.cells) if header else 0, 2):
+            raise SrmdrillError(
+                f"Row {row.number} of {path} opens a quote that runs on into the rows below. "
+                "Close it, or remove it."
+            )
+    return Table(header, rows)
+
+
+def _header(reading: "Reading", score: Callable[[Sequence[str]], int]) -> tuple[int, Row | None]:
+    """The best-scoring row near the top; of equals the last, since a title comes before."""
+    rows = list(islice(_rows(reading()), _HEADER_WITHIN))
+    points, _, row = max(
+        ((score(row.cells), row.number, row) for row in rows), default=(0, 0, None)
+    )
+    return points, row if points else None
 
 
 Reading = Callable[[], Iterable[Sequence[object]]]
 
 
-def _readings(data: bytes) -> list[Reading]:
-    """Each way of taking the file as rows. The first serves if none has a header."""
+def _readings(data: bytes) -> dict[str, Reading]:
+    """Each way of taking the file as rows, by sheet or separator. The first wins a tie."""
     if data.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED:
@@ -102,20 +123,23 @@ def _readings(data: bytes) -> list[Reading]:
     return _text_readings(data)
 
 
-def _sheet_readings(data: bytes) -> list[Reading]:
+def _sheet_readings(data: bytes) -> dict[str, Reading]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            book.get_sheet_by_name(x).to_python(skip_empty_area=False) for x in book.sheet_names
-        ]
+        sheets = {
+            repr(name): book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise ValueError(error) from None
-    return [rows.__iter__ for rows in sheets if rows] or [list]
+    return {name: rows.__iter__ for name, rows in sheets.items() if rows} or {"": list}
 
 
-def _text_readings(data: bytes) -> list[Reading]:
+def _text_readings(data: bytes) -> dict[str, Reading]:
     import chardet
 
     encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
@@ -127,7 +151,7 @@ def _text_readings(data: bytes) -> list[Reading]:
         lines = partial(io.StringIO, text, newline="")
         return lambda: csv.reader(lines(), delimiter=separator, skipinitialspace=True)
 
-    return [split_by(separator) for separator in "\t,;|"]
+    return {separator: split_by(separator) for separator in _SEPARATORS}
 
 
 def _rows(records: Iterable[Sequence[object]]) -> Iterator[Row]:
@@ -136,7 +160,9 @@ def _rows(records: Iterable[Sequence[object]]) -> Iterator[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield Row(number, cells)
+            lines = [x for x in record if isinstance(x, str) and ("\n" in x or "\r" in x)]
+            swallowed = max((len(_BREAKS.findall(each)) for each in lines), default=0)
+            yield Row(number, cells, len(record), swallowed)
 
 
 def _cell(value: object) -> str:

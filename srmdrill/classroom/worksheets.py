@@ -1,8 +1,9 @@
 """A class set: the worksheet, its key, the key file and a blank table for the responses."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,7 +13,8 @@ from srmdrill.classroom.dealing import Paper, deal_papers
 from srmdrill.classroom.keyfile import FORMAT, Key, Sheet, encode_key
 from srmdrill.classroom.pages import View, grid_view
 from srmdrill.classroom.printers import PdfPrinter, Printer, TextPrinter
-from srmdrill.classroom.students import MAX_NAME, Student
+from srmdrill.classroom.roster import MAX_NAME
+from srmdrill.classroom.students import Student
 from srmdrill.controls import printable
 from srmdrill.errors import SrmdrillError
 from srmdrill.files import refuse_existing, write_files
@@ -65,12 +67,23 @@ def write_class_set(
     selection = select(bank, design.selectors)
     papers = deal_papers(bank, selection, students, design.n, design.seed, design.choice)
     contents = _contents(papers, len(students), design, advance)
-    write_files(folder, dict(zip(names, contents, strict=True)), replace=force)
-    return [folder / name for name in names]
+    files = dict(zip(names, contents, strict=True)) | _answers_set_aside(folder)
+    write_files(folder, files, replace=force)
+    return [folder / name for name in files]
+
+
+def _answers_set_aside(folder: Path) -> dict[str, bytes]:
+    """Typed answers are the one thing here that no seed can bring back, so a copy is kept."""
+    path = folder / "responses.csv"
+    old = path.read_bytes() if path.is_file() else b""
+    if all(re.fullmatch(rb".*,[A-Z]{4},+", line) for line in old.splitlines()[1:]):
+        return {}
+    names = (f"responses-kept-{i}.csv" for i in count(1))
+    return {next(name for name in names if not (folder / name).exists()): old}
 
 
 def _contents(
-    papers: Iterator[Paper], count: int, design: Design, advance: Callable[[int], None]
+    papers: Iterator[Paper], total: int, design: Design, advance: Callable[[int], None]
 ) -> tuple[bytes, ...]:
     title = printable(" ".join(design.title.split()))
     settings = {"title": title, "paper": design.paper, "duplex": design.duplex}
@@ -87,7 +100,7 @@ def _contents(
             printer.add_sheets(batch)
             grid += map(grid_view, batch)
             if not design.grid_only:
-                whole = len(batch) == count
+                whole = len(batch) == total
                 printer.add_solutions(batch, grid if whole else [])
                 grid = [] if whole else grid
             sheets += map(_sheet, batch)

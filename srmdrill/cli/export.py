@@ -16,6 +16,12 @@ from srmdrill.cli.streams import progress_bar, tell
     show_default=True,
     help="How many variants of each family.",
 )
+@click.option(
+    "--title",
+    default="srmdrill",
+    show_default=True,
+    help="The Canvas quiz, or the Moodle category.",
+)
 @options.choice
 @options.seed
 @options.force
@@ -31,6 +37,7 @@ def command(
     system: str,
     selectors: tuple[str, ...],
     variants: int,
+    title: str,
     choice: bool,
     seed: int | str | None,
     force: bool,
@@ -46,7 +53,11 @@ def command(
     families = len(select(bank, selectors))
     with progress_bar("Families", families, long=families * variants > 500) as advance:
         sizes = export(
-            *(bank, system, output, selectors),
+            bank,
+            system,
+            output,
+            selectors,
+            title=title,
             variants=variants,
             seed=seed,
             choice=choice,

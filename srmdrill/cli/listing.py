@@ -20,9 +20,7 @@ def command(as_json: bool, bank_dir: Path | None) -> None:
                 {
                     "id": id,
                     "title": (spec := bank.spec(id)).title,
-                    "parameters": [
-                        name for name, each in spec.parameters.items() if not each.hidden
-                    ],
+                    "parameters": spec.visible,
                     "traps": list(spec.traps),
                 }
                 for id in bank

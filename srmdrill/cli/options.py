@@ -27,6 +27,10 @@ def completer(names: Callable[["Bank"], Iterable[str]]) -> Complete:
             found = dict.fromkeys(names(load_bank(context.params.get("bank_dir"))))
         except SrmdrillError:
             return []
+        if [*(context.params.get("selectors") or ()), start][-3:-1] == ["trap", ":"]:
+            found = {
+                name[5:]: None for name in found if name.startswith("trap:")
+            }  # bash cuts at ":".
         return [
             name for name in found if name.startswith(start) and re.fullmatch(r"[\w/:-]+", name)
         ]

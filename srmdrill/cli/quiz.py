@@ -38,8 +38,9 @@ def command(
     from srmdrill.study.exam import QUESTIONS, run_exam
     from srmdrill.study.keyboard import Keyboard
     from srmdrill.study.quiz import run_quiz
+    from srmdrill.study.recorder import Recorder
     from srmdrill.study.session import Session
-    from srmdrill.study.store import Recorder, Store, default_path
+    from srmdrill.study.store import Store, default_path
 
     bank, screen = load_bank(bank_dir), Screen()
     selection, n = select(bank, selectors), n or (QUESTIONS if exam else 10)

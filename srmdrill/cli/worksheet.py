@@ -44,7 +44,8 @@ def command(
 ) -> None:
     """Print a class set of worksheets, with its key."""
     from srmdrill.bank import load_bank
-    from srmdrill.classroom.students import Student, read_roster
+    from srmdrill.classroom.roster import read_roster
+    from srmdrill.classroom.students import Student
     from srmdrill.classroom.worksheets import Design, write_class_set
     from srmdrill.selection import new_seed
 

@@ -2,11 +2,12 @@
 
 import math
 from decimal import Decimal
+from fractions import Fraction
 
 import sympy
 from sympy import Integer, Rational
 
-from srmdrill.errors import TooLarge, Undefined
+from srmdrill.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula.limits import MAX_DIGITS
 
 ZERO, ONE = Integer(0), Integer(1)
@@ -33,6 +34,32 @@ def exact(number: int | Decimal) -> Rational:
     if not number.is_finite() or (number and abs(number.adjusted()) > MAX_DIGITS):
         raise _too_large()
     return checked(Rational(*number.as_integer_ratio()))
+
+
+def to_exact(value: object) -> Rational:
+    if isinstance(value, Rational):
+        return value
+    if isinstance(value, int | float):
+        return exact(value if isinstance(value, int) else Decimal(repr(value)))
+    if isinstance(value, Fraction):
+        return checked(Rational(value.numerator, value.denominator))
+    raise FormulaError("a number is needed here.")
+
+
+def to_python(value: object) -> object:
+    """The value with Python's numbers in place of sympy's.
+
+    Values of different kinds are only ever compared in this form. Asked whether it equals a tuple
+    or a set, a sympy number hands the texts inside to `sympify`, which runs them as code.
+    """
+    if isinstance(value, Rational):
+        return value.p if value.q == 1 else Fraction(value.p, value.q)
+    return tuple(map(to_python, value)) if isinstance(value, tuple) else value
+
+
+def is_unwieldy(value: Rational) -> bool:
+    """Too long to show as a fraction, as an approximated root or logarithm is."""
+    return bool(value.q > 10**12)
 
 
 def whole(value: Rational, role: str) -> int:
@@ -119,12 +146,16 @@ def binomial(n: Rational, k: Rational) -> Rational:
     return checked(sympy.binomial(n, k))
 
 
+def half_up(top: int, bottom: int) -> int:
+    return (2 * top + bottom) // (2 * bottom)
+
+
 def rounded(value: Rational, places: int) -> Rational:
     """Round half up, which for a negative value is away from zero."""
     if abs(places) > MAX_DIGITS:
         raise _too_large()
     up, down = (10**places, 1) if places >= 0 else (1, 10**-places)
-    units = (2 * abs(value.p) * up + value.q * down) // (2 * value.q * down)
+    units = half_up(abs(value.p) * up, value.q * down)
     return Rational((units if value.p >= 0 else -units) * down, up)
 
 

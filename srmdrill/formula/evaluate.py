@@ -10,7 +10,7 @@ from sympy import Integer, Rational
 
 from srmdrill.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula import arithmetic
-from srmdrill.formula.arithmetic import ONE, ZERO, whole
+from srmdrill.formula.arithmetic import ONE, ZERO, to_python, whole
 from srmdrill.formula.functions import FUNCTIONS, Value, listed
 from srmdrill.formula.limits import MAX_TERMS, tick
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, free_names, walk
@@ -18,6 +18,7 @@ from srmdrill.formula.tree import Name, Node, Number, Op, Text, free_names, walk
 T = TypeVar("T")
 
 _REMEMBERED_TERMS = 32
+_LONG = 10**20
 
 
 class Scope(dict[str, Value]):
@@ -87,9 +88,15 @@ def number(node: Node, scope: Scope) -> Rational:
 
 
 def settled(node: Node, scope: Scope) -> Rational:
-    """The value, less the last digits of any approximation, so that ln(8)/ln(2) is exactly 3."""
-    value = number(node, scope)
-    if value.q > 10**20 and any(map(_may_be_irrational, walk(node))):
+    """The number, less the last digits of any approximation, so that ln(8)/ln(2) is exactly 3.
+
+    Whatever jumps at a boundary takes its numbers from here: rounding, comparing, counting.
+    """
+    return _settle(number(node, scope), node)
+
+
+def _settle(value: Value, node: Node) -> Any:
+    if isinstance(value, Rational) and value.q > _LONG and any(map(_may_be_irrational, walk(node))):
         return arithmetic.rounded(value, arithmetic.PRECISION - 20)
     return value
 
@@ -101,12 +108,12 @@ def _may_be_irrational(node: Node) -> bool:
             each.value.q != 1 if isinstance(each, Number) else getattr(each, "name", "") == "/"
             for each in walk(exponent)
         )
-    return isinstance(node, Op) and node.name in ("ln", "exp", "sqrt")
+    return isinstance(node, Name) or (isinstance(node, Op) and node.name in ("ln", "exp", "sqrt"))
 
 
 def _limits(scope: Scope, first: Node, last: Node) -> tuple[int, int]:
     role = "each end of a range"
-    return whole(number(first, scope), role), whole(number(last, scope), role)
+    return whole(settled(first, scope), role), whole(settled(last, scope), role)
 
 
 def over_range(
@@ -192,10 +199,11 @@ def _compare(scope: Scope, *chain: Node) -> Value:
     for i in range(1, len(chain), 2):
         left, sign, right = chain[i - 1], cast(Text, chain[i]).value, chain[i + 1]
         if sign in _ORDERINGS:
-            a, b = number(left, scope), number(right, scope)
+            a, b = settled(left, scope), settled(right, scope)
             holds = _ORDERINGS[sign](a.p * b.q, b.p * a.q)
         else:
-            holds = (evaluate(left, scope) == evaluate(right, scope)) == (sign == "==")
+            a, b = (to_python(_settle(evaluate(side, scope), side)) for side in (left, right))
+            holds = (a == b) == (sign == "==")
         if not holds:
             return ZERO
     return ONE
@@ -203,6 +211,10 @@ def _compare(scope: Scope, *chain: Node) -> Value:
 
 def _combine(rule: Callable[[Iterable[object]], bool], scope: Scope, *tests: Node) -> Value:
     return ONE if rule(number(test, scope) for test in tests) else ZERO
+
+
+def _rounding(name: str, scope: Scope, *args: Node) -> Value:
+    return FUNCTIONS[name].run(*(settled(arg, scope) for arg in args))
 
 
 FORMS: dict[str, Callable[..., Value]] = {
@@ -216,7 +228,6 @@ FORMS: dict[str, Callable[..., Value]] = {
     "if": lambda scope, test, then, other: evaluate(then if number(test, scope) else other, scope),
     "and": partial(_combine, all),
     "or": partial(_combine, any),
-    "floor": lambda scope, arg: FUNCTIONS["floor"].run(settled(arg, scope)),
-    "ceil": lambda scope, arg: FUNCTIONS["ceil"].run(settled(arg, scope)),
+    **{name: partial(_rounding, name) for name in ("floor", "ceil", "round")},
 }
 """Functions that are given their arguments as formulas, not as values."""

@@ -11,7 +11,8 @@ from sympy import Integer, Rational
 
 from srmdrill.errors import FormulaError, Undefined
 from srmdrill.formula import arithmetic, scores
-from srmdrill.formula.arithmetic import ONE, ZERO, whole
+from srmdrill.formula.arithmetic import ONE, ZERO, to_python, whole
+from srmdrill.formula.regression import random_scores
 from srmdrill.formula.scores import Scores
 from srmdrill.names import Names
 
@@ -64,9 +65,13 @@ def _at(items: tuple[Value, ...], position: Rational) -> Value:
 
 
 def _position(items: tuple[Value, ...], item: Value) -> Rational:
-    if items.count(item) != 1:
-        raise Undefined("the value sought is missing from the list, or is tied with another.")
-    return Integer(items.index(item) + 1)
+    sought = to_python(item)
+    found = [i for i, each in enumerate(items, 1) if to_python(each) == sought]
+    if not found:
+        raise Undefined("the value sought is not in the list. Add it.")
+    if len(found) > 1:
+        raise Undefined("two of the values compared tie. Change a number to part them.")
+    return Integer(found[0])
 
 
 def _names(*names: str) -> Names:
@@ -114,5 +119,5 @@ FUNCTIONS: dict[str, Function] = {
     "best_singles": Function(scores.best_singles, _SEARCH),
     "between": Function(_between, (_N, _N), random=True),
     "pick": Function(lambda rng, *items: rng.choice(items), (object,), repeats=True, random=True),
-    "random_scores": Function(scores.random_scores, (_N,), random=True),
+    "random_scores": Function(random_scores, (_N,), random=True),
 }

@@ -85,7 +85,8 @@ class _Builder(ArithmeticBuilder):
 
     def call(self, name: Token, *args: Node) -> Node:
         if name not in CALLABLE:
-            raise FormulaError(f"there is no function '{name}'. {suggest(name, CALLABLE)}")
+            offer = suggest(name, CALLABLE)
+            raise FormulaError(f"there is no function '{name}'. If it is a product, add *. {offer}")
         if name in INDEXED and (len(args) != 4 or not isinstance(args[1], Name)):
             raise FormulaError(f"write '{name}' as {name}(formula, j, first, last).")
         if _ARITY[name] not in (None, len(args)):

@@ -87,15 +87,17 @@ def _choose_stride(before: Sequence[Node], after: Sequence[Node]) -> Stride:
             return stride
         # Two terms alone also begin other sequences: 2 + 4 + ... + 64 may double each time.
         if all(abs(each) <= 1 for each in stride):
-            if all(agree) or _adds_a_single_model(before, after, leading[:1] == [stride]):
+            if all(agree) or _is_aside(before, after, leading[:1] == [stride]):
                 return stride
         elif len(before) + len(after) == 3 and not _geometric([*before[::-1], *after]):
-            return stride
+            aside = _is_aside(before, after, led=len(before) == 1)
+            if not aside:
+                return stride
     raise _unclear()
 
 
-def _adds_a_single_model(before: Sequence[Node], after: Sequence[Node], led: bool) -> bool:
-    """Whether the term next to the run, on the side that shows no stride, is just a 1 or a 0."""
+def _is_aside(before: Sequence[Node], after: Sequence[Node], led: bool) -> bool:
+    """Whether the second term after the dots (before, unless `led`) is a stray 0 or 1."""
     return _numbers(after[1] if led else before[1]) in ([0], [1])
 
 

@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from functools import cache
-from operator import mul
-from random import Random
 
 from sympy import Rational
 
@@ -104,77 +101,3 @@ def trace(scores: Scores, maximize: Rational, size: Rational, direction: str) ->
 
 def score(scores: Scores, subset: Names) -> Rational:
     return exact(scores[subset])
-
-
-def least_squares(columns: Mapping[str, list[int]], y: list[int]) -> dict[Names, tuple[int, int]]:
-    """The RSS, as a fraction, of the regression with an intercept on every subset of `columns`.
-
-    Predictors are swept out of the cross-product matrix by fraction-free elimination, so the
-    arithmetic stays in integers. A subset that is collinear is left out.
-    """
-    names, vectors, n = list(columns), [*columns.values(), y], len(y)
-    sums = [sum(vector) for vector in vectors]
-    centred = [
-        [n * sum(map(mul, u, v)) - s * t for v, t in zip(vectors[i:], sums[i:], strict=True)]
-        for i, (u, s) in enumerate(zip(vectors, sums, strict=True))
-    ]
-    found = {}
-
-    def sweep(subset: Names, first: int, matrix: list[list[int]], divisor: int) -> None:
-        found[subset] = (matrix[-1][0], divisor * n)
-        for i, pivots in enumerate(matrix[:-1]):
-            if pivot := pivots[0]:
-                rest = [
-                    [(pivot * x - pivots[j] * pivots[j + k]) // divisor for k, x in enumerate(row)]
-                    for j, row in enumerate(matrix[i + 1 :], 1)
-                ]
-                sweep(subset | {names[first + i]}, first + i + 1, rest, pivot)
-
-    sweep(frozenset(), 0, centred, 1)
-    return found
-
-
-@cache
-def _labels(count: int) -> tuple[str, ...]:
-    return tuple(f"X{i}" for i in range(1, count + 1))
-
-
-def small_data_set(rng: Random) -> tuple[dict[str, list[int]], list[int]]:
-    """Ten observations of four predictors, correlated so as to mislead a greedy search often."""
-
-    def noise(spread: int) -> list[int]:
-        return rng.choices(range(-spread, spread + 1), k=10)
-
-    def total(*vectors: list[int]) -> list[int]:
-        return list(map(sum, zip(*vectors, strict=True)))
-
-    a, b = noise(12), noise(12)
-    if rng.random() < 0.5:  # A rough proxy for both real predictors enters first.
-        columns = [a, b, total(a, b, noise(9)), noise(12)]
-    else:  # Two predictors measure b well together, but a third does better alone.
-        mask = noise(14)
-        columns = [a, total(b, noise(8)), total(b, mask, noise(2)), mask]
-    rng.shuffle(columns)
-    return dict(zip(_labels(4), columns, strict=True)), total(a, b, noise(7))
-
-
-def random_scores(rng: Random, maximize: Rational) -> Scores:
-    """R-squared to three places, or else RSS to one, for every subset of a small data set."""
-    while True:
-        columns, y = small_data_set(rng)
-        rss = least_squares(columns, y)
-        tss, scale = rss[frozenset()]
-        if not tss:
-            continue
-        if maximize:
-            shown = {
-                subset: 1000 - (2000 * top * scale + bottom * tss) // (2 * bottom * tss)
-                for subset, (top, bottom) in rss.items()
-            }
-        else:
-            shown = {
-                each: (20 * top + bottom) // (2 * bottom) for each, (top, bottom) in rss.items()
-            }
-        if len(set(shown.values())) == 2 ** len(columns):
-            places = 3 if maximize else 1
-            return Scores({each: Decimal(units).scaleb(-places) for each, units in shown.items()})

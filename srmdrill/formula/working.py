@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from sympy import Rational
 
-from srmdrill.formula.arithmetic import ONE, ZERO, decimal_places, rounded
+from srmdrill.formula.arithmetic import ONE, ZERO, decimal_places, is_unwieldy, rounded
 from srmdrill.formula.evaluate import Scope, number, over_range
 from srmdrill.formula.limits import tick
 from srmdrill.formula.runs import shorten
@@ -28,8 +28,8 @@ def substitution(node: Node, scope: Scope, letters: Collection[str], places: int
 
 
 def _chain(stages: list[Node], value: Rational, places: int | None) -> Node:
-    if places is None and value.q > 10**12:
-        places = 4  # An irrational value, which is held as a very long fraction.
+    if places is None and is_unwieldy(value):
+        places = 4
     shown = value if places is None else rounded(value, places)
     chain: list[Node] = []
     for stage in stages:

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
-from random import Random
 
 from srmdrill.bank import Bank
+from srmdrill.controls import printable
 from srmdrill.errors import SrmdrillError
 from srmdrill.files import refuse_existing, write_files
 from srmdrill.lms import canvas, moodle
 from srmdrill.lms.items import MARKER, Pool, pose
-from srmdrill.question import Seed
-from srmdrill.selection import select
+from srmdrill.questions.question import Seed
+from srmdrill.selection import family_rng, select
 
 MAX_VARIANTS = 50_000
 
@@ -27,6 +27,7 @@ def export(
     variants: int = 20,
     seed: Seed,
     choice: bool = False,
+    title: str = "srmdrill",
     force: bool = False,
     advance: Callable[[int], None] = lambda families: None,
 ) -> dict[str, int]:
@@ -38,12 +39,12 @@ def export(
         refuse_existing(path.parent, [path.name])
     pools = []
     for id, showing in selection.items():
-        question, rng = bank[id], Random(f"{seed} {id}")
+        question, rng = bank[id], family_rng(seed, id)
         cases = islice(question.sampler.distinct(rng, showing), variants)
         items = [pose(question.pose(case, rng), lms, choice) for case in cases]
         pools.append(Pool(id, question.title, items))
         advance(1)
-    write_files(path.parent, {path.name: lms.package(pools, str(seed))}, replace=True)
+    write_files(path.parent, {path.name: lms.package(pools, printable(title))}, replace=True)
     return {pool.id: len(pool.items) for pool in pools}
 
 

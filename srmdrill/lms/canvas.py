@@ -22,9 +22,9 @@ def _maths(tree: Node) -> str:
     )
 
 
-def _package(pools: list[Pool], seed: str) -> bytes:
+def _package(pools: list[Pool], title: str) -> bytes:
     # Canvas overwrites a quiz whose identifier it has seen, so other content gets another.
-    content = repr([seed, *((pool.id, [item.prompt for item in pool.items]) for pool in pools)])
+    content = repr([title, *((pool.id, [item.prompt for item in pool.items]) for pool in pools)])
     ident = f"{MARKER}-{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:16]}"
     layouts, output = Layouts("lms"), io.BytesIO()
     with ZipFile(output, "w") as archive:
@@ -33,9 +33,7 @@ def _package(pools: list[Pool], seed: str) -> bytes:
             (f"{ident}/assessment_meta.xml", "canvas-meta"),
             ("imsmanifest.xml", "canvas-manifest"),
         ):
-            text = layouts.render(
-                f"{layout}.xml.j2", pools=pools, ident=ident, title="SRM practice"
-            )
+            text = layouts.render(f"{layout}.xml.j2", pools=pools, ident=ident, title=title)
             entry = ZipInfo(name)
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, text, ZIP_DEFLATED, compresslevel=3)

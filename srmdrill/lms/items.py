@@ -12,7 +12,7 @@ from sympy import Rational
 from srmdrill.formula.arithmetic import ZERO, decimal_places
 from srmdrill.formula.show import show_number
 from srmdrill.grading import diagnose
-from srmdrill.variant import Variant
+from srmdrill.questions.variant import Variant
 from srmdrill.writers.html import Html
 
 MARKER = "srmdrill-export"
@@ -63,6 +63,7 @@ class System(Struct, frozen=True):
     most_digits: int
     """Beyond these, the system cannot tell the key from its neighbour."""
     package: Callable[[list[Pool], str], bytes]
+    """Makes the file, given the pools and a title."""
 
 
 @lru_cache(maxsize=1024)
@@ -90,7 +91,10 @@ def pose(variant: Variant, system: System, choice: bool) -> Item:
     grades = {value: diagnose(record, value, value) for value in values}
     options = [
         Option(
-            value, each.verdict == "correct", inert(each.feedback), bool(each.traps) > each.double
+            value,
+            each.verdict == "correct",
+            inert(each.feedback),
+            bool(each.traps) and not each.double,
         )
         for value, each in grades.items()
     ]

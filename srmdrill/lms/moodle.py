@@ -2,6 +2,7 @@
 
 from srmdrill.formula.show import LATEX, pieces
 from srmdrill.formula.tree import Node
+from srmdrill.grading import UNEXPLAINED
 from srmdrill.layouts import Layouts
 from srmdrill.lms.items import MARKER, Pool, System, inert
 from srmdrill.writers.html import Html
@@ -13,8 +14,19 @@ def _maths(tree: Node) -> str:
     return "<wbr>".join([rf"\({first}\)", *(rf"\({{}}{piece}\)" for piece in rest)])
 
 
-def _package(pools: list[Pool], seed: str) -> bytes:
-    return Layouts("lms").render("moodle.xml.j2", pools=pools, marker=MARKER).encode()
+def _package(pools: list[Pool], title: str) -> bytes:
+    """A slash parts categories, unless it is doubled."""
+    return (
+        Layouts("lms")
+        .render(
+            "moodle.xml.j2",
+            pools=pools,
+            category=title.replace("/", "//"),
+            marker=MARKER,
+            otherwise=UNEXPLAINED,
+        )
+        .encode()
+    )
 
 
 # Moodle widens every tolerance by the key times 10^-14.

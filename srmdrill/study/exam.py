@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from srmdrill.questions.variant import Variant
 from srmdrill.study.keyboard import command
 from srmdrill.study.session import Result, Session
-from srmdrill.variant import Variant
 
 QUESTIONS = 35
 SECONDS_EACH = 6 * 60
@@ -67,7 +67,10 @@ def _answer(
             session.screen.show("note", text=f"The questions run from 1 to {size}.")
         elif grade := session.submit(result, typed, began):
             result.grade, result.typed = grade, typed
-            session.screen.show("note", text=f"Noted: {grade.value}")
+            odd = (
+                "" if grade.value in result.variant.choices else ", which is not among the choices"
+            )
+            session.screen.show("note", text=f"Noted: {grade.value}{odd}")
             return None
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from srmdrill.controls import printable
 
 _COMMANDS = {
-    "hint": ("hint", "h", "?"),
+    "hint": ("hint", "h", "help", "?"),
     "skip": ("skip", "s"),
     "quit": ("quit", "q", "exit", "finish"),
 }
@@ -32,7 +32,7 @@ class Keyboard:
 
 def command(line: str, names: tuple[str, ...] = ()) -> str | None:
     """The command that `line` spells, unless it is one of the `names` that can be an answer."""
-    word = line.casefold()
+    word = line.casefold().rstrip(".!")
     if word in map(str.casefold, names):
         return None
     return next((name for name, spellings in _COMMANDS.items() if word in spellings), None)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from srmdrill.questions.variant import Variant
 from srmdrill.study.keyboard import command
 from srmdrill.study.session import Result, Session
-from srmdrill.variant import Variant
 
 
 def run_quiz(session: Session, choose: Callable[[Sequence[Result]], Variant], total: int) -> None:

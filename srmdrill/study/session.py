@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from srmdrill.grading import Grade
 from srmdrill.names import LETTERS
+from srmdrill.questions.variant import Variant
 from srmdrill.screen import Screen
 from srmdrill.study.keyboard import Keyboard
 from srmdrill.study.learner import Attempt
-from srmdrill.variant import Variant
 
 
 class Result(Struct):
@@ -73,7 +73,7 @@ class Session:
         variant, grade, record = result.variant, result.grade, result.variant.diagnosis
         yours = grade.value if grade else None
         if grade and grade.traps:
-            yours = variant.working(*grade.traps[: 1 + grade.double]) or yours
+            yours = variant.working(*(grade.traps if grade.double else grade.traps[:1])) or yours
         elif grade and not variant.choices and not variant.names and result.typed != yours:
             yours = f"{result.typed} = {yours}" if "=" not in result.typed else result.typed
         self.screen.show(

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -178,27 +178,3 @@ class Store:
 def _attempt(row: dict[str, str]) -> Attempt:
     decoded = {name: msgspec.json.decode(row[name]) for name in _JSON_COLUMNS}
     return msgspec.convert(row | decoded, Attempt)
-
-
-class Recorder:
-    """Keeps a learner up to date in a quiz. If the store fails, it says so once and goes on."""
-
-    def __init__(self, store: Store, warn: Callable[[str], None], *, recording: bool) -> None:
-        self._store, self._warn, self._recording = store, warn, recording
-        self.learner = Learner()
-        try:
-            self.learner = store.learner(save=recording)
-        except ProgressUnavailable as error:
-            self._give_up(error)
-
-    def __call__(self, attempt: Attempt) -> None:
-        self.learner.observe(attempt)
-        if self._recording:
-            try:
-                self._store.add(attempt)
-            except ProgressUnavailable as error:
-                self._give_up(error)
-
-    def _give_up(self, error: ProgressUnavailable) -> None:
-        self._recording = False
-        self._warn(f"{error} This quiz goes on unrecorded.")

@@ -1,6 +1,7 @@
 """The functions that bank text can call, and how values read in a sentence."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from jinja2 import Undefined as Missing
@@ -9,14 +10,13 @@ from sympy import Rational
 from srmdrill.controls import CONTROLS
 from srmdrill.document import Bold, Maths, Picture, Table
 from srmdrill.errors import FormulaError, TooLarge
-from srmdrill.formula.arithmetic import decimal_places
+from srmdrill.formula.arithmetic import decimal_places, is_unwieldy, to_exact
 from srmdrill.formula.limits import tick
 from srmdrill.formula.parse import parse
 from srmdrill.formula.show import show, show_number
 from srmdrill.formula.tree import Name, Node, Number, Op
 from srmdrill.names import show_names
 from srmdrill.picture import bar_chart
-from srmdrill.sandbox import to_exact
 
 MAX_OUTPUT = 100_000
 MAX_CELLS = 2_000
@@ -29,9 +29,9 @@ def as_text(value: object) -> str:
         return value
     if type(value) is int and abs(value) < 10_000:
         return str(value)
-    if isinstance(value, Rational | int | float):
+    if isinstance(value, Rational | Fraction | int | float):
         number = to_exact(value)
-        return show_number(number, 4 if number.q > 10**12 else None, grouped=True)
+        return show_number(number, 4 if is_unwieldy(number) else None, grouped=True)
     if isinstance(value, frozenset):
         return show_names(value)
     if isinstance(value, tuple | list) and not any(isinstance(x, tuple | list) for x in value):
@@ -91,8 +91,10 @@ def _places(number: object, places: int) -> str:
 
 
 def _table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
-    if not header or any(len(row) != len(header) for row in rows):
-        raise FormulaError("table() needs a list of headings, then rows with a cell for each.")
+    if not header or any(not isinstance(x, tuple | list) or len(x) != len(header) for x in rows):
+        raise FormulaError(
+            "table() needs a list of headings, then a list of rows: [[1, 2], [3, 4]]."
+        )
     if len(header) * (len(rows) + 1) > MAX_CELLS:
         raise TooLarge(f"a table would have over {MAX_CELLS:,} cells. Make it smaller.")
     columns = [_column(cells) for cells in zip(*rows, strict=True)]
@@ -101,7 +103,7 @@ def _table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
 
 def _column(cells: Sequence[object]) -> list[str]:
     """Decimals in one column all get the same places."""
-    if all(isinstance(cell, Rational | int) for cell in cells):
+    if all(isinstance(cell, Fraction | int) for cell in cells):
         places = [decimal_places(to_exact(cell)) for cell in cells]
         if None not in places:
             most = max(filter(None, places), default=0)

@@ -1,7 +1,7 @@
 """Bank text to a document: what a template can see, and how its output becomes paragraphs."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from srmdrill.document import Block, Bold, Document, Maths, Paragraph, Picture, Span, Table
 from srmdrill.errors import FormulaError, suggest
+from srmdrill.formula.arithmetic import to_python
 from srmdrill.formula.evaluate import Scope, evaluate
-from srmdrill.formula.parse import parse_within
+from srmdrill.formula.parse import CALLABLE, parse_within
 from srmdrill.formula.tree import Node
 from srmdrill.formula.working import working
-from srmdrill.prose_helpers import HELPERS, MAX_OUTPUT, MAX_PARTS, as_text, sound, too_long
-from srmdrill.sandbox import Template, compile_template, to_jinja
+from srmdrill.prose.helpers import HELPERS, MAX_OUTPUT, MAX_PARTS, as_text, sound, too_long
+from srmdrill.prose.sandbox import Template, compile_template
 from srmdrill.schema import Wordings
 from srmdrill.writers.text import plain
 
@@ -33,22 +34,6 @@ class Passage(Struct, frozen=True, cache_hash=True):
     """Several strings, formulas or blocks, which a template can insert as one value."""
 
     items: tuple[Span | Block, ...]
-
-
-class Lookup:
-    """Lets a template write `working.answer`."""
-
-    def __init__(
-        self, known: Mapping[str, Node], build: Callable[[str], Node], built: dict[str, Maths]
-    ) -> None:
-        self._known, self._build, self._built = known, build, built
-
-    def __getitem__(self, name: str) -> Maths:
-        if name not in self._known:
-            raise FormulaError(f"there is no formula '{name}' here. {suggest(name, self._known)}")
-        if name not in self._built:
-            self._built[name] = Maths(self._build(name))
-        return self._built[name]
 
 
 class Writer:
@@ -70,7 +55,7 @@ class Writer:
         return self.rng.choice(options)
 
     def calc(self, formula: str) -> object:
-        return to_jinja(evaluate(self._formula(formula), self.scope))
+        return to_python(evaluate(self._formula(formula), self.scope))
 
     def work(self, formula: str) -> Maths:
         return Maths(working(self._formula(formula), self.scope))
@@ -87,9 +72,9 @@ class Writer:
         template, scope, values = compile_template(source), self.scope, dict[str, object]()
         for name in template.names:
             if name in local:
-                values[name] = to_jinja(local[name])
+                values[name] = to_python(local[name])
             elif name in scope or name in scope.formulas:
-                values[name] = to_jinja(scope[name])
+                values[name] = to_python(scope[name])
             elif name in HELPERS:
                 values[name] = HELPERS[name]
             elif name in self.extras:
@@ -99,6 +84,8 @@ class Writer:
             elif name in phrases:
                 values[name] = self._passage(phrases[name], local, {})
             elif name not in template.optional:
+                if name in CALLABLE:
+                    raise FormulaError(f"'{name}' belongs in a formula: calc('{name}(...)').")
                 known = [*scope, *scope.formulas, *self.extras, *HELPERS, *_METHODS, *phrases]
                 raise FormulaError(f"the name '{name}' is unknown. {suggest(name, known)}")
         render = _remembered if _LIVE.isdisjoint(values) else _render

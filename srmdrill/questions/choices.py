@@ -14,13 +14,16 @@ from sympy import Integer, Rational
 from srmdrill.errors import FormulaError, Undefined
 from srmdrill.formula.arithmetic import decimal_places
 from srmdrill.formula.evaluate import Scope, number
-from srmdrill.method import Answer, Case
 from srmdrill.names import Names
-from srmdrill.wording import Wording
+from srmdrill.questions.case import Case
+from srmdrill.questions.method import Answer
+from srmdrill.questions.wording import Wording
 
 _WRONG = 4
-_NEIGHBOUR_SHOWN = 0.6
-_SMALL = 16
+_NEIGHBOUR_SHOWN = 0.52
+_CENTRAL_KEPT = 0.3
+_SPREADS = (Rational(1, 4), 1, 3, 6)
+_SMALL = 14
 """Below this many units, the choices crowd together and are simply counted off."""
 
 
@@ -52,7 +55,7 @@ class _Numbers:
         self.answer: Rational = answer
         places = case.method.places if case.method.places is not None else decimal_places(answer)
         self.unit = Rational(1, answer.q if places is None else 10**places)
-        self.small = abs(answer) < _SMALL * self.unit
+        self.small = 0 < abs(answer) < _SMALL * self.unit
         self.low, self.high = None, None
         if bounds := wording.spec.bounds:
             self.low, self.high = (
@@ -62,17 +65,30 @@ class _Numbers:
             self.low = self.unit
 
     def choose(self) -> list[Answer]:
-        """Slips surround the answer, so it gets a second draw if it lies nearest the mean."""
-        chosen = self._draw()
-        mean = sum(chosen) / Integer(len(chosen))
-        return self._draw() if min(chosen, key=lambda x: abs(x - mean)) == self.answer else chosen
-
-    def _draw(self) -> list[Rational]:
         for rank in self._ranks():
-            if chosen := self._arrange({-1: rank, 1: _WRONG - rank}):
+            if chosen := self._off_centre({-1: rank, 1: _WRONG - rank}):
                 return sorted(chosen)
         self.low = self.high = None  # The bounds leave no room for five.
-        return self._draw()
+        return self.choose()
+
+    def _off_centre(self, wanted: dict[int, int]) -> list[Rational] | None:
+        """Slips surround the answer, so it is often nearest the mean. Moving the top choice ends that."""
+        chosen = self._arrange(wanted)
+        if chosen is None or not self._is_central(chosen) or self.rng.random() < _CENTRAL_KEPT:
+            return chosen
+        chosen.sort()
+        moving = 2 if chosen[-1] - chosen[-2] == self.unit else 1  # A pair moves together.
+        kept = chosen[:-moving]
+        for spread in _SPREADS if self.answer in kept else ():
+            gap = int(abs(self.answer) / self.unit * spread * self.rng.randint(80, 120) / 100)
+            moved = [*kept, *(kept[-1] + self.unit * (max(gap, 2) + i) for i in range(moving))]
+            if self._plausible(moved[-1]) and not self._is_central(moved):
+                return moved
+        return chosen
+
+    def _is_central(self, chosen: list[Rational]) -> bool:
+        total = sum(chosen)
+        return bool(min(chosen, key=lambda x: abs(len(chosen) * x - total)) == self.answer)
 
     def _ranks(self) -> list[int]:
         """The ranks to try. The first is any of the four that slips can best fill."""
@@ -108,12 +124,17 @@ class _Numbers:
             if self.small:
                 options: Iterable[Rational] = chain(self._slips_on(side), self._counted(side))
             else:
-                options = chain(self._far_slips(side), self._fillers(side))
+                options = chain(self._apart(self._far_slips(side), chosen), self._fillers(side))
             goal = len(chosen) + number_wanted
             chosen.extend(islice((x for x in options if x not in chosen), number_wanted))
             if len(chosen) < goal:
                 return None
         return chosen
+
+    def _apart(self, slips: list[Rational], chosen: list[Rational]) -> Iterator[Rational]:
+        """Those with no neighbour among the chosen come first, or the answer would stand alone."""
+        yield from (x for x in slips if x + self.unit not in chosen and x - self.unit not in chosen)
+        yield from slips
 
     def _decoy(self, side: int) -> list[Rational]:
         """Two neighbours, clear of the answer and its own; both slips if that can be had."""

@@ -2,21 +2,25 @@
 
 Jinja's sandbox stops code from running but caps neither time nor size. So only the listed syntax
 compiles, arithmetic goes through the checked functions, and every loop answers to the time limit.
+No sympy object enters a template.
 """
 
-from collections.abc import Iterator, Mapping
-from decimal import Decimal
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, nodes
 from jinja2.nativetypes import NativeEnvironment
+from jinja2.runtime import LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from sympy import Rational, floor
+from sympy import floor
 
-from srmdrill.errors import FormulaError
+from srmdrill.document import Maths
+from srmdrill.errors import FormulaError, suggest
 from srmdrill.formula import arithmetic
+from srmdrill.formula.arithmetic import to_exact, to_python
 from srmdrill.formula.limits import tick
+from srmdrill.formula.tree import Node
 
 MAX_SOURCE = 10_000
 
@@ -26,21 +30,8 @@ _ALLOWED = (
     *(nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.Mod, nodes.Pow, nodes.Neg),
     *(nodes.For, nodes.Call, nodes.Keyword, nodes.Filter, nodes.Test, nodes.Getattr, nodes.Getitem),
 )
-_FILTERS = ("capitalize", "lower", "upper", "length")
-_TESTS = ("defined", "even", "odd")
-
-
-def to_exact(value: object) -> Rational:
-    if isinstance(value, Rational):
-        return value
-    if isinstance(value, int | float):
-        return arithmetic.exact(value if isinstance(value, int) else Decimal(repr(value)))
-    raise FormulaError("a number is needed here.")
-
-
-def to_jinja(value: object) -> object:
-    """Whole numbers enter a template as Python's, which can index a list."""
-    return value.p if isinstance(value, Rational) and value.q == 1 else value
+_FILTERS = {"capitalize": str.capitalize, "lower": str.lower, "upper": str.upper, "length": len}
+_LOOP_FACTS = ("index", "first", "last")
 
 
 def _timed(items: object) -> Iterator[object]:
@@ -51,30 +42,61 @@ def _timed(items: object) -> Iterator[object]:
         yield item
 
 
+class Lookup:
+    """Lets a template write `working.answer`."""
+
+    def __init__(
+        self, known: Mapping[str, Node], build: Callable[[str], Node], built: dict[str, Maths]
+    ) -> None:
+        self._known, self._build, self._built = known, build, built
+
+    def __getitem__(self, name: str) -> Maths:
+        if name not in self._known:
+            raise FormulaError(f"there is no formula '{name}' here. {suggest(name, self._known)}")
+        if name not in self._built:
+            self._built[name] = Maths(self._build(name))
+        return self._built[name]
+
+
 class _Sandbox(ImmutableSandboxedEnvironment, NativeEnvironment):
+    """No Python attribute can be reached, and only srmdrill's functions can be called."""
+
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "%", "**"})
 
+    def getattr(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, Lookup):
+            return owner[name]
+        if isinstance(owner, LoopContext) and name in _LOOP_FACTS:
+            return super().getattr(owner, name)
+        raise FormulaError("a dot can follow only 'working', 'closed' or 'loop'. Remove it.")
+
+    def getitem(self, owner: Any, index: Any) -> Any:
+        if isinstance(owner, tuple | list) and isinstance(index, int):
+            return owner[index]
+        raise FormulaError("[ ] can follow only a list, and holds a position from 0. Remove it.")
+
     def call(self, context: Any, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Only a bare name can be called, and the only functions with names are srmdrill's."""
+        if not callable(function) or not function.__module__.startswith("srmdrill."):
+            raise FormulaError("only the functions in the format's reference can be called.")
         return function(*args, **{key: x for key, x in kwargs.items() if key != "_loop_vars"})
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         a, b = to_exact(left), to_exact(right)
         match operator:
             case "+" | "-":
-                return to_jinja(arithmetic.add(a, b if operator == "+" else -b))
+                return to_python(arithmetic.add(a, b if operator == "+" else -b))
             case "*":
-                return to_jinja(arithmetic.multiply(a, b))
+                return to_python(arithmetic.multiply(a, b))
             case "**":
-                return to_jinja(arithmetic.power(a, b))
+                return to_python(arithmetic.power(a, b))
         ratio = arithmetic.divide(a, b)
-        return to_jinja({"/": ratio, "//": floor(ratio), "%": a % b}[operator])
+        return to_python({"/": ratio, "//": floor(ratio), "%": a % b}[operator])
 
 
 _SANDBOX = _Sandbox(undefined=StrictUndefined, optimized=False)
 _SANDBOX.globals.clear()
-_SANDBOX.filters = {name: _SANDBOX.filters[name] for name in _FILTERS} | {"timed": _timed}
-_SANDBOX.tests = {name: _SANDBOX.tests[name] for name in _TESTS}
+_SANDBOX.filters = {**_FILTERS, "timed": _timed}
+_SANDBOX.tests = {"defined": _SANDBOX.tests["defined"]}
 
 
 class Template:
@@ -111,7 +133,14 @@ class Template:
             yield from template.root_render_func(template.new_context(values, shared=True))  # type: ignore[arg-type]
         except FormulaError:
             raise
-        except (TemplateError, TypeError, ValueError, LookupError) as error:
+        except (
+            TemplateError,
+            ArithmeticError,
+            AttributeError,
+            LookupError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise FormulaError(f"{error}. Check the names and values between {{{{ }}}}.") from None
 
 
@@ -123,14 +152,8 @@ def _vet(node: nodes.Node) -> None:
         problem = "methods cannot be called. Use the functions listed in the format's reference."
     elif isinstance(node, nodes.Call | nodes.Filter) and (node.dyn_args or node.dyn_kwargs):
         problem = "* and ** cannot unpack values. Write each one out."
-    elif isinstance(node, nodes.Getattr) and not (
-        isinstance(node.node, nodes.Name) and node.node.name in ("working", "closed", "loop")
-    ):
-        problem = "a dot can follow only 'working', 'closed' or 'loop'. Remove it."
     elif isinstance(node, nodes.Filter) and node.name not in _FILTERS:
         problem = f"there is no filter '{node.name}'. Choose from: {', '.join(_FILTERS)}."
-    elif isinstance(node, nodes.Filter) and not isinstance(node.node, nodes.Name):
-        problem = "a filter can follow only a name. Remove it."
     elif isinstance(node, nodes.For):
         if node.recursive or any(node.find_all(nodes.For)):
             problem = "loops cannot be nested. Build a table with each() in [steps]."

@@ -5,15 +5,17 @@ from random import Random
 
 from srmdrill.document import Document, Picture
 from srmdrill.errors import BankError, Blame, FormulaError, TooLarge, Undefined
-from srmdrill.formula.evaluate import Scope, number
+from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.formula.parse import parse_within
 from srmdrill.formula.tree import Node
 from srmdrill.formula.working import substitution, working
-from srmdrill.method import Case
+from srmdrill.names import is_name
 from srmdrill.picture import picture_of
-from srmdrill.prose import Lookup, Writer
-from srmdrill.sampling import Sampler
+from srmdrill.prose.render import Writer
+from srmdrill.prose.sandbox import Lookup
+from srmdrill.questions.case import Case
+from srmdrill.questions.sampling import Sampler
 from srmdrill.schema import BankSpec, QuestionSpec, Wordings
 
 
@@ -67,6 +69,21 @@ class Wording:
                 f"closed.{step} differs from the step '{step}'. Correct one of them."
             )
         return substitution(self.closed[step], scope, self.sampler.visible, self._places(step))
+
+    def names(self, case: Case) -> tuple[str, ...]:
+        listed = self.spec.names
+        if listed is None:
+            return ()
+        with TimeLimit(), Blame(self.file, "names"):
+            is_formula = isinstance(listed, str)
+            names = (
+                evaluate(self.formula("names", str(listed)), case.scope) if is_formula else listed
+            )
+            if not isinstance(names, tuple | list) or not all(map(is_name, names)):
+                raise FormulaError('list single words other than "none": ["lasso", "ridge"].')
+            for name in sorted(frozenset().union(case.answer, *case.traps.values()) - {*names}):
+                raise FormulaError(f"the answer or a trap holds {name!r}. Add it to the list.")
+        return tuple(names)
 
     def mistake(self, writer: Writer, trap: str) -> str:
         with Blame(self.file, f"traps.{trap}.mistake"):

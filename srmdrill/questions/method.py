@@ -1,23 +1,20 @@
 """A question's working: its named steps, and each trap as a change to some of them."""
 
 import re
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable
 from itertools import combinations
 from typing import TypeAlias
 
 from sympy import Rational
 
-from srmdrill.document import Maths
-from srmdrill.errors import BankError, Blame, FormulaError, Undefined, suggest
-from srmdrill.formula.arithmetic import rounded
-from srmdrill.formula.evaluate import Scope
-from srmdrill.formula.functions import Value
+from srmdrill.errors import BankError, Blame, FormulaError, suggest
+from srmdrill.formula.arithmetic import is_unwieldy, rounded
+from srmdrill.formula.evaluate import Scope, settled
 from srmdrill.formula.show import show_number
-from srmdrill.formula.tree import Node, free_names
+from srmdrill.formula.tree import Name, Node, free_names
 from srmdrill.names import Names, show_names
-from srmdrill.parameters import compile_formula
-from srmdrill.prose import RESERVED
+from srmdrill.prose.render import RESERVED
+from srmdrill.questions.parameters import compile_formula
 from srmdrill.schema import QuestionSpec
 
 Answer: TypeAlias = Rational | Names
@@ -57,13 +54,12 @@ class Method:
     def __init__(self, file: str, spec: QuestionSpec) -> None:
         self.file, self.places = file, spec.places
         self.is_set = spec.names is not None
-        known = [name for name, each in spec.parameters.items() if not each.hidden]
         before: dict[str, list[str]] = {}
         self.steps: dict[str, Node] = {}
         for name, formula in spec.steps.items():
             with Blame(file, f"steps.{name}"):
                 check_name(name, spec.parameters)
-                before[name] = [*known, *self.steps]
+                before[name] = [*spec.visible, *self.steps]
                 self.steps[name] = compile_formula(formula, before[name])
         if "answer" not in self.steps:
             raise BankError(file, "steps", "there is no step called 'answer'. Add it.")
@@ -76,6 +72,11 @@ class Method:
                 if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", trap):
                     raise FormulaError("a trap's name is letters, digits and hyphens. Rename it.")
                 for name in (name for name in table if name not in REWORDING):
+                    if name in spec.parameters:
+                        raise FormulaError(
+                            f"a trap changes steps, and '{name}' is a parameter. "
+                            f'Add a step such as used = "{name}", and change that.'
+                        )
                     if name not in self.steps:
                         raise FormulaError(
                             f"there is no step '{name}'. {suggest(name, self.steps)}"
@@ -118,7 +119,8 @@ class Method:
             return value
         if self.is_set or not isinstance(value, Rational):
             raise FormulaError("the answer must be a number or, where 'names' is given, a set.")
-        if self.places is None and value.q > 10**12:
+        value = settled(Name("answer"), scope) if is_unwieldy(value) else value
+        if self.places is None and is_unwieldy(value):
             raise FormulaError("the answer cannot be typed exactly. Add 'places'.")
         return value if self.places is None else rounded(value, self.places)
 
@@ -126,43 +128,3 @@ class Method:
         if isinstance(answer, frozenset):
             return show_names(answer)
         return show_number(answer, self.places)
-
-
-class Case:
-    """The working for one set of values: the answer, and where each slip leads."""
-
-    def __init__(self, method: Method, values: Mapping[str, Value], scope: Scope) -> None:
-        self.method, self.values, self.scope = method, values, scope
-        self.answer = method.answer(scope)
-        self.traps: dict[str, Answer] = {}
-        self.shown: dict[str, dict[str, Maths]] = {"working": {}, "closed": {}}
-        """Working that has been written out, kept for when the case is posed again."""
-        self.failures: dict[str, Undefined] = {}
-        for trap in method.traps:
-            slipped = method.slipped(scope, trap)
-            with Blame(method.file, f"traps.{trap}"):
-                try:
-                    value = method.answer(slipped)
-                except Undefined as error:
-                    self.failures[trap] = error
-                    continue
-            if value != self.answer:
-                self.traps[trap] = value
-
-    def clashes(self, excused: Iterable[str]) -> int:
-        """How many traps cannot be told from the answer or from each other."""
-        apart = self.method.traps.keys() - excused
-        return len(apart) - len({self.traps[trap] for trap in apart if trap in self.traps})
-
-    @cached_property
-    def doubles(self) -> dict[Answer, tuple[str, str]]:
-        """The values that exactly one pair of traps gives, and no single trap."""
-        found: dict[Answer, list[tuple[str, str]]] = {}
-        for pair in self.method.pairs:
-            try:
-                value = self.method.answer(self.method.slipped(self.scope, *pair))
-            except Undefined:
-                continue
-            if value != self.answer and value not in self.traps.values():
-                found.setdefault(value, []).append(pair)
-        return {value: pairs[0] for value, pairs in found.items() if len(pairs) == 1}

@@ -1,6 +1,5 @@
 """One posed question. It never changes; each part is worked out once, when first asked for."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -9,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from srmdrill.choices import five_choices
 from srmdrill.document import Document, Paragraph, Picture
-from srmdrill.errors import Blame, FormulaError, Undefined
-from srmdrill.formula.evaluate import evaluate
+from srmdrill.errors import Blame, Undefined
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.formula.show import show
 from srmdrill.formula.tree import Op
-from srmdrill.method import Answer, Case
-from srmdrill.names import LETTERS, NAME_PATTERN
-from srmdrill.parameters import to_json
-from srmdrill.prose import Writer
+from srmdrill.names import LETTERS
+from srmdrill.prose.render import Writer
+from srmdrill.questions.case import Case
+from srmdrill.questions.choices import five_choices
+from srmdrill.questions.method import Answer
+from srmdrill.questions.parameters import to_json
+from srmdrill.questions.wording import Wording
 from srmdrill.record import Record
-from srmdrill.wording import Wording
 from srmdrill.writers.text import plain
 
 if TYPE_CHECKING:
@@ -83,6 +82,8 @@ class Variant:
                 *blocks,
                 Paragraph((f"Round to {places if spec.places else 'a whole number'}.",)),
             )
+        if not self.choice and not self.names and "/" in self._figures.answer:
+            return (*blocks, Paragraph(("Give the exact value, as a fraction.",)))
         return blocks
 
     @cached_property
@@ -101,21 +102,7 @@ class Variant:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """What can be listed, where the answer is a set."""
-        if self.wording.spec.names is None:
-            return ()
-        with TimeLimit(), Blame(self.wording.file, "names"):
-            names = evaluate(
-                self.wording.formula("names", self.wording.spec.names), self.case.scope
-            )
-            if not isinstance(names, tuple) or not all(
-                isinstance(name, str) and re.fullmatch(NAME_PATTERN, name) for name in names
-            ):
-                raise FormulaError(
-                    """it must be a list of single words, as in '["lasso", "ridge"]'."""
-                )
-            if not all(each <= set(names) for each in (self.answer, *self.case.traps.values())):
-                raise FormulaError("the answer or a trap holds a name that is not listed. Add it.")
-        return names
+        return self.wording.names(self.case)
 
     @cached_property
     def choices(self) -> tuple[str, ...]:

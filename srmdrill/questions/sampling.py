@@ -1,6 +1,7 @@
 """Drawing values that meet a question's conditions and keep its traps apart."""
 
 from collections.abc import Collection, Container, Iterator, Mapping
+from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
 
@@ -10,9 +11,9 @@ from srmdrill.formula.functions import Value
 from srmdrill.formula.limits import TimeLimit, tick
 from srmdrill.formula.parse import parse_within
 from srmdrill.formula.tree import Node, free_names
-from srmdrill.method import Case, Method, check_name
-from srmdrill.parameters import Parameter
-from srmdrill.prose_helpers import as_text
+from srmdrill.questions.case import Case
+from srmdrill.questions.method import Method, check_name
+from srmdrill.questions.parameters import Parameter, to_json
 from srmdrill.schema import QuestionSpec
 
 Values = dict[str, Value]
@@ -35,7 +36,7 @@ class Sampler:
             with Blame(self.file, f"parameters.{name}"):
                 check_name(name, ())
                 self.parameters[name] = Parameter(name, each, method.known_from(self.parameters))
-        self.visible = [name for name, each in self.parameters.items() if not each.hidden]
+        self.visible = spec.visible
         self._require = self._conditions("require", spec.require, self.visible)
         self._draw_when = self._conditions("draw_when", spec.draw_when, self.parameters)
 
@@ -64,12 +65,14 @@ class Sampler:
             return None
         return Case(self.method, {name: values[name] for name in self.visible}, scope)
 
-    def candidate(self, rng: Random, held: Mapping[str, Value], *, widely: bool = False) -> Values:
+    def candidate(self, rng: Random, held: Mapping[str, Value], reach: int = 0) -> Values:
         """A value for each parameter, before any condition is tested."""
         scope = Scope(held, self.method.steps, rng)
         for name, parameter in self.parameters.items():
             if name not in scope:
-                scope[name] = value = parameter.draw(scope, rng, widely=widely)
+                scope[name] = value = parameter.draw(
+                    scope, rng, 0 if parameter.spec.hidden else reach
+                )
                 if not parameter.allows(value):
                     raise Undefined(
                         f"{name} must be {parameter.expects()}. Set its min, max or decimals."
@@ -98,14 +101,12 @@ class Sampler:
         for text, test in self._require.items():
             names = free_names(test)
             if (complete or names <= given.keys()) and not number(test, scope):
-                stated = [name for name in given if name in names and self._is_number(name)]
-                shown = ", ".join(f"{name} = {as_text(given[name])}" for name in stated)
-                raise SrmdrillError(
-                    f"This question needs {text}{', but ' * bool(shown)}{shown}. Change a value."
-                )
-
-    def _is_number(self, name: str) -> bool:
-        return self.parameters[name].spec.kind == "number"
+                numbers = [
+                    x for x in given if x in names and self.parameters[x].spec.kind == "number"
+                ]
+                stated = ", ".join(f"{name} = {to_json(given[name])}" for name in numbers)
+                but = f", but {stated}" if stated else ""
+                raise SrmdrillError(f"This question needs {text}{but}. Change a value.")
 
     def _search(
         self, rng: Random, given: Values, showing: Collection[str], seen: Container[Key] = ()
@@ -118,12 +119,14 @@ class Sampler:
         fallback, failure = None, None
         for round in range(_ROUNDS):
             held = {n: rng.choice(p.among) for n, p in self.parameters.items() if p.among} | given
-            loose = bool(given) and round >= 3
+            loose = bool(given) and round >= 3  # The usual ranges do not suit what was given.
             best: tuple[int, Case] | None = None
             for _ in range(_ROUND):
                 tick()
                 try:
-                    values = self.candidate(rng, given if loose else held, widely=loose)
+                    values = (
+                        self.candidate(rng, given, round) if loose else self.candidate(rng, held)
+                    )
                     if self._key(values) in seen:
                         raise _Repeat
                     case = self.case(values, drawn=not loose)
@@ -132,7 +135,7 @@ class Sampler:
                     continue
                 if case is None:
                     continue
-                if showing and case.traps.keys().isdisjoint(showing):
+                if not case.shows(showing):
                     fallback = case
                     break
                 if not (clashes := case.clashes(self._excused)):
@@ -169,24 +172,24 @@ class Sampler:
         seen: set[Key] = set()
         repeats = worst = 0
         while repeats < _PATIENCE + len(seen):
-            try:
-                with TimeLimit(), Blame(self.file, "steps"):
-                    case = self._search(rng, {}, showing, seen)
-            except _Repeat:
-                repeats += 1
-                # Chance finds the last few slowly, so where they can be listed they are swept up.
-                if repeats == _SWEEP_AFTER and (rest := self._unseen(seen, rng)) is not None:
-                    break
-            else:
+            repeats += 1
+            if case := self._draw_unless_seen(rng, showing, seen):
                 seen.add(self._key(case.values))
                 repeats, worst = 0, max(worst, case.clashes(self._excused))
                 yield case
-        else:
-            return
-        for left in filter(None, map(self._sound_case, rest)):
-            shows = not showing or not left.traps.keys().isdisjoint(showing)
-            if shows and left.clashes(self._excused) <= worst:
-                yield left
+            elif repeats == _SWEEP_AFTER and (rest := self._unseen(seen, rng)) is not None:
+                # Chance finds the last few slowly, so where they can be listed they are swept up.
+                for left in filter(None, map(self._sound_case, rest)):
+                    if left.shows(showing) and left.clashes(self._excused) <= worst:
+                        yield left
+                return
+
+    def _draw_unless_seen(
+        self, rng: Random, showing: Collection[str], seen: set[Key]
+    ) -> Case | None:
+        with TimeLimit(), Blame(self.file, "steps"), suppress(_Repeat):
+            return self._search(rng, {}, showing, seen)
+        return None
 
     def _key(self, values: Mapping[str, Value]) -> Key:
         return tuple([values[name] for name in self.visible])

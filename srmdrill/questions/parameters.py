@@ -1,7 +1,6 @@
 """A question's parameters: how each is drawn, and which given values make sense."""
 
 import json
-import re
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from random import Random
@@ -9,15 +8,14 @@ from random import Random
 from sympy import Integer, Rational
 
 from srmdrill.errors import FormulaError, SrmdrillError, Undefined
-from srmdrill.formula.arithmetic import decimal_places, exact
+from srmdrill.formula.arithmetic import decimal_places, exact, to_exact
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.functions import Value
 from srmdrill.formula.parse import parse_within
 from srmdrill.formula.scores import Scores
 from srmdrill.formula.show import show_number
 from srmdrill.formula.tree import Node, Number
-from srmdrill.names import NAME_PATTERN, split_names
-from srmdrill.sandbox import to_exact
+from srmdrill.names import is_name, split_names
 from srmdrill.schema import Formula, ParameterSpec
 
 MAX_VALUE = 10**12
@@ -33,7 +31,7 @@ def compile_formula(formula: Formula, known: Collection[str], *, random: bool = 
 
 class Parameter:
     def __init__(self, name: str, spec: ParameterSpec, earlier: Collection[str]) -> None:
-        self.name, self.spec, self.hidden = name, spec, spec.hidden
+        self.name, self.spec = name, spec
         ends = [end for end in (spec.low, spec.high) if end is not None]
         if bool(ends) + bool(spec.among) + bool(spec.draw) != 1 or len(ends) == 1:
             raise FormulaError("give it 'from' and 'to', or 'among', or 'draw': one of the three.")
@@ -41,6 +39,11 @@ class Parameter:
             raise FormulaError("'step' must be above 0.")
         self._ends = [compile_formula(end, earlier) for end in ends]
         self._step = to_exact(spec.step)
+        if ends and not any(isinstance(end, str) for end in ends):
+            if (count := self._grid(Scope({}, {}))[1]) == 0:
+                raise FormulaError("'from' is above 'to'. Swap them.")
+            if count == 1 and spec.low != spec.high:
+                raise FormulaError(f"a step of {spec.step} leaves one value. Add a smaller 'step'.")
         self._formula = compile_formula(spec.draw, earlier, random=True) if spec.draw else None
         self.among = [each if isinstance(each, str) else to_exact(each) for each in spec.among]
         stated = [x for x in (*ends, *spec.among, spec.step) if not isinstance(x, str)]
@@ -57,15 +60,16 @@ class Parameter:
         steps = (number(self._ends[1], scope) - low) / self._step
         return low, max(steps.p // steps.q + 1, 0)
 
-    def draw(self, scope: Scope, rng: Random, *, widely: bool = False) -> Value:
-        """One value; if `widely`, any that makes sense, with small ones the likeliest."""
+    def draw(self, scope: Scope, rng: Random, reach: int = 0) -> Value:
+        """One value. With a `reach`, any that makes sense and is of up to that many bits."""
+        if reach and self.spec.kind == "number" and not self._only_among:
+            size = rng.getrandbits(rng.randint(1, reach))
+            signed = size * rng.choice((-1, 1)) if self._min < 0 else self._min + size
+            return max(self._min, min(to_exact(signed), self._max))
         if self._formula is not None:
             return evaluate(self._formula, scope)
-        if self.among and (self._only_among or not widely):
+        if self.among:
             return rng.choice(self.among)
-        if widely and self._min >= 0:
-            span = int(self._max - self._min)
-            return self._min + min(rng.getrandbits(rng.randint(1, span.bit_length() + 1)), span)
         low, count = self._grid(scope)
         if not count:
             raise Undefined(f"'from' is above 'to' for {self.name}. Widen its range.")
@@ -136,7 +140,7 @@ class Parameter:
         if not isinstance(items, Mapping):
             return tuple(map(_read_number, items))
         table = {split_names(str(key)): Decimal(str(score)) for key, score in items.items()}
-        sound = all(re.fullmatch(NAME_PATTERN, name) for subset in table for name in subset)
+        sound = all(is_name(name) for subset in table for name in subset)
         sound &= all(abs(exact(x)) <= MAX_VALUE and abs(x.adjusted()) < 20 for x in table.values())
         return Scores(table) if sound and len(table) == len(items) else None
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from random import Random
 
 from srmdrill.errors import BankError, SrmdrillError, suggest
-from srmdrill.method import Case, Method
-from srmdrill.sampling import Sampler
+from srmdrill.questions.case import Case
+from srmdrill.questions.method import Method
+from srmdrill.questions.sampling import Sampler
+from srmdrill.questions.variant import Variant
+from srmdrill.questions.wording import Wording
 from srmdrill.schema import BankSpec, QuestionSpec
-from srmdrill.variant import Variant
-from srmdrill.wording import Wording
 
 Seed = int | str | None
 

@@ -1,0 +1,36 @@
+"""Every benchmark, in one run: python benchmarks/run.py [SECTION]...
+
+Prints Markdown. R/exams and Math-Verify are measured where they are installed.
+"""
+
+import os
+import platform
+import sys
+import tempfile
+
+import adaptive
+import commands
+import library
+import reader
+import rexams
+
+SECTIONS = {
+    "commands": commands.report,
+    "growth": commands.growth,
+    "rexams": rexams.report,
+    "library": library.report,
+    "reader": reader.report,
+    "adaptive": adaptive.report,
+}
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or SECTIONS
+    if unknown := set(chosen) - set(SECTIONS):
+        sys.exit(f"There is no section {unknown.pop()}. Choose from: {', '.join(SECTIONS)}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        os.environ["SRMDRILL_HOME"] = "home"
+        for name in chosen:
+            print(f"\n## {name}\n", flush=True)
+            SECTIONS[name]()

@@ -1,0 +1,1 @@
+"""Bank text to a document, through a small, safe part of Jinja."""
