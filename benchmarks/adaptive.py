@@ -1,7 +1,7 @@
 """A simulation: how often does a learner meet their own misconceptions?
 
-Each simulated learner holds three traps, drawn at random, and never learns better. They fall for one
-four times in five when it can show, and otherwise slip one time in ten.
+Each simulated learner holds three traps, drawn at random, and never learns better. They fall
+for one four times in five when it can show, and otherwise slip one time in ten.
 """
 
 from random import Random

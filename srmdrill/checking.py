@@ -32,6 +32,7 @@ ALL_UP_TO = 1_000
 
 _DRAWS = 150
 _IN_EVERY_FORMAT = 3
+_STYLES = 40
 _SECONDS = 5
 
 
@@ -202,7 +203,8 @@ def _check_traps(question: Question, cases: list[Case]) -> Iterator[BankError]:
 
 def _try_every_wording(question: Question, variant: Variant) -> None:
     wording, prompts = question.wording, question.spec.prompt
-    for style in range(min(len(wording.shared.settings), 50) or 1):
+    rng = Random(0)
+    for style in (rng.getrandbits(128) for _ in range(_STYLES)):
         for prompt in [prompts] if isinstance(prompts, str) else prompts:
             if not wording.say(wording.writer(variant.case, style), "prompt", prompt):
                 raise BankError(wording.file, "prompt", "it is empty. Write the question.")

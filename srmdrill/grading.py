@@ -59,7 +59,7 @@ def diagnose(record: Record, shown: str, value: str) -> Grade:
 
 
 def mistakes(record: Record, traps: list[str], joint: str) -> str:
-    return joint.join(record.mistakes.get(trap, f"fell for {trap}") for trap in traps)
+    return joint.join([record.mistakes.get(trap) or f"fell for {trap}" for trap in traps])
 
 
 def _read(record: Record, text: str) -> tuple[str, Rational | None]:
@@ -78,7 +78,7 @@ def _read_value(record: Record, text: str) -> tuple[str, Rational | None]:
     if record.names:
         return show_names(read_names(text, record.names)), None
     signed = any(each.startswith("-") for each in (record.answer, *record.traps.values()))
-    number = read_number(text, unit=record.unit, signed=signed)
+    number = read_number(text, unit=record.unit, signed=signed, rounds=record.places is not None)
     return show_number(number), number
 
 

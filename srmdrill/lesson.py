@@ -1,7 +1,5 @@
 """A topic's lesson, with its examples worked by the engine."""
 
-from random import Random
-
 from msgspec import Struct
 
 from srmdrill.bank import Bank
@@ -42,7 +40,7 @@ def lesson(bank: Bank, topic: str) -> Lesson:
         )
 
     with TimeLimit(), Blame(file, "lesson"):
-        body = Writer(Scope({}, {}), {"example": example}, {}, Random(0)).document(spec.lesson)
+        body = Writer(Scope({}, {}), {"example": example}, {}, 0).document(spec.lesson)
     set_here = {trap for id in bank.ids(topic) for trap in bank.spec(id).traps}
     advice = {
         name: trap.advice

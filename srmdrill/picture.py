@@ -1,12 +1,13 @@
 """The picture of a count: a row of marks for each term of the working."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
 
-from sympy import Rational, ceiling
+from sympy import Rational
 
 from srmdrill.document import Picture, Row
 from srmdrill.errors import FormulaError
-from srmdrill.formula.arithmetic import ONE, ZERO
+from srmdrill.formula.arithmetic import ZERO
 from srmdrill.formula.evaluate import Scope, number, over_range
 from srmdrill.formula.show import show_number
 from srmdrill.formula.tree import Name, Node, Op, is_op, parts
@@ -14,7 +15,7 @@ from srmdrill.formula.tree import Name, Node, Op, is_op, parts
 MARK, HOLLOW = "●", "○"
 _MOST_MARKS, _MOST_ROWS = 24, 16
 
-Place = tuple[int, str, Rational]
+Place = tuple[int, str, int]
 """Which term of the formula a row is; for a term that is a sum, also its index and value."""
 
 
@@ -32,15 +33,15 @@ def _counts(terms: Sequence[Node], scope: Scope) -> Iterator[tuple[Place, Ration
                 values, counts = (
                     over_range(number, scope, x, name, first, last) for x in (name, body)
                 )
-                yield from (((i, index, at), n) for at, n in zip(values, counts, strict=True))
+                yield from (((i, index, at.p), n) for at, n in zip(values, counts, strict=True))
             case _:
-                yield (i, "", ZERO), number(term, scope)
+                yield (i, "", 0), number(term, scope)
 
 
 def picture_of(
     formula: Node,
     scope: Scope,
-    labels: Sequence[Callable[[Mapping[str, Rational]], str]],
+    labels: Sequence[Callable[[Mapping[str, int]], str]],
     unit: str,
     slips: Mapping[str, tuple[str, Scope]],
 ) -> Picture | None:
@@ -59,7 +60,7 @@ def picture_of(
         if len(changed) == 1 and not (right.get(at := changed[0]) and wrong.get(at)):
             sizes[at] = right.get(at) or wrong[at]
             notes.setdefault(at, {})[trap] = note if right.get(at) else f"{note}: not counted"
-    places = sorted(at for at, size in sizes.items() if size > 0)
+    places = sorted(at for at, size in sizes.items() if size.p > 0)
     if not places:
         return None
     elided = len(places) > _MOST_ROWS
@@ -68,11 +69,11 @@ def picture_of(
 
     def row(at: Place) -> Row:
         term, index, value = at
-        count, pointed = right.get(at, ZERO), notes.get(at, {})
-        marks = (MARK if count else HOLLOW) * int(ceiling(sizes[at] / scale))
+        size, pointed = right.get(at, ZERO), notes.get(at, {})
+        marks = (MARK if size else HOLLOW) * _marks(sizes[at], scale)
         note = " and ".join(dict.fromkeys(pointed.values()))
         label = labels[term]({index: value})
-        return Row(label, show_number(count, grouped=True), marks, note, tuple(pointed))
+        return Row(label, show_number(size, grouped=True), marks, note, tuple(pointed))
 
     rows = [*map(row, places)]
     if elided:
@@ -83,21 +84,21 @@ def picture_of(
 def bar_chart(bars: Sequence[tuple[str, Rational]], unit: str) -> Picture:
     scale = _scale(max(size for _, size in bars))
     rows = (
-        Row(label, show_number(size, grouped=True), MARK * int(ceiling(max(size, ZERO) / scale)))
+        Row(label, show_number(size, grouped=True), MARK * _marks(size, scale))
         for label, size in bars
     )
     return Picture(tuple(rows), _legend(scale, unit))
 
 
-def _scale(largest: Rational) -> Rational:
+def _marks(size: Rational, scale: int) -> int:
+    return int(-(-size.p // (size.q * scale)))
+
+
+def _scale(largest: Rational) -> int:
     """The least of 1, 2, 5, 10, 20, ... at which the longest row fits."""
-    decade = ONE
-    while largest > 5 * decade * _MOST_MARKS:
-        decade *= 10
-    return next(k * decade for k in (1, 2, 5) if largest <= k * decade * _MOST_MARKS)
+    scales: Iterator[int] = (k * 10**power for power in count() for k in (1, 2, 5))
+    return next(scale for scale in scales if _marks(largest, scale) <= _MOST_MARKS)
 
 
-def _legend(scale: Rational, unit: str) -> str:
-    if scale == 1:
-        return f"{MARK} = 1 {unit}"
-    return f"{MARK} = up to {show_number(scale, grouped=True)} {unit}s"
+def _legend(scale: int, unit: str) -> str:
+    return f"{MARK} = 1 {unit}" if scale == 1 else f"{MARK} = up to {scale:,} {unit}s"

@@ -238,7 +238,17 @@ def test_answers_that_invite_a_misreading(text, value):
             "sum(10,100)",
             "(10,3)",
         ),
-        *("10₂", "①", "\u202e65", "255 256", "twenty and one", "3: 1", "10 (11)", "(2) 56"),
+        *(
+            "ln 64",
+            "10₂",
+            "①",
+            "\u202e65",
+            "255 256",
+            "twenty and one",
+            "3: 1",
+            "10 (11)",
+            "(2) 56",
+        ),
     ],
 )
 def test_lookalikes_are_refused(text):

@@ -58,6 +58,11 @@ def test_places(typed, verdict):
     assert ("1 decimal place" in grade.feedback) == (typed == "4993")
 
 
+def test_a_logarithm_can_be_typed_where_the_answer_is_rounded():
+    grade = BANK["select/bic"].at(rss=1000, d=4, v=10, n=100).grade("(1000 + 40 ln(100))/100")
+    assert (grade.verdict, grade.value) == ("correct", "11.842068074395")
+
+
 def test_a_half_rounds_up():
     assert BANK["select/cp"].at(rss=985, d=2, v=4, n=200).summary.answer == "5.01"
 

@@ -11,19 +11,21 @@ from srmdrill.answers.tokens import scan
 from srmdrill.answers.vocabulary import OTHER_UNITS
 from srmdrill.answers.wrapping import unwrap
 from srmdrill.errors import FormulaError, Unreadable
-from srmdrill.formula.arithmetic import decimal_places, within_rounding
-from srmdrill.formula.evaluate import Scope, settled
+from srmdrill.formula.arithmetic import decimal_places, is_unwieldy, rounded, within_rounding
+from srmdrill.formula.evaluate import Scope, may_be_irrational, settled
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.formula.show import show_number
 from srmdrill.formula.tree import Node, Number, parts
 
 _NO_NAMES = Scope({}, {})
+_IRRATIONAL_PLACES = 12
 
 
 class _Side(Struct):
     value: Rational
     places: int | None
     """The place of the last digit, if the side is a numeral and so may have been rounded."""
+    irrational: bool = False
 
 
 def read_answer(text: str) -> Rational:
@@ -31,8 +33,10 @@ def read_answer(text: str) -> Rational:
     return read_number(text, unit=OTHER_UNITS)
 
 
-def read_number(text: str, *, unit: str = "", signed: bool = False) -> Rational:
-    """The same, for a question that has its own `unit`, or whose answer may be of either sign."""
+def read_number(
+    text: str, *, unit: str = "", signed: bool = False, rounds: bool = False
+) -> Rational:
+    """The same, for a question with a `unit`, whose answer may be negative, or that `rounds`."""
     text = normalise(text)
     try:
         units = [form for word in unit.casefold().split() for form in (word, word.rstrip("s"))]
@@ -52,7 +56,10 @@ def read_number(text: str, *, unit: str = "", signed: bool = False) -> Rational:
                 f"The sides disagree: the left comes to {_brief(left.value)}, "
                 f"not {_brief(right.value)}. Type the one that you mean."
             )
-    return sides[-2 if remarks else -1].value
+    answer = sides[-2 if remarks else -1]
+    if answer.irrational and not rounds:
+        raise Unreadable(f"That is {_brief(answer.value)}, but not exactly. Type an exact number.")
+    return rounded(answer.value, _IRRATIONAL_PLACES) if answer.irrational else answer.value
 
 
 def _side(node: Node) -> _Side:
@@ -64,7 +71,7 @@ def _side(node: Node) -> _Side:
             exponent = settled(parts(power, "^")[-1], _NO_NAMES)  # 1.05 × 10^6
             if places > 0 and len(parts(power, "^")) == 2 and exponent.q == 1:
                 return _Side(value, places - exponent.p)
-    return _Side(value, None)
+    return _Side(value, None, is_unwieldy(value) and may_be_irrational(node))
 
 
 def _agree(left: _Side, right: _Side) -> bool:

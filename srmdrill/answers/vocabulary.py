@@ -63,7 +63,8 @@ WRAPPING = EQUATING | _words("""
     test tests tested train trains trained estimate estimates estimated build builds built
     perform performs performed search searches searched visit visits visited save saves saved
     remain remains remaining left survive survives surviving cost costs allow allows allowed
-    answer answers ans result results solution response final total sum value number amount ratio
+    them answer's answer answers ans
+    result results solution response final total sum value number amount ratio
     difference gap saving savings overall altogether all in_all grand
     maybe perhaps probably possibly likely hopefully surely definitely certainly obviously clearly
     exactly precisely just only simply actually honestly pretty quite fairly sure around circa ca

@@ -67,7 +67,7 @@ def run() -> None:
     """The program: `main`, with the settings that belong to a whole process."""
     # Importing sympy makes many objects and no garbage. Collecting less often, and not at all on
     # the way out, saves a fifth of a short command's time.
-    gc.set_threshold(200_000, 5, 5)
+    gc.set_threshold(700_000, 5, 5)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     tolerate_any_encoding()
     try:

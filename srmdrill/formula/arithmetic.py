@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 import sympy
 from sympy import Integer, Rational
@@ -111,6 +112,7 @@ def power(base: Rational, exponent: Rational) -> Rational:
     return _approximate(sympy.Pow(base, exponent, evaluate=False))
 
 
+@lru_cache(maxsize=256)
 def ln(value: Rational) -> Rational:
     if value.p <= 0:
         raise Undefined("it takes the logarithm of a number that is not positive.")

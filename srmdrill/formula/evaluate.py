@@ -10,8 +10,8 @@ from sympy import Integer, Rational
 
 from srmdrill.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula import arithmetic
-from srmdrill.formula.arithmetic import ONE, ZERO, to_python, whole
-from srmdrill.formula.functions import FUNCTIONS, Value, listed
+from srmdrill.formula.arithmetic import ONE, ZERO, whole
+from srmdrill.formula.functions import FUNCTIONS, Value, listed, same
 from srmdrill.formula.limits import MAX_TERMS, tick
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, free_names, walk
 
@@ -96,12 +96,16 @@ def settled(node: Node, scope: Scope) -> Rational:
 
 
 def _settle(value: Value, node: Node) -> Any:
-    if isinstance(value, Rational) and value.q > _LONG and any(map(_may_be_irrational, walk(node))):
+    if isinstance(value, Rational) and value.q > _LONG and may_be_irrational(node):
         return arithmetic.rounded(value, arithmetic.PRECISION - 20)
     return value
 
 
-def _may_be_irrational(node: Node) -> bool:
+def may_be_irrational(node: Node) -> bool:
+    return any(map(_may_approximate, walk(node)))
+
+
+def _may_approximate(node: Node) -> bool:
     if isinstance(node, Op) and node.name == "^":
         exponent = node.args[1]
         return any(
@@ -202,8 +206,8 @@ def _compare(scope: Scope, *chain: Node) -> Value:
             a, b = settled(left, scope), settled(right, scope)
             holds = _ORDERINGS[sign](a.p * b.q, b.p * a.q)
         else:
-            a, b = (to_python(_settle(evaluate(side, scope), side)) for side in (left, right))
-            holds = (a == b) == (sign == "==")
+            a, b = _settle(evaluate(left, scope), left), _settle(evaluate(right, scope), right)
+            holds = same(a, b) == (sign == "==")
         if not holds:
             return ZERO
     return ONE

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, TypeAlias
 
-import sympy
 from msgspec import Struct
 from sympy import Integer, Rational
 
@@ -64,9 +63,14 @@ def _at(items: tuple[Value, ...], position: Rational) -> Value:
     return items[position.p - 1]
 
 
+def same(a: Value, b: Value) -> bool:
+    if isinstance(a, Rational) and isinstance(b, Rational):
+        return bool(a.p == b.p and a.q == b.q)
+    return to_python(a) == to_python(b)
+
+
 def _position(items: tuple[Value, ...], item: Value) -> Rational:
-    sought = to_python(item)
-    found = [i for i, each in enumerate(items, 1) if to_python(each) == sought]
+    found = [i for i, each in enumerate(items, 1) if same(each, item)]
     if not found:
         raise Undefined("the value sought is not in the list. Add it.")
     if len(found) > 1:
@@ -79,7 +83,7 @@ def _names(*names: str) -> Names:
 
 
 def _between(rng: Random, low: Rational, high: Rational) -> Rational:
-    first, last = int(sympy.ceiling(low)), int(sympy.floor(high))
+    first, last = -(-low.p // low.q), high.p // high.q
     if first > last:
         raise Undefined(f"no whole number lies between {low} and {high}.")
     return Integer(rng.randint(first, last))
@@ -96,8 +100,8 @@ FUNCTIONS: dict[str, Function] = {
     "list": Function(listed, (object,), repeats=True),
     "binomial": Function(arithmetic.binomial, (_N, _N)),
     "factorial": Function(arithmetic.factorial, (_N,)),
-    "floor": Function(sympy.floor, (_N,)),
-    "ceil": Function(sympy.ceiling, (_N,)),
+    "floor": Function(lambda x: Integer(x.p // x.q), (_N,)),
+    "ceil": Function(lambda x: Integer(-(-x.p // x.q)), (_N,)),
     "round": Function(lambda x, k: arithmetic.rounded(x, whole(k, "places")), (_N, _N)),
     "abs": Function(abs, (_N,)),
     "min": Function(lambda *xs: min(xs), (_N,), repeats=True),

@@ -24,19 +24,23 @@ def least_squares(columns: Mapping[str, list[int]], y: list[int]) -> dict[Names,
         [n * sum(map(mul, u, v)) - s * t for v, t in zip(vectors[i:], sums[i:], strict=True)]
         for i, (u, s) in enumerate(zip(vectors, sums, strict=True))
     ]
-    found = {}
+    return {
+        subset: (top, bottom * n) for subset, top, bottom in _sweep(frozenset(), names, centred, 1)
+    }
 
-    def sweep(subset: Names, first: int, matrix: list[list[int]], divisor: int) -> None:
-        found[subset] = (matrix[-1][0], divisor * n)
-        for i, pivots in enumerate(matrix[:-1]):
-            if pivot := pivots[0]:
-                rest = [
-                    [(pivot * x - pivots[j] * pivots[j + k]) // divisor for k, x in enumerate(row)]
-                    for j, row in enumerate(matrix[i + 1 :], 1)
-                ]
-                sweep(subset | {names[first + i]}, first + i + 1, rest, pivot)
 
-    sweep(frozenset(), 0, centred, 1)
+def _sweep(
+    subset: Names, names: list[str], matrix: list[list[int]], divisor: int
+) -> list[tuple[Names, int, int]]:
+    """`subset` and all that extend it. `matrix` is the upper triangle for `names` and then y."""
+    found = [(subset, matrix[-1][0], divisor)]
+    for i, pivots in enumerate(matrix[:-1]):
+        if pivot := pivots[0]:
+            rest = [
+                [(pivot * x - pivots[j] * pivots[j + k]) // divisor for k, x in enumerate(row)]
+                for j, row in enumerate(matrix[i + 1 :], 1)
+            ]
+            found += _sweep(subset | {names[i]}, names[i + 1 :], rest, pivot)
     return found
 
 

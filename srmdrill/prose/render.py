@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -19,6 +18,8 @@ from srmdrill.prose.helpers import HELPERS, MAX_OUTPUT, MAX_PARTS, as_text, soun
 from srmdrill.prose.sandbox import Template, compile_template
 from srmdrill.schema import Wordings
 from srmdrill.writers.text import plain
+
+T = TypeVar("T")
 
 _METHODS = ("pick", "calc", "work")
 _LIVE = frozenset({*_METHODS, "working", "closed", "example"})
@@ -40,9 +41,9 @@ class Writer:
     """Renders bank text for one set of values."""
 
     def __init__(
-        self, scope: Scope, extras: Mapping[str, Any], phrases: Mapping[str, Wordings], rng: Random
+        self, scope: Scope, extras: Mapping[str, Any], phrases: Mapping[str, Wordings], style: int
     ) -> None:
-        self.scope, self.extras, self.phrases, self.rng = scope, extras, phrases, rng
+        self.scope, self.extras, self.phrases, self._style = scope, extras, phrases, style
 
     def document(self, wordings: Wordings) -> Document:
         return _assemble(self._passage(wordings, {}, self.phrases))
@@ -51,8 +52,10 @@ class Writer:
         """A label or a phrase, as plain text."""
         return _line(self._passage(text, local, self.phrases))
 
-    def pick(self, *options: object) -> object:
-        return self.rng.choice(options)
+    def pick(self, *options: T) -> T:
+        """Each pick takes the next digit of the style, a large drawn number."""
+        self._style, position = divmod(self._style, len(options))
+        return options[position]
 
     def calc(self, formula: str) -> object:
         return to_python(evaluate(self._formula(formula), self.scope))
@@ -66,7 +69,7 @@ class Writer:
     def _passage(
         self, wordings: Wordings, local: Mapping[str, object], phrases: Mapping[str, Wordings]
     ) -> Passage:
-        source = wordings if isinstance(wordings, str) else self.rng.choice(wordings)
+        source = wordings if isinstance(wordings, str) else self.pick(*wordings)
         if "{" not in source:
             return Passage((source,))
         template, scope, values = compile_template(source), self.scope, dict[str, object]()

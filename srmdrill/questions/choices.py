@@ -21,7 +21,7 @@ from srmdrill.questions.wording import Wording
 
 _WRONG = 4
 _NEIGHBOUR_SHOWN = 0.52
-_CENTRAL_KEPT = 0.3
+_CENTRAL_KEPT = 0.25
 _SPREADS = (Rational(1, 4), 1, 3, 6)
 _SMALL = 14
 """Below this many units, the choices crowd together and are simply counted off."""
@@ -72,7 +72,7 @@ class _Numbers:
         return self.choose()
 
     def _off_centre(self, wanted: dict[int, int]) -> list[Rational] | None:
-        """Slips surround the answer, so it is often nearest the mean. Moving the top choice ends that."""
+        """Slips surround the answer, which is then nearest the mean until the top one moves."""
         chosen = self._arrange(wanted)
         if chosen is None or not self._is_central(chosen) or self.rng.random() < _CENTRAL_KEPT:
             return chosen
@@ -124,17 +124,18 @@ class _Numbers:
             if self.small:
                 options: Iterable[Rational] = chain(self._slips_on(side), self._counted(side))
             else:
-                options = chain(self._apart(self._far_slips(side), chosen), self._fillers(side))
+                options = chain(self._far_slips(side), self._fillers(side))
+                if beside and not self._is_beside(self.answer, chosen):
+                    # A second pair would leave the answer as the only number that stands alone.
+                    options = (x for x in options if not self._is_beside(x, chosen))
             goal = len(chosen) + number_wanted
             chosen.extend(islice((x for x in options if x not in chosen), number_wanted))
             if len(chosen) < goal:
                 return None
         return chosen
 
-    def _apart(self, slips: list[Rational], chosen: list[Rational]) -> Iterator[Rational]:
-        """Those with no neighbour among the chosen come first, or the answer would stand alone."""
-        yield from (x for x in slips if x + self.unit not in chosen and x - self.unit not in chosen)
-        yield from slips
+    def _is_beside(self, value: Rational, chosen: list[Rational]) -> bool:
+        return value + self.unit in chosen or value - self.unit in chosen
 
     def _decoy(self, side: int) -> list[Rational]:
         """Two neighbours, clear of the answer and its own; both slips if that can be had."""

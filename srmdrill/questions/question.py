@@ -52,7 +52,7 @@ class Question:
         return self.draw(0, given=given)
 
     def pose(self, case: Case, rng: Random, *, choice: bool = False) -> Variant:
-        return Variant(self.wording, case, rng.getrandbits(48), choice)
+        return Variant(self.wording, case, rng.getrandbits(128), choice)
 
     def __repr__(self) -> str:
         return f"<Question {self.id}>"

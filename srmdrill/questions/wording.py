@@ -1,7 +1,6 @@
 """Everything that a question says about one case: prompt, hints, solution, mistakes, picture."""
 
 from functools import partial
-from random import Random
 
 from srmdrill.document import Document, Picture
 from srmdrill.errors import BankError, Blame, FormulaError, TooLarge, Undefined
@@ -44,14 +43,15 @@ class Wording:
     def writer(self, case: Case, style: int) -> Writer:
         """`style` fixes the setting and the phrasing."""
         settings, scope = self.shared.settings or [{}], case.scope
+        style, setting = divmod(style, len(settings))
         extras: dict[str, object] = {
-            **settings[style % len(settings)],
+            **settings[setting],
             "working": Lookup(
                 self.method.steps, partial(self.working, scope), case.shown["working"]
             ),
             "closed": Lookup(self.closed, partial(self._closed_form, scope), case.shown["closed"]),
         }
-        return Writer(scope, extras, self.shared.phrases, Random(style))
+        return Writer(scope, extras, self.shared.phrases, style)
 
     def say(self, writer: Writer, key: str, text: Wordings) -> Document:
         with TimeLimit(), Blame(self.file, key):

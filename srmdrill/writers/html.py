@@ -1,6 +1,7 @@
 """HTML, with MathML for browsers or with whatever markup an LMS wants for maths."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -20,6 +21,7 @@ class Html:
         self, maths: Callable[[Node], str] = mathml, text: Callable[[str], str] = escape
     ) -> None:
         self._maths, self.text = maths, text
+        self._row = lru_cache(maxsize=2048)(self._write_row)
 
     def __call__(self, blocks: Iterable[Block]) -> Markup:
         return Markup("\n".join(map(self._block, blocks)))
@@ -35,7 +37,7 @@ class Html:
             return self._maths(span.tree)
         return f"<b>{self.text(span.text)}</b>" if isinstance(span, Bold) else self.text(span)
 
-    def _row(self, tag: str, cells: Iterable[str], numeric: Iterable[bool]) -> str:
+    def _write_row(self, tag: str, cells: tuple[str, ...], numeric: tuple[bool, ...]) -> str:
         # Styles are inline, since an LMS keeps no stylesheet.
         styled = (
             f'<{tag} style="padding:0 .6em;text-align:{"right" if right else "left"}">'
@@ -45,7 +47,7 @@ class Html:
         return f"<tr>{''.join(styled)}</tr>"
 
     def _table(self, table: Table) -> str:
-        numeric = table.numeric
+        numeric = tuple(table.numeric)
         head = self._row("th", table.header, numeric)
         body = "".join(self._row("td", row, numeric) for row in table.rows)
         return f'<table class="data"><thead>{head}</thead><tbody>{body}</tbody></table>'
