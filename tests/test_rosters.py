@@ -76,3 +76,12 @@ def test_a_class_on_two_sheets_is_refused():
             book.add_worksheet(section).write_column(0, 0, ["name", f"{section} Ann"])
     with pytest.raises(SrmdrillError, match="'Morning' and 'Evening'"):
         read_roster(Path("roster.xlsx"))
+
+
+def test_a_stray_cell_far_out_is_named():
+    with xlsxwriter.Workbook("roster.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["name", "Ann"])
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(SrmdrillError, match="cell XFD1048576"):
+        read_roster(Path("roster.xlsx"))

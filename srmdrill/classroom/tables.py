@@ -22,6 +22,7 @@ MAX_ROWS = 50_000
 _HEADER_WITHIN = 30
 _SEPARATORS = ("\t", ",", ";", "|")
 _BREAKS = re.compile(r"[,;\t|]|\r\n?|\n")
+_FAR_CELL = re.compile(rb"""<(?:\w+:)?c r="([A-Z]{3}\d+|[A-Z]+\d{6,})"[^>/]*>""")
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949"),
@@ -118,6 +119,10 @@ def _readings(data: bytes) -> dict[str, Reading]:
             names = archive.namelist()
             if len(names) == 1 and names[0].lower().endswith(".csv"):  # As Google Forms sends it.
                 return _text_readings(archive.read(names[0]))
+            # A sheet is read as one rectangle, which a stray cell far out would make enormous.
+            for name in (name for name in names if name.startswith("xl/worksheets/")):
+                if far := _FAR_CELL.search(archive.read(name)):
+                    raise ValueError(f"cell {far[1].decode()} lies far outside any class; clear it")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _sheet_readings(data)
     return _text_readings(data)
