@@ -216,6 +216,8 @@ def test_letters():
         ("B - F = -11", -11),
         ("R² = 0.5", Fraction(1, 2)),
         ("31:1", 31),
+        ("79 because 1 + 12*13/2 = 79", 79),
+        (r"\begin{aligned} 1+36 &= 30+7 \\ &= 37 \end{aligned}", 37),
         ("968 less fits", 968),
         ("Answer: -6", -6),
         ("ceil(ln(125)/ln(5))", 3),
@@ -229,7 +231,15 @@ def test_answers_that_invite_a_misreading(text, value):
 @pytest.mark.parametrize(
     "text",
     [
-        *("Answer - 56", "answer-56", "1+4+...+10", "10+...+4+1", "2+4+...+64", "1+2+...+32+64"),
+        *(
+            "Answer - 56",
+            "- 79 models",
+            "answer-56",
+            "1+4+...+10",
+            "10+...+4+1",
+            "2+4+...+64",
+            "1+2+...+32+64",
+        ),
         *(
             "1024 less the null model",
             "ln 2^3",

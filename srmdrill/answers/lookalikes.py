@@ -26,6 +26,8 @@ def _as_punctuation(maths: list[Piece], worded: bool) -> str:
         case [Piece(value=Number(low)), Piece(text="-") as dash, Piece(value=Number(high)) as last]:
             if last.start == dash.start + 1 and low < high and (worded or high <= low * 6 / 5 + 1):
                 return "That could be a range or a subtraction. Type one number."
+        case [Piece(text="-", start=0), Piece(value=Number(), start=2)] if worded:
+            return "That dash could be a minus sign or a bullet. Type the number alone."
     return ""
 
 

@@ -57,6 +57,9 @@ _LATEX = {
 _COMMANDS = {name: plain for plain, names in _LATEX.items() for name in names.split()}
 _COMMANDS |= dict.fromkeys("()[] ,;:", " ") | {"!": "", "%": "%", "$": "$"}
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
+_LAYOUT = re.compile(
+    r"\\(?:begin|end)\{(?:equation|aligned|align|gather)\*?\}|(?:\\\\\s*)?&(?==|\\approx)"
+)
 _WORDS = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|it)|operatorname|mbox)\s*\{([^{}]*)\}")
 
 # 10C4 with its numbers raised or lowered, as calculators and British textbooks set it.
@@ -75,7 +78,7 @@ def normalise(text: str) -> str:
     if not text.isascii():
         text = _plain_characters(text)
     if "\\" in text:
-        text = _WORDS.sub(r" \1 ", text)
+        text = _WORDS.sub(r" \1 ", _LAYOUT.sub(" ", text))
         text = _COMMAND.sub(lambda found: _COMMANDS.get(found[1], found[0]), text)
     text = " ".join(text.replace("{,}", ",").casefold().split())
     if "_" in text:

@@ -46,7 +46,7 @@ FUNCTIONS = {
 EQUATING = _words("""
     is equals equal gives giving makes making yields so thus hence therefore i.e ie comes works
     that's thats it's for_a_total_of totals totaling totalling about approx approximately roughly
-    rounds
+    rounds because since
 """)
 """Words that can stand for `=` between two sides of shown work."""
 
@@ -70,7 +70,7 @@ WRAPPING = EQUATING | _words("""
     exactly precisely just only simply actually honestly pretty quite fairly sure around circa ca
     ish or_so rounded round nearest whole well ok okay um umm uh hmm hm hmmm oh ah yes yeah yep
     right correct please thanks thank cheers sorry hi hello lol imo final_answer then now again
-    of in on at for to as by with from out if when which what because since after also way
+    of in on at for to as by with from out if when which what after also way
     model models fit fits fitted fitting refit refits regression regressions subset subsets
     candidate candidates combination combinations possibilities possibility possible option options
     choices ways evaluation evaluations comparison comparisons equation equations
@@ -85,6 +85,21 @@ WRAPPING = EQUATING | _words("""
     including includes included include incl inclusive excluding excludes excluded excl without
     not_counting not_including not_counted not_included ignoring
     aic bic cp rss adjusted adj r_squared adjusted_r2 adj_r2 score
+    she he her his their us yourself himself herself let tell far_as turns turn went putting put
+    arrive arrives arrived land landed conclude obtain obtained reckoning calculation calculations
+    assuming following according plugging simplifying solving solve solves solved calculating
+    estimating evaluating testing trying training running searching checking comparing building
+    begin begins start starts finish finishes stop stops complete completes reach reaches spend
+    spends spent select selects selected pick picks picked chooses chosen keep keeps kept retain
+    retains skip skips produce produces generate generates return returns print prints printed
+    report reports show shows enumerate enumerates explore explores execute executes involve
+    involves list listed afford contain contains exceed exceeds
+    formula notes textbook book lecture class calculator computer software script code routine loop
+    process approach question problem reasoning same elapsed runtime a_factor_of speedup
+    specification specifications covariate covariates regressor regressors nonempty non_empty calls
+    trials attempts passes cases sets pairs pairings problems matrices contenders survivors
+    finalists leaves nodes splits trees degrees_of_freedom nearest_tenth nearest_hundredth
+    good fine great ugh hey dear professor regards personally basically really indeed
     decimal decimals place places dp d.p
 """)
 """Words that leave the number as it is."""
