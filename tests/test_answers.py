@@ -233,6 +233,7 @@ def test_answers_that_invite_a_misreading(text, value):
     [
         *(
             "Answer - 56",
+            "it exceeds 56",
             "- 79 models",
             "answer-56",
             "1+4+...+10",

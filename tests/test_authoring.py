@@ -94,6 +94,7 @@ def test_a_fault_names_the_file_the_key_and_the_fix(edits, place, advice):
     assert advice in report
 
 
+DOUBLING = ['s0 = "9^900"', *(f's{i + 1} = "s{i} + s{i}"' for i in range(13))]
 NESTED_SUMS = "sum(sum(sum(i * j * k, i, 1, 1999), j, 1, 1999), k, 1, 1999)"
 
 
@@ -140,6 +141,7 @@ NESTED_SUMS = "sum(sum(sum(i * j * k, i, 1, 1999), j, 1, 1999), k, 1, 1999)"
                 "-" * 1900 + "1",
             )
         ),
+        (ANSWER, "\n".join([*DOUBLING, 'answer = "s13 - s13"'])),
         ("title =", "x = " + "[" * 20_000 + "\ntitle ="),
         ("title =", "a" + ".a" * 40_000 + " = 1\ntitle ="),
         ("title =", "#" * 100_000 + "\ntitle ="),

@@ -45,6 +45,11 @@ def test_a_trap_selects_variants_in_which_it_shows(trap):
     assert all(trap in each["traps"] for each in generate(f"trap:{trap}", "-n", 30, "--seed", 1))
 
 
+@pytest.mark.parametrize("id", [id for id in BANK if "p" in BANK[id].parameters])
+def test_200_predictors(id):
+    assert "200" in run_json("solve", id, "p=200")["prompt"]
+
+
 def test_solve_takes_values_outside_the_ranges_and_draws_the_rest():
     assert run_json("solve", "exhaustive/all", "p=200")["answer"] == str(2**200)
     assert run_json("solve", "forward/complete", "p=200", "count_start=1")["answer"] == "20101"

@@ -87,6 +87,7 @@ def test_pages_are_numbered_by_sheet_and_no_question_splits():
 @pytest.mark.parametrize("batch", [400, 3])
 def test_duplex_and_batches(batch, monkeypatch):
     monkeypatch.setattr(worksheets, "_BATCH", batch)
+    monkeypatch.setattr(worksheets, "_ONE_GO", batch)
     sheets = make("forward", "-n", 1, "--versions", 7, "--seed", 1, "--duplex")
     printed, (grid, *solutions) = pages("out/worksheet.pdf"), pages("out/key.pdf")
     assert [sheet["code"] in page for sheet, page in zip(sheets, printed[::2], strict=True)] == [

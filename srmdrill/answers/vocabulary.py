@@ -93,7 +93,7 @@ WRAPPING = EQUATING | _words("""
     spends spent select selects selected pick picks picked chooses chosen keep keeps kept retain
     retains skip skips produce produces generate generates return returns print prints printed
     report reports show shows enumerate enumerates explore explores execute executes involve
-    involves list listed afford contain contains exceed exceeds
+    involves list listed afford contain contains exceeds_it_by exceeds_the_budget_by
     formula notes textbook book lecture class calculator computer software script code routine loop
     process approach question problem reasoning same elapsed runtime a_factor_of speedup
     specification specifications covariate covariates regressor regressors nonempty non_empty calls
@@ -131,6 +131,7 @@ REFUSALS = {
         "gives a bound, not a number. Type the exact answer.": """
             less less_than fewer fewer_than more more_than greater larger smaller bigger under above
             below least most at_least at_most up_to max min maximum minimum between almost nearly
+            exceed exceeds beyond within
             < > <= >= ≤ ≥ ± +/- +-""",
         "offers more than one answer. Type just one.": "or either vs versus and",
     }.items()

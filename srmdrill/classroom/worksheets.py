@@ -25,8 +25,8 @@ from srmdrill.spreadsheet import csv_bytes
 FORMATS = ("pdf", "html", "md")
 MAX_SHEETS = 5_000
 MAX_QUESTIONS = 50_000
-_BATCH = 400
-"""Questions typeset in one go."""
+_ONE_GO, _BATCH = 500, 100
+"""Questions typeset without merging, and else in each batch: Typst keeps many batches in memory."""
 
 
 class Design(Struct, frozen=True, kw_only=True):
@@ -89,6 +89,7 @@ def _contents(
     settings = {"title": title, "paper": design.paper, "duplex": design.duplex}
     layouts, seed = Layouts("paper", design.templates), printable(str(design.seed))
     sheets, grid = list[Sheet](), list[View]()
+    size = total if total * design.n <= _ONE_GO else max(1, _BATCH // design.n)
     pool = ThreadPoolExecutor(max_workers=2)
     try:
         printer: Printer = (
@@ -96,7 +97,7 @@ def _contents(
             if design.format == "pdf"
             else TextPrinter(layouts, design.format, settings, seed)
         )
-        while batch := list(islice(papers, max(1, _BATCH // design.n))):
+        while batch := list(islice(papers, size)):
             printer.add_sheets(batch)
             grid += map(grid_view, batch)
             if not design.grid_only:

@@ -60,6 +60,15 @@ def walk(node: Node) -> Iterator[Node]:
             yield from walk(arg)
 
 
+def length(node: Node) -> int:
+    """Roughly how many characters `node` prints as."""
+    if type(node) is Op:
+        return sum(map(length, node.args)) + 3
+    if type(node) is Number:
+        return int(node.value.p.bit_length() + node.value.q.bit_length()) // 3 + 3
+    return 3
+
+
 @lru_cache(maxsize=4096)
 def free_names(node: Node) -> frozenset[str]:
     """The names whose values `node` needs."""

@@ -23,7 +23,7 @@ def _maths(tree: Node) -> str:
 
 
 def _package(pools: list[Pool], title: str) -> bytes:
-    # Canvas overwrites a quiz whose identifier it has seen, so other content gets another.
+    # Canvas can overwrite a quiz whose identifier it has seen, so other content gets another.
     content = repr([title, *((pool.id, [item.prompt for item in pool.items]) for pool in pools)])
     ident = f"{MARKER}-{hashlib.sha256(content.encode(errors='replace')).hexdigest()[:16]}"
     layouts, output = Layouts("lms"), io.BytesIO()

@@ -105,5 +105,5 @@ def pose(variant: Variant, system: System, choice: bool) -> Item:
         return Item(prompt, solution, True, options)
     half = ZERO if record.places is None else Rational(1, 2 * 10**record.places)
     prompt += "\n<p><i>Enter a plain number: no commas, units or arithmetic.</i></p>"
-    ends = (show_number(variant.answer + sign * half) for sign in (-1, 1))
-    return Item(prompt, solution, False, options, show_number(half), *ends)
+    ends = (variant.answer - half, variant.answer + half)
+    return Item(prompt, solution, False, options, *map(show_number, (half, *ends)))

@@ -12,7 +12,7 @@ from srmdrill.errors import FormulaError, suggest
 from srmdrill.formula.arithmetic import to_python
 from srmdrill.formula.evaluate import Scope, evaluate
 from srmdrill.formula.parse import CALLABLE, parse_within
-from srmdrill.formula.tree import Node
+from srmdrill.formula.tree import Node, length
 from srmdrill.formula.working import working
 from srmdrill.prose.helpers import HELPERS, MAX_OUTPUT, MAX_PARTS, as_text, sound, too_long
 from srmdrill.prose.sandbox import Template, compile_template
@@ -119,6 +119,8 @@ def _size(item: Bold | Maths | Block) -> int:
         return sum(len(cell) + 1 for row in (item.header, *item.rows) for cell in row)
     if isinstance(item, Picture):
         return sum(len(row.label + row.count + row.marks) for row in item.rows)
+    if isinstance(item, Maths):
+        return length(item.tree)
     return len(item.text) if isinstance(item, Bold) else 0
 
 

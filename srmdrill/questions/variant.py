@@ -12,8 +12,9 @@ from srmdrill.document import Document, Paragraph, Picture
 from srmdrill.errors import Blame, Undefined
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.formula.show import show
-from srmdrill.formula.tree import Op
+from srmdrill.formula.tree import Op, length
 from srmdrill.names import LETTERS
+from srmdrill.prose.helpers import MAX_OUTPUT
 from srmdrill.prose.render import Writer
 from srmdrill.questions.case import Case
 from srmdrill.questions.choices import five_choices
@@ -170,7 +171,7 @@ class Variant:
                 tree = self.wording.working(case.method.slipped(case.scope, *traps))
             except Undefined:
                 return ""
-            return show(tree) if isinstance(tree, Op) else ""
+            return show(tree) if isinstance(tree, Op) and length(tree) <= MAX_OUTPUT else ""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Variant) and self.summary == other.summary
