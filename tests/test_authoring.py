@@ -214,3 +214,38 @@ def test_a_file_that_would_be_overlooked_is_a_fault(name):
     bank_with()
     Path("bank", name).write_text(QUESTION.read_text())
     assert f"{name} this file is not read" in flat(run("check", "bank", fails=True).stdout)
+
+
+TEXTS = """'["7", names("7")]'"""
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        (
+            ANSWER,
+            f"x = {TEXTS}\n{ANSWER}",
+            "hints =",
+            'closed.x = "1"\nhints =',
+            "working.answer }",
+            "closed.x }",
+        ),
+        (ANSWER, f"answer = {TEXTS}"),
+        ('leaves = "splits + 1"', f"leaves = {TEXTS}"),
+        ('{ leaves = "splits",', f"{{ answer = {TEXTS},"),
+        ("hints =", f"bounds = [{TEXTS}, 1]\nhints ="),
+        ("hints =", f"require = [{TEXTS}]\nhints ="),
+        ("hints =", f"picture = {{ of = {TEXTS}, rows = ['x'] }}\nhints ="),
+        ("from = 2, to = 6", f"draw = {TEXTS}"),
+        ("from = 2, to = 6", f"draw = {TEXTS}, kind = 'list'"),
+        ("from = 2, to = 6", f"from = {TEXTS}, to = 6"),
+        ("from = 2, to = 6", "among = [1, '7']"),
+        ("splits = 3", "splits = ['7']"),
+    ],
+)
+def test_text_where_a_number_belongs_never_reaches_sympys_parser(edits, monkeypatch):
+    parsed = []
+    monkeypatch.setattr("sympy.parsing.sympy_parser.parse_expr", lambda *x, **_: parsed.append(x))
+    bank_with(*edits)
+    run("check", "bank", fails=True)
+    assert parsed == []

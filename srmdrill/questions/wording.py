@@ -7,7 +7,7 @@ from srmdrill.errors import BankError, Blame, FormulaError, TooLarge, Undefined
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.formula.parse import parse_within
-from srmdrill.formula.tree import Node
+from srmdrill.formula.tree import Name, Node
 from srmdrill.formula.working import substitution, working
 from srmdrill.names import is_name
 from srmdrill.picture import picture_of
@@ -64,7 +64,7 @@ class Wording:
         return self.spec.places if step == "answer" else None
 
     def _closed_form(self, scope: Scope, step: str) -> Node:
-        if number(self.closed[step], scope) != scope[step]:
+        if number(self.closed[step], scope) != number(Name(step), scope):
             raise FormulaError(
                 f"closed.{step} differs from the step '{step}'. Correct one of them."
             )
