@@ -33,7 +33,7 @@ class Table(Struct, frozen=True):
     def numeric(self) -> list[bool]:
         """Which columns hold only numbers, and so align to the right."""
         return [
-            all(cell.strip("0123456789.,-/%") == "" for cell in column[1:])
+            not "".join(column[1:]).strip("0123456789.,-/%")
             for column in zip(self.header, *self.rows, strict=True)
         ]
 

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 
 from msgspec import Struct
 from text_to_num import text2num
@@ -36,7 +37,9 @@ _SPOKEN = "(?:{})(?![a-z])".format("|".join([*known.NUMBER_WORDS, *known.SCALES]
 _AFTER_SCALE = "(?:{})".format("|".join(f"(?<={scale})" for scale in known.SCALES))
 
 
-def _scanner(numeral: str) -> re.Pattern[str]:
+@cache
+def _scanner(in_call: bool) -> re.Pattern[str]:
+    numeral = ARGUMENT_NUMERAL if in_call else NUMERAL
     return re.compile(
         rf"""[ "$`]*(?:
         (?P<DOTS>\.(?:[ ]?\.)+)
@@ -55,7 +58,6 @@ def _scanner(numeral: str) -> re.Pattern[str]:
     )
 
 
-_SCANNERS = {False: _scanner(NUMERAL), True: _scanner(ARGUMENT_NUMERAL)}
 _BRACE = re.compile(r" ?\{")
 _BRACKET_NEXT = re.compile(r" ?[({\[]")
 
@@ -71,7 +73,7 @@ def scan(text: str) -> list[Piece]:
     pieces: list[Piece] = []
     opened: list[_Bracket] = []
     position, in_call = 0, False
-    while found := _SCANNERS[in_call].match(text, position):
+    while found := _scanner(in_call).match(text, position):
         group = found.lastgroup or ""
         part, start, position = found[group], found.start(group), found.end()
         last = pieces[-1] if pieces else None

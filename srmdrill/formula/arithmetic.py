@@ -29,9 +29,14 @@ def checked(value: Rational) -> Rational:
     return value
 
 
+@lru_cache(maxsize=4096)
+def integer(number: int) -> Rational:
+    return checked(Integer(number))
+
+
 def exact(number: int | Decimal) -> Rational:
     if isinstance(number, int):
-        return checked(Integer(number))
+        return integer(number)
     if not number.is_finite() or (number and abs(number.adjusted()) > MAX_DIGITS):
         raise _too_large()
     return checked(Rational(*number.as_integer_ratio()))
@@ -77,14 +82,14 @@ def add(first: Rational, *rest: Rational) -> Rational:
 
 def multiply(first: Rational, *rest: Rational) -> Rational:
     for factor in rest:
-        first = checked(first * factor)
+        first = integer(first.p * factor.p) if first.q == factor.q == 1 else checked(first * factor)
     return first
 
 
 def divide(top: Rational, bottom: Rational) -> Rational:
     if not bottom:
         raise Undefined("it divides by zero. Check what follows the division sign.")
-    return checked(top / bottom)
+    return checked(Rational(top.p * bottom.q, top.q * bottom.p))
 
 
 def _approximate(value: sympy.Expr) -> Rational:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any, TypeVar, cast
 
-from sympy import Integer, Rational
+from sympy import Rational
 
 from srmdrill.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula import arithmetic
@@ -72,7 +72,7 @@ def _add(scope: Scope, *terms: Node) -> Value:
             whole_part += sign * value.p
         else:
             fractions.append(value if sign > 0 else -value)
-    total = arithmetic.exact(whole_part)
+    total = arithmetic.integer(whole_part)
     return arithmetic.add(total, *fractions) if fractions else total
 
 
@@ -81,6 +81,8 @@ def _multiply(scope: Scope, *factors: Node) -> Value:
 
 
 def number(node: Node, scope: Scope) -> Rational:
+    if type(node) is Number:
+        return node.value
     value = scope[node.name] if type(node) is Name else evaluate(node, scope)
     if not isinstance(value, Rational):
         raise FormulaError("a number or a condition is needed here.")
@@ -92,7 +94,8 @@ def settled(node: Node, scope: Scope) -> Rational:
 
     Whatever jumps at a boundary takes its numbers from here: rounding, comparing, counting.
     """
-    return _settle(number(node, scope), node)
+    value = number(node, scope)
+    return value if value.q == 1 else _settle(value, node)
 
 
 def _settle(value: Value, node: Node) -> Any:
@@ -147,7 +150,7 @@ def _worked(
     inner, results = _Inner(scope), []
     for value in range(low, high + 1):
         tick()
-        inner[index] = Integer(value)
+        inner[index] = arithmetic.integer(value)
         results.append(work(body, inner))
     return tuple(results)
 
@@ -166,7 +169,7 @@ def _each(scope: Scope, *args: Node) -> Value:
 def _sum(scope: Scope, *args: Node) -> Value:
     terms = over_range(number, scope, *args)
     if all(term.q == 1 for term in terms):
-        return arithmetic.exact(sum([term.p for term in terms]))
+        return arithmetic.integer(sum([term.p for term in terms]))
     return arithmetic.add(*terms)
 
 
@@ -176,7 +179,7 @@ def _boundary(scope: Scope, test: Node, index: Node, near: int, far: int) -> Val
 
     def passes(value: int) -> bool:
         tick()
-        inner[name] = Integer(value)
+        inner[name] = arithmetic.integer(value)
         return bool(number(test, inner))
 
     if not passes(near):
@@ -185,7 +188,7 @@ def _boundary(scope: Scope, test: Node, index: Node, near: int, far: int) -> Val
     while abs(far - near) > 1:
         middle = (near + far) // 2
         near, far = (middle, far) if passes(middle) else (near, middle)
-    return Integer(near)
+    return arithmetic.integer(near)
 
 
 def _largest(scope: Scope, test: Node, index: Node, first: Node, last: Node) -> Value:

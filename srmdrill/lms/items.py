@@ -98,9 +98,8 @@ def pose(variant: Variant, system: System, choice: bool) -> Item:
         )
         for value, each in grades.items()
     ]
-    # Markup is turned to str, so that the XML layouts escape it once more.
-    prompt = str(html(variant.prompt_blocks))
-    solution = str(html([*variant.solution_blocks, *filter(None, [variant.picture])]))
+    prompt = html.source(variant.prompt_blocks)
+    solution = html.source([*variant.solution_blocks, *filter(None, [variant.picture])])
     if variant.choice:
         return Item(prompt, solution, True, options)
     half = ZERO if record.places is None else Rational(1, 2 * 10**record.places)

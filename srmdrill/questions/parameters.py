@@ -4,11 +4,12 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from random import Random
+from typing import Any
 
 from sympy import Integer, Rational
 
 from srmdrill.errors import FormulaError, SrmdrillError, Undefined
-from srmdrill.formula.arithmetic import decimal_places, exact, to_exact
+from srmdrill.formula.arithmetic import decimal_places, exact, to_exact, to_python
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.functions import Value
 from srmdrill.formula.parse import parse_within
@@ -53,6 +54,8 @@ class Parameter:
         least = -MAX_VALUE if min(stated) < 0 else 0
         self._min = to_exact(least if spec.min is None else spec.min)
         self._max = to_exact(MAX_VALUE if spec.max is None else spec.max)
+        self._least: Any = to_python(self._min)  # Python's own numbers compare much faster.
+        self._most: Any = to_python(self._max)
 
     def _grid(self, scope: Scope) -> tuple[Rational, int]:
         """The first value in the range, and how many there are."""
@@ -92,7 +95,7 @@ class Parameter:
         return self._allows_number(value)
 
     def _allows_number(self, value: Value) -> bool:
-        if not isinstance(value, Rational) or not self._min <= value <= self._max:
+        if not isinstance(value, Rational) or not self._least <= to_python(value) <= self._most:
             return False
         return value.q == 1 or (
             self._decimals

@@ -26,8 +26,10 @@ class Wording:
         self.closed = {name: self.formula(f"closed.{name}", x) for name, x in spec.closed.items()}
         for name in self.closed.keys() - self.method.steps.keys():
             raise BankError(self.file, f"closed.{name}", "no step has this name. Rename it.")
-        for trap in spec.traps:
-            if not self._about(trap, "mistake"):
+        self._mistakes = {trap: self._about(trap, "mistake") for trap in spec.traps}
+        self._rows = {trap: self._about(trap, "row") for trap in spec.traps}
+        for trap, mistake in self._mistakes.items():
+            if not mistake:
                 problem = 'nothing explains it. Add mistake = "forgot to ..." to its table.'
                 raise BankError(self.file, f"traps.{trap}", problem)
         self._picture = self.formula("picture.of", spec.picture.of) if spec.picture else None
@@ -87,16 +89,16 @@ class Wording:
 
     def mistake(self, writer: Writer, trap: str) -> str:
         with Blame(self.file, f"traps.{trap}.mistake"):
-            return writer.line(self._about(trap, "mistake"))
+            return writer.line(self._mistakes[trap])
 
     def picture(self, writer: Writer, case: Case) -> Picture | None:
         if self._picture is None or self.spec.picture is None:
             return None
         labels = [partial(writer.line, text) for text in self.spec.picture.rows]
         slips = {
-            trap: (self._about(trap, "row"), self.method.slipped(case.scope, trap))
+            trap: (self._rows[trap], self.method.slipped(case.scope, trap))
             for trap in case.traps
-            if self._about(trap, "row")
+            if self._rows[trap]
         }
         with TimeLimit(), Blame(self.file, "picture"):
             try:

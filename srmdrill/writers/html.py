@@ -24,7 +24,11 @@ class Html:
         self._row = lru_cache(maxsize=2048)(self._write_row)
 
     def __call__(self, blocks: Iterable[Block]) -> Markup:
-        return Markup("\n".join(map(self._block, blocks)))
+        return Markup(self.source(blocks))
+
+    def source(self, blocks: Iterable[Block]) -> str:
+        """The same as a plain string, which an XML layout will escape once more."""
+        return "\n".join(map(self._block, blocks))
 
     def _block(self, block: Block) -> str:
         if isinstance(block, Paragraph):
