@@ -27,7 +27,7 @@ def new_seed() -> int:
 
 def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
     """The families that ids, topics and `trap:NAME` select, in teaching order."""
-    on_exam = [id for id in bank if not bank.topics[id.partition("/")[0]].beyond_exam]
+    on_exam = [id for id in bank if not bank.is_beyond_exam(id)]
     whole: set[str] = set() if selectors else set(on_exam)
     traps: dict[str, set[str]] = {}
     spellings = {name.casefold(): name for name in (*bank, *bank.topics)}

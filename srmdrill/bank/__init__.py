@@ -66,6 +66,9 @@ class Bank(Mapping[str, "Question"]):
         ids = {each for each in self._found if each.startswith(f"{topic}/")}
         return _in_order(ids, [f"{topic}/{name}" for name in self.topics[topic].order])
 
+    def is_beyond_exam(self, id: str) -> bool:
+        return self.topics[id.partition("/")[0]].beyond_exam
+
     def spec(self, id: str) -> QuestionSpec:
         if id not in self._found:
             offer = suggest("", self.ids(id)) if id in self.topics else suggest(id, self)

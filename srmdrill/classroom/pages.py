@@ -5,7 +5,7 @@ from typing import Any
 
 from srmdrill.classroom.dealing import Paper
 from srmdrill.document import Block, Table
-from srmdrill.grading import mistakes
+from srmdrill.grading import diagnose, mistakes
 from srmdrill.names import LETTERS
 from srmdrill.questions.variant import Variant
 
@@ -59,12 +59,15 @@ def solutions_view(paper: Paper, write: Write) -> View:
 
 
 def _solution(variant: Variant, write: Write) -> View:
-    record, slips = variant.diagnosis, {}
-    for value in record.traps.values():
-        traps = [trap for trap, each in record.traps.items() if each == value]
-        slips[value] = mistakes(record, traps, ", or they ")
-    for value in record.doubles.keys() & record.choices:
-        slips[value] = "likely " + mistakes(record, list(record.doubles[value]), ", and also ")
+    record, slips = variant.diagnosis, []
+    for value in record.choices or dict.fromkeys(record.traps.values()):
+        grade = diagnose(record, value, value)
+        if grade.double:
+            mistake = "likely " + mistakes(record, grade.traps, ", and also ")
+        else:
+            mistake = mistakes(record, grade.traps, ", or they ")
+        if grade.traps:
+            slips.append({"value": _as_written(variant, value), "mistake": mistake})
     return {
         "title": variant.title,
         "given": ", ".join(
@@ -75,9 +78,5 @@ def _solution(variant: Variant, write: Write) -> View:
         "answer": _as_written(variant, record.answer),
         "solution": write(variant.solution_blocks),
         "picture": write([variant.picture] if variant.picture else []),
-        "slips": [
-            {"value": _as_written(variant, value), "mistake": slips[value]}
-            for value in record.choices or slips
-            if value in slips
-        ],
+        "slips": slips,
     }

@@ -46,10 +46,10 @@ def command(
     selection, n = select(bank, selectors), n or (QUESTIONS if exam else 10)
     record = Recorder(Store(default_path(), bank.identity), screen.warn, recording=not no_record)
     session = Session(screen, Keyboard(), record, time.time, options.command_line(bank_dir))
-    fixed = variants(bank, selectors, n, seed, choice or exam)
     if exam:
-        run_exam(session, fixed)
+        run_exam(session, variants(bank, selectors, n, seed, choice=True))
     elif seed is not None:
+        fixed = variants(bank, selectors, n, seed, choice)
         run_quiz(session, lambda _: next(fixed), n)
     else:
         now, rng = time.time(), Random()

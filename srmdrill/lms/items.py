@@ -9,7 +9,7 @@ from html import escape
 from msgspec import Struct
 from sympy import Rational
 
-from srmdrill.formula.arithmetic import ZERO, decimal_places
+from srmdrill.formula.arithmetic import ZERO
 from srmdrill.formula.show import show_number
 from srmdrill.grading import diagnose
 from srmdrill.questions.variant import Variant
@@ -75,8 +75,7 @@ def inert(text: str) -> str:
 def _can_compare(variant: Variant, system: System) -> bool:
     if isinstance(variant.answer, frozenset):
         return False
-    asked = variant.case.method.places
-    places = decimal_places(variant.answer) if asked is None else asked
+    places = variant.case.method.places_of(variant.answer)
     if places is None or places > system.most_places:
         return False
     return bool(abs(variant.answer) * 10**places < 10**system.most_digits)

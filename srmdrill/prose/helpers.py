@@ -68,18 +68,7 @@ def _count(number: object, singular: str, plural: str | None = None) -> str:
 
 
 def _ordinal(number: int) -> str:
-    words = [
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "fifth",
-        "sixth",
-        "seventh",
-        "eighth",
-        "ninth",
-        "tenth",
-    ]
+    words = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
     if 1 <= number <= len(words):
         return words[number - 1]
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}

@@ -12,7 +12,6 @@ from random import Random
 from sympy import Integer, Rational
 
 from srmdrill.errors import FormulaError, Undefined
-from srmdrill.formula.arithmetic import decimal_places
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.names import Names
 from srmdrill.questions.case import Case
@@ -53,7 +52,7 @@ class _Numbers:
         self.wording, self.case, self.slips, self.rng = wording, case, slips, rng
         answer: Rational = case.answer
         self.answer: Rational = answer
-        places = case.method.places if case.method.places is not None else decimal_places(answer)
+        places = case.method.places_of(answer)
         self.unit = Rational(1, answer.q if places is None else 10**places)
         self.small = 0 < abs(answer) < _SMALL * self.unit
         self.low, self.high = None, None
@@ -102,7 +101,7 @@ class _Numbers:
 
     def _has_room(self, rank: int) -> bool:
         return all(
-            len(set(islice(chain(self._slips_on(side), self._counted(side)), 12))) >= wanted
+            len(set(islice(chain(self._far_slips(side), self._counted(side)), 12))) >= wanted
             for side, wanted in ((-1, rank), (1, _WRONG - rank))
         )
 
@@ -122,7 +121,7 @@ class _Numbers:
             wanted[side] -= len(decoy)
         for side, number_wanted in wanted.items():
             if self.small:
-                options: Iterable[Rational] = chain(self._slips_on(side), self._counted(side))
+                options: Iterable[Rational] = chain(self._far_slips(side), self._counted(side))
             else:
                 options = chain(self._far_slips(side), self._fillers(side))
                 if beside and not self._is_beside(self.answer, chosen):
@@ -156,10 +155,8 @@ class _Numbers:
     def _plausible(self, value: Rational) -> bool:
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
-    def _slips_on(self, side: int) -> list[Rational]:
-        return [slip for slip in self.slips if self._distance(slip, side) > 0]
-
     def _far_slips(self, side: int) -> list[Rational]:
+        """The slips on one side, less the answer's neighbour where that is dealt with apart."""
         return [slip for slip in self.slips if self._distance(slip, side) > int(not self.small)]
 
     def _counted(self, side: int, gaps: Iterator[int] | None = None) -> Iterator[Rational]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from sympy import Rational
 
 from srmdrill.errors import BankError, Blame, FormulaError, suggest
-from srmdrill.formula.arithmetic import is_unwieldy, rounded
+from srmdrill.formula.arithmetic import decimal_places, is_unwieldy, rounded
 from srmdrill.formula.evaluate import Scope, settled
 from srmdrill.formula.show import show_number
 from srmdrill.formula.tree import Name, Node, free_names
@@ -23,24 +23,7 @@ MAX_TRAPS = 20
 REWORDING = ("mistake", "row")
 """The keys of a trap's table that are prose, not steps."""
 
-_KEYWORDS = frozenset(
-    [
-        "and",
-        "or",
-        "not",
-        "if",
-        "else",
-        "in",
-        "is",
-        "true",
-        "false",
-        "none",
-        "True",
-        "False",
-        "None",
-        "self",
-    ]
-)
+_KEYWORDS = frozenset("and or not if else in is true false none True False None self".split())
 
 
 def check_name(name: str, taken: Iterable[str]) -> None:
@@ -123,6 +106,10 @@ class Method:
         if self.places is None and is_unwieldy(value):
             raise FormulaError("the answer cannot be typed exactly. Add 'places'.")
         return value if self.places is None else rounded(value, self.places)
+
+    def places_of(self, answer: Rational) -> int | None:
+        """The decimal places that `answer` is written to. None if it takes a fraction."""
+        return decimal_places(answer) if self.places is None else self.places
 
     def show(self, answer: Answer) -> str:
         if isinstance(answer, frozenset):

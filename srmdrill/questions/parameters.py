@@ -52,10 +52,9 @@ class Parameter:
         self._only_among = bool(self.among) and spec.min is None and spec.max is None
         self._only_among |= any(isinstance(each, str) for each in self.among)
         least = -MAX_VALUE if min(stated) < 0 else 0
-        self._min = to_exact(least if spec.min is None else spec.min)
-        self._max = to_exact(MAX_VALUE if spec.max is None else spec.max)
-        self._least: Any = to_python(self._min)  # Python's own numbers compare much faster.
-        self._most: Any = to_python(self._max)
+        # Python's own numbers, which compare much faster than sympy's.
+        self._min: Any = to_python(to_exact(least if spec.min is None else spec.min))
+        self._max: Any = to_python(to_exact(MAX_VALUE if spec.max is None else spec.max))
 
     def _grid(self, scope: Scope) -> tuple[Rational, int]:
         """The first value in the range, and how many there are."""
@@ -68,7 +67,7 @@ class Parameter:
         if reach and self.spec.kind == "number" and not self._only_among:
             size = rng.getrandbits(rng.randint(1, reach))
             signed = size * rng.choice((-1, 1)) if self._min < 0 else self._min + size
-            return max(self._min, min(to_exact(signed), self._max))
+            return to_exact(max(self._min, min(signed, self._max)))
         if self._formula is not None:
             return evaluate(self._formula, scope)
         if self.among:
@@ -95,7 +94,7 @@ class Parameter:
         return self._allows_number(value)
 
     def _allows_number(self, value: Value) -> bool:
-        if not isinstance(value, Rational) or not self._least <= to_python(value) <= self._most:
+        if not isinstance(value, Rational) or not self._min <= to_python(value) <= self._max:
             return False
         return value.q == 1 or (
             self._decimals
@@ -126,7 +125,7 @@ class Parameter:
         if self.spec.kind == "scores":
             return f'JSON for up to {MAX_ITEMS} subsets, such as {{"none": "9.5", "X1, X2": "4.1"}}'
         kind = f"number of up to {_MOST_PLACES} places" if self._decimals else "whole number"
-        low, high = (show_number(end, grouped=True) for end in (self._min, self._max))
+        low, high = (show_number(to_exact(end), grouped=True) for end in (self._min, self._max))
         each = f"a {kind} from {low} to {high}"
         return f"a list such as [9, 5, 4], each {each}" if self.spec.kind == "list" else each
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from srmdrill.document import Document, Picture
-from srmdrill.errors import BankError, Blame, FormulaError, TooLarge, Undefined
+from srmdrill.errors import BankError, Blame, FormulaError, Undefined
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.limits import TimeLimit
 from srmdrill.formula.parse import parse_within
@@ -103,5 +103,5 @@ class Wording:
         with TimeLimit(), Blame(self.file, "picture"):
             try:
                 return picture_of(self._picture, case.scope, labels, self.spec.picture.unit, slips)
-            except (TooLarge, Undefined):
+            except Undefined:
                 return None

@@ -47,7 +47,7 @@ def progress(bank: Bank, learner: Learner, now: float, command: Callable[..., st
     caught = [(name, trap) for name, trap in learner.traps.items() if trap.fallen]
     caught.sort(key=lambda each: (-sum(each[1].latest), -each[1].fallen))
     due = [id for id in bank if id in known and known[id].is_due(now)]
-    extra = [id for id in due if bank.topics[id.partition("/")[0]].beyond_exam]
+    extra = [id for id in due if bank.is_beyond_exam(id)]
     drillable = (
         trap
         for trap in learner.recurring_traps()
