@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from srmdrill.questions.variant import Variant
     from srmdrill.reading import read_answer
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Bank",
     "Design",
