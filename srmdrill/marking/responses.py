@@ -25,7 +25,7 @@ from srmdrill.tables.times import is_date, is_stamp, possible_orders, read_times
 _UNANSWERED = ("-", "<Unanswered>")  # As Moodle and Blackboard write it.
 
 
-class Response(Struct, frozen=True, gc=False):
+class Response(Struct, frozen=True, gc=False, omit_defaults=True):
     row: int
     student: Student
     code: str
@@ -38,6 +38,10 @@ class Response(Struct, frozen=True, gc=False):
     """When, in ISO 8601, with a zone if the stamp had one. Empty if that is not known."""
     sent_day_first: str = ""
     """The other reading, where the file does not show whether 1/5 is in January or in May."""
+    unfinished: bool = False
+    """An LMS says that the attempt is in progress, never submitted, overdue or abandoned."""
+    decimal_comma: bool = False
+    """The file shows that its commas are decimal. The answers are still as they were typed."""
 
 
 class Responses(Struct, frozen=True):
