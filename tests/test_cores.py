@@ -1,4 +1,4 @@
-"""Work that is spread over cores. Each case runs in a process of its own, which has one thread."""
+"""Work on several cores. Each case is a script with no main guard, run in a process of its own."""
 
 import os
 import signal
@@ -7,69 +7,89 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import run
 
-several_cores = pytest.mark.skipif(
+pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
 )
-START = "import os, threading, time; from srmdrill.base.cores import spread\n"
-
-
-def python(code):
-    return subprocess.run([sys.executable, "-c", START + code], text=True, capture_output=True)
-
-
-@several_cores
-def test_results_come_in_order_from_other_processes():
-    code = "print([*spread(lambda x: (x * x, os.getpid() == own), range(4))])"
-    assert python(f"own = os.getpid(); {code}").stdout == f"{[(x * x, False) for x in range(4)]}\n"
-
-
-def test_a_process_with_threads_is_never_forked():
-    thread = "threading.Thread(target=time.sleep, args=[60], daemon=True).start()"
-    code = "print({*spread(lambda x: os.getpid(), range(4))} == {os.getpid()})"
-    assert python(f"{thread}; {code}").stdout == "True\n"
-
-
-def test_a_fault_in_a_bank_arrives_whole():
-    code = """
+JOBS = """
+import os, time
 from srmdrill.base.errors import BankError
+inherited = False
+def square(x): return x * x, os.getpid(), inherited
 def fail(key): raise BankError("t/q.toml", key, "it fails.")
-try: [*spread(fail, "ab")]
-except BankError as error: print(error.key, error)
+def hang(x): os.write(1, b"begun\\n"); time.sleep(600)
 """
-    assert python(code).stdout == "a t/q.toml: a: it fails.\n"
+STARTS = {
+    "one core": "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])",
+    "fork": "",
+    "spawn": "threading.Thread(target=time.sleep, args=[600], daemon=True).start()",
+}
+either_method = pytest.mark.parametrize("start", ["fork", "spawn"])
 
 
-@several_cores
-def test_workers_end_when_the_parent_is_killed():
-    code = "[*spread(lambda x: (os.write(1, b'begun\\n'), time.sleep(600)), range(2))]"
-    with subprocess.Popen([sys.executable, "-c", START + code], stdout=subprocess.PIPE) as parent:
+def script(start, code):
+    Path("jobs.py").write_text(JOBS)
+    imports = "import jobs, os, threading, time\nfrom srmdrill.base import cores"
+    Path("script.py").write_text(f"{imports}\n{STARTS[start]}\njobs.inherited = True\n{code}")
+    return [sys.executable, "script.py"]
+
+
+def printed(start, code):
+    done = subprocess.run(script(start, code), text=True, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@either_method
+def test_results_come_in_order_from_other_processes_and_the_script_runs_once(start):
+    code = """
+print("begun", flush=True)
+found = cores.parallel_map(jobs.square, range(4), seconds=60)
+print([(x, pid == os.getpid(), forked) for x, pid, forked in found])
+import __main__; print(__main__.found is found)
+"""
+    expected = [(x, False, start == "fork") for x in (0, 1, 4, 9)]
+    assert printed(start, code) == f"begun\n{expected}\nTrue\n"
+
+
+@pytest.mark.parametrize(("start", "seconds"), [("fork", 0.1), ("spawn", 1), ("one core", 60)])
+def test_no_process_is_started_that_would_save_no_time(start, seconds):
+    found = f"cores.parallel_map(jobs.square, range(4), seconds={seconds})"
+    assert printed(start, f"print({{x[1] for x in {found}}} == {{os.getpid()}})") == "True\n"
+
+
+@either_method
+def test_a_fault_in_a_bank_arrives_whole(start):
+    code = """
+try: [*cores.parallel_map(jobs.fail, "ab", seconds=60)]
+except jobs.BankError as error: print(error.key, error)
+"""
+    assert printed(start, code) == "a t/q.toml: a: it fails.\n"
+
+
+@either_method
+def test_workers_end_when_the_parent_is_killed(start):
+    command = script(start, "[*cores.parallel_map(jobs.hang, range(2), seconds=60)]")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:
         assert parent.stdout.read(12) == b"begun\n" * 2
         parent.send_signal(signal.SIGKILL)
         assert parent.communicate(timeout=60)[0] == b""  # The pipe closes with its last writer.
 
 
-def test_a_class_set_is_the_same_on_any_number_of_cores():
-    options = ["worksheet", "forward", "--versions", "45", "--format", "md", "--seed", "1", "-o"]
-    subprocess.run([sys.executable, "-m", "srmdrill", *options, "many"], check=True)
-    run(*options, "one")
-    for path in Path("one").iterdir():
-        assert path.read_bytes() == Path("many", path.name).read_bytes()
-
-
-def test_an_export_is_the_same_on_any_number_of_cores():
-    options = [
-        "export",
-        "moodle",
-        "forward",
-        "cluster/dendrogram",
-        "--variants",
-        "16",
-        "--seed",
-        "1",
-        "-o",
-    ]
-    subprocess.run([sys.executable, "-m", "srmdrill", *options, "many.xml"], check=True)
-    run(*options, "one.xml")
-    assert Path("many.xml").read_bytes() == Path("one.xml").read_bytes()
+@pytest.mark.parametrize(
+    "command",
+    [
+        "worksheet forward --versions 45 --format md --seed 1 -o {}",
+        "export moodle forward/to-size cluster/dendrogram --variants 60 --seed 1 -o {}/pool.xml",
+    ],
+)
+def test_the_output_is_the_same_on_one_core_and_by_either_start_method(command):
+    written = []
+    for start, folder in zip(STARTS, "abc", strict=True):
+        code = f"""
+from srmdrill.cli import main
+main({command.format(folder).split()})
+"""
+        printed(start, code)
+        written.append({path.name: path.read_bytes() for path in Path(folder).iterdir()})
+    assert written[0] and written[0] == written[1] == written[2]

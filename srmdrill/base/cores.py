@@ -2,59 +2,96 @@
 
 import gc
 import os
+import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+WORTHWHILE_SECONDS = {"fork": 0.3, "spawn": 3.0}
+"""The least work that repays each way to start a process. A spawned one has to import sympy."""
+
+_script_lock = threading.Lock()
 _work: Callable[[Any], Any]
-"""What a forked process does with each job."""
+"""The function that a worker process applies to each job."""
 
 
-def _cores() -> int:
-    """Only a process with one thread can be forked safely, and only Linux says how many it has.
+def parallel_map(
+    work: Callable[[Job], Result], jobs: Sequence[Job], *, seconds: float, most: int = 4
+) -> Iterator[Result]:
+    """Yield `work(job)` for each job in order, on up to `most` cores if that saves time.
 
-    A process that is started afresh would spend most of what it saves on importing sympy.
+    `seconds` is roughly how long all the jobs take on one core. `work`, the jobs, the results and
+    any error must pickle. Each worker gets one copy of `work` and takes its jobs in order, so
+    `work` can keep state between them.
     """
-    threads = Path("/proc/self/task")
-    if not threads.is_dir() or len([*threads.iterdir()]) > 1:
-        return 1
-    return len(os.sched_getaffinity(0))
+    method, cores = _start_method(), min(_usable_cores(), most, len(jobs))
+    if cores < 2 or seconds < WORTHWHILE_SECONDS[method] or _is_daemon():
+        yield from map(work, jobs)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Sent as bytes, it is unpacked only once the worker ignores Ctrl-C, and holds up no other.
+    sent = work if method == "fork" else pickle.dumps(work)
+    pool = ProcessPoolExecutor(cores, get_context(method), _start_worker, (sent,))
+    try:
+        with _script_hidden():
+            results = pool.map(_do_job, jobs)
+        yield from results
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def spread(
     work: Callable[[Job], Result], jobs: Sequence[Job], most: int = 4, *, long: bool = True
 ) -> Iterator[Result]:
-    """The results in order, as from `map`. Jobs, results and errors must be plain data.
-
-    Each process takes its jobs in their order, and keeps its own state between them.
-    """
-    if not long or (cores := min(_cores(), most, len(jobs))) < 2:
-        yield from map(work, jobs)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import current_process, get_context
-
-    if current_process().daemon:  # It may have no children.
-        yield from map(work, jobs)
-        return
-    pool = ProcessPoolExecutor(cores, get_context("fork"), _begin, (work,))
-    try:
-        yield from pool.map(_do, jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """Like `parallel_map`, for work that does not pickle and so can only be forked."""
+    return parallel_map(work, jobs, seconds=1 if long else 0, most=most)
 
 
-def _begin(work: Callable[[Any], Any]) -> None:
+def _start_method() -> str:
+    """Only a process with one thread can be forked safely, and only Linux says how many it has."""
+    threads = Path("/proc/self/task")
+    return "fork" if threads.is_dir() and len([*threads.iterdir()]) == 1 else "spawn"
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _is_daemon() -> bool:
+    """Say whether this is a worker in a caller's own pool, which may have no children."""
+    from multiprocessing import current_process
+
+    return current_process().daemon
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """Keep spawned workers from running the caller's script again, which may have no main guard."""
+    with _script_lock:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = script
+
+
+def _start_worker(work: Callable[[Any], Any] | bytes) -> None:
     global _work
-    _work = work
-    gc.freeze()  # Looking at what was inherited would copy its pages.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports Ctrl-C.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    _work = pickle.loads(work) if isinstance(work, bytes) else work
+    gc.freeze()  # Collecting among inherited objects would copy their pages.
 
 
 def _end_with_parent() -> None:
@@ -65,5 +102,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _do(job: object) -> Any:
+def _do_job(job: object) -> Any:
     return _work(job)
