@@ -1,11 +1,14 @@
 """The grammar of a typed number: arithmetic, and shown work joined by equals signs."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedToken, v_args
 
-from srmdrill.base.errors import Unreadable
+from srmdrill.base.errors import FormulaError, Unreadable
 from srmdrill.formula.numbers import exact, multiply, unit
 from srmdrill.formula.parse import ArithmeticBuilder
 from srmdrill.formula.registry import FUNCTIONS
@@ -34,6 +37,7 @@ negated: term -> subtract
 %declare NUMBER CONSTANT FUNCTION SCALE EXPONENT DOTS _PLUS _MINUS _TIMES _OVER _BESIDE _POWER
 %declare _CHOOSE _BANG _PERCENT _OPEN _CLOSE _COMMA _EQUALS
 """
+_PAIR = re.compile(r"\d+,(?:\d{1,2}|\d{4,})")
 
 
 @v_args(inline=True)
@@ -92,6 +96,8 @@ def parse_sides(pieces: list[Piece], text: str) -> tuple[Node, ...]:
     """The sides of the shown work, or just the answer."""
     if len(pieces) == 1 and isinstance(pieces[0].value, Number):
         return (pieces[0].value,)
+    if doubt := _ambiguity(pieces):
+        raise Unreadable(doubt)
     parser = _parser().parse_interactive("")
     try:
         for piece in pieces:
@@ -107,3 +113,34 @@ def parse_sides(pieces: list[Piece], text: str) -> tuple[Node, ...]:
             problem = f"The arithmetic breaks at '{place}'. Retype that part."
         raise Unreadable(problem) from None
     return sides
+
+
+def _ambiguity(pieces: list[Piece]) -> str:
+    """Say how people could read `pieces` in two ways, though the grammar sees only one."""
+    match pieces:
+        case [*_, Piece(kind="_BESIDE"), Piece(text="e"), Piece(text="-" | "+"), Piece()]:
+            return "That e could be an exponent or 2.718. Write as in 4.7e-4, or as in 4.7*e - 4."
+    for i in range(1, len(pieces) - 1):
+        before, piece, after = pieces[i - 1 : i + 2]
+        if (before.text, after.text) == ("(", ")") and _PAIR.fullmatch(piece.text):
+            return f"'({piece.text})' could be two numbers. For a binomial, write C({piece.text})."
+        if before.kind in ("_OVER", "_POWER") and after.kind in ("SCALE", "_PERCENT"):
+            return f"It is unclear how much '{after.text}' applies to. Add brackets."
+        if piece.kind == "NUMBER" and after.kind == "_BESIDE":  # As in √2π and e^-0.5(3).
+            sign = i - 1 - (before.kind == "_MINUS")
+            is_root = before.kind == "FUNCTION" and pieces[i + 2].kind != "FUNCTION"
+            is_power = sign > 0 and (pieces[sign - 1].text, pieces[sign].kind) == ("e", "_POWER")
+            if is_root or is_power:
+                return "It is unclear how far the root, logarithm or power reaches. Add brackets."
+    return ""
+
+
+@contextmanager
+def refusing_faults() -> Iterator[None]:
+    """Turn arithmetic that cannot be done into a refusal."""
+    try:
+        yield
+    except FormulaError as error:
+        raise Unreadable(f"That cannot be worked out: {error}") from None
+    except RecursionError:
+        raise Unreadable("That is nested too deeply. Type just the result.") from None

@@ -9,7 +9,6 @@ from srmdrill.reading.tokens import Piece
 from srmdrill.reading.units import Wanted
 from srmdrill.reading.vocabulary import CURRENCY_SIGNS, EQUATING
 
-_PAIR = re.compile(r"\d+,(?:\d{1,2}|\d{4,})")
 _MONEY = re.compile(f"[{CURRENCY_SIGNS}]|usd|dollar")
 _BESIDE_A_TERM = ("", "_EQUALS", "_PLUS", "_MINUS")
 _SIGN = "Type just the number, with its sign if it has one."
@@ -20,7 +19,7 @@ def refuse_lookalikes(
 ) -> None:
     """`maths` is what is left of `everything` when the words are taken off."""
     reason = _as_punctuation(maths, len(maths) < len(everything)) or _in_doubt(everything, text)
-    if reason := reason or _as_a_loss(maths, text, wanted) or _of_unclear_reach(maths):
+    if reason := reason or _as_a_loss(maths, text, wanted):
         raise Unreadable(reason)
 
 
@@ -33,8 +32,6 @@ def _as_punctuation(maths: list[Piece], worded: bool) -> str:
                 return "That could be a range or a subtraction. Type one number."
         case [Piece(text="-", start=0), Piece(value=Number(), start=2)] if worded:
             return f"That dash could be a minus sign or a bullet. {_SIGN}"
-        case [*_, Piece(kind="_BESIDE"), Piece(text="e"), Piece(text="-" | "+"), Piece()]:
-            return "That e could be an exponent or 2.718. Write as in 4.7e-4, or as in 4.7*e - 4."
     return ""
 
 
@@ -51,10 +48,6 @@ def _in_doubt(pieces: list[Piece], text: str) -> str:
             and before.text not in EQUATING
         ):
             return f"There is no function '{before.text}' here. Write the arithmetic out."
-        if (before.text, after.text) == ("(", ")") and _PAIR.fullmatch(piece.text):
-            return f"'({piece.text})' could be two numbers. For a binomial, write C({piece.text})."
-        if before.kind in ("_OVER", "_POWER") and after.kind in ("SCALE", "_PERCENT"):
-            return f"It is unclear how much '{after.text}' applies to. Add brackets."
     return ""
 
 
@@ -79,17 +72,4 @@ def _as_a_loss(maths: list[Piece], text: str, wanted: Wanted) -> str:
             or (_MONEY.search(inside) and not is_factor)
         ):
             return f"Brackets round {numeral} could make it negative. {_SIGN}"
-    return ""
-
-
-def _of_unclear_reach(maths: list[Piece]) -> str:
-    """`√2π` and `e^-0.5(3)` may be meant to take in the factor that follows."""
-    for i in range(2, len(maths) - 1):
-        if maths[i].kind == "_BESIDE" and maths[i - 1].kind == "NUMBER":
-            lead = i - 2 - (maths[i - 2].kind == "_MINUS")
-            is_root = maths[i - 2].kind == "FUNCTION" and maths[i + 1].kind != "FUNCTION"
-            if is_root or (
-                lead > 0 and (maths[lead - 1].text, maths[lead].kind) == ("e", "_POWER")
-            ):
-                return "It is unclear how far the root, logarithm or power reaches. Add brackets."
     return ""

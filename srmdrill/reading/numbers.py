@@ -1,12 +1,12 @@
 """Reading a typed number."""
 
-from srmdrill.base.errors import FormulaError, Unreadable
+from srmdrill.base.errors import Unreadable
 from srmdrill.formula.digits import show_number
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, decimal_places, rounded
 from srmdrill.formula.tree import Node
 from srmdrill.reading.agreement import Side, disagreement, worked_out
-from srmdrill.reading.grammar import parse_sides, shifted
+from srmdrill.reading.grammar import parse_sides, refusing_faults, shifted
 from srmdrill.reading.labels import without_labels
 from srmdrill.reading.spelling import normalise
 from srmdrill.reading.tokens import Piece, scan
@@ -28,14 +28,9 @@ def read_number(
     """The same, for a question with a `unit`, whose answer may be negative, or that `rounds`."""
     wanted = wanting(unit, signed, rounds)
     text = without_labels(normalise(text), wanted)
-    try:
+    with refusing_faults(), Budget():
         pieces = unwrap(scan(text), text, wanted)
-        with Budget():
-            answer = _answer(parse_sides(pieces, text), pieces, wanted)
-    except FormulaError as error:
-        raise Unreadable(f"That cannot be worked out: {error}") from None
-    except RecursionError:
-        raise Unreadable("That is nested too deeply. Type just the result.") from None
+        answer = _answer(parse_sides(pieces, text), pieces, wanted)
     if answer.irrational and not rounds:
         raise Unreadable(f"That is {_brief(answer.value)}, but not exactly. Type an exact number.")
     return rounded(answer.value, _IRRATIONAL_PLACES) if answer.irrational else answer.value

@@ -32,9 +32,10 @@ _SIGNS = {
     **dict.fromkeys(".,;:?'", "MARK"),
 }
 _CLOSES = {")": "(", "]": "[", "}": "{", "|": "|"}
-_CONSTANTS = {"e": op("exp", Number(exact(1))), "p": op("pi"), "π": op("pi")}
+CONSTANTS = {"e": op("exp", Number(exact(1))), "p": op("pi"), "π": op("pi")}
 _LOGARITHMS = {"2": "log2", "10": "log10", "e": "ln"}
 
+STARTS_VALUE = frozenset({"NUMBER", "CONSTANT", "_OPEN", "FUNCTION"})
 ENDS_VALUE = frozenset({"NUMBER", "CONSTANT", "_CLOSE", "_BANG", "_PERCENT", "SCALE", "EXPONENT"})
 
 _SPOKEN = "(?:{})(?![a-z])".format("|".join([*known.NUMBER_WORDS, *known.SCALES]))
@@ -99,7 +100,7 @@ def scan(text: str) -> list[Piece]:
         elif group == "logarithm":
             pieces.append(Piece("FUNCTION", part, start, _LOGARITHMS[found["base"]]))
         elif group == "constant":
-            pieces.append(Piece("CONSTANT", part, start, _CONSTANTS[part[0]]))
+            pieces.append(Piece("CONSTANT", part, start, CONSTANTS[part[0]]))
         elif group == "spoken":
             pieces.append(_spoken(part, start, last))
         elif group in ("word", "phrase"):

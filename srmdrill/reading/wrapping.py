@@ -6,11 +6,10 @@ from srmdrill.base.errors import Unreadable
 from srmdrill.reading import vocabulary as known
 from srmdrill.reading.lookalikes import refuse_lookalikes
 from srmdrill.reading.terms import TERMS
-from srmdrill.reading.tokens import ENDS_VALUE, Piece
+from srmdrill.reading.tokens import ENDS_VALUE, STARTS_VALUE, Piece
 from srmdrill.reading.units import Wanted
 
 _NUMBERS = ("NUMBER", "CONSTANT")
-_STARTS_VALUE = frozenset({*_NUMBERS, "_OPEN", "FUNCTION"})
 _PROSE = ("WORD", "MARK")
 _NAMES = known.words(TERMS)
 _PER = known.words("policy claim person unit exposure year yr month week")
@@ -112,7 +111,7 @@ def _link(pieces: list[Piece], before: int, i: int, text: str, ends_text: bool) 
     """Piece `i`, after whatever sign is implied between it and the maths before it."""
     left, right = pieces[before], pieces[i]
     words = [piece.text for piece in pieces[before + 1 : i]]
-    if left.kind in ENDS_VALUE and right.kind in _STARTS_VALUE:
+    if left.kind in ENDS_VALUE and right.kind in STARTS_VALUE:
         spaced = text[right.start - 1] == " "
         if not known.EQUATING.isdisjoint(words):
             return [Piece("_EQUALS", "=", right.start), right]
@@ -126,7 +125,7 @@ def _link(pieces: list[Piece], before: int, i: int, text: str, ends_text: bool) 
         raise _several(text[left.start :])
     # Words may label a term of a sum or a side of an equation: 55 fits + 1 null model = 56.
     labels = right.kind in ("_PLUS", "_TIMES", "_EQUALS", "_CLOSE") and left.kind in ENDS_VALUE
-    leads = left.kind in ("_EQUALS", "_OPEN") and right.kind in _STARTS_VALUE
+    leads = left.kind in ("_EQUALS", "_OPEN") and right.kind in STARTS_VALUE
     if words and not (labels or leads):
         raise Unreadable(f"'{' '.join(words)}' interrupts the arithmetic. Type its result.")
     return [right]

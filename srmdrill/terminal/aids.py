@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from srmdrill.base.errors import SrmdrillError, suggest
-from srmdrill.study.calculator import calculate
+from srmdrill.study.calculator import calculate_one
 from srmdrill.study.desk import Desk
 from srmdrill.study.history import Past
 from srmdrill.study.turn import Turn
@@ -34,7 +34,7 @@ class Aids:
     def _calculate(self, text: str) -> None:
         if not text:
             raise SrmdrillError("Put the sum after it, as in: calc sqrt(2) * ln(10)")
-        self._result = calculate(text, self._result)
+        self._result = calculate_one(text, self._result)
         self.console.show("calculated", result=self._result)
 
     def _table(self, wanted: str) -> None:

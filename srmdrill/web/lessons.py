@@ -5,7 +5,7 @@ from flask import Blueprint, request
 from srmdrill.bank.exam_tables import TITLES, exam_table, table_sheet
 from srmdrill.bank.lesson import formula_sheet, lesson
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.study.calculator import calculate
+from srmdrill.study.calculator import calculate_one
 from srmdrill.web.site import site
 
 pages = Blueprint("lessons", __name__)
@@ -42,6 +42,6 @@ def table(name: str) -> str:
 @pages.post("/calculator")
 def calculator() -> dict[str, str]:
     try:
-        return {"value": calculate(request.form["sum"], request.form["last"])}
+        return {"value": calculate_one(request.form["sum"], request.form["last"])}
     except SrmdrillError as error:
         return {"problem": str(error)}
