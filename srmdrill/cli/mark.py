@@ -98,7 +98,7 @@ def command(
     if not responses and not book.submissions:
         raise click.UsageError("Give a file of responses, or with -o a folder that holds marks.")
     marks = update(key, book, responses, Orders(**orders), named=named, trust_key=trust_key)
-    copies = folder.write(reports(marks, spell, folder.pages())) if folder else []
+    copies = folder.write(reports(marks, spell)) if folder else []
     if as_json:
         print_json(marks.as_json())
         for each in marks.files:

@@ -8,21 +8,21 @@ from msgspec import Struct
 from srmdrill.formula.numbers import Real, magnitude
 
 
-class Number(Struct, frozen=True, tag=True):
+class Number(Struct, frozen=True, tag=True, array_like=True, omit_defaults=True):
     value: Real
     places: int | None = None
     """Decimal places shown. Negative where the last digit is above the units, as in 1.05e6."""
 
 
-class Text(Struct, frozen=True, tag=True):
+class Text(Struct, frozen=True, tag=True, array_like=True):
     value: str
 
 
-class Name(Struct, frozen=True, tag=True):
+class Name(Struct, frozen=True, tag=True, array_like=True):
     name: str
 
 
-class Op(Struct, frozen=True, cache_hash=True, tag=True, dict=True):
+class Op(Struct, frozen=True, cache_hash=True, tag=True, array_like=True, dict=True):
     """An operator or function with its arguments.
 
     `+` and `*` take any number of arguments, and `a - b` is `+` of `a` and `neg(b)`.

@@ -11,7 +11,8 @@ from msgspec import Struct
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.marking.decisions import Assign, Credit, Decision, Drop, Give, Remove
 from srmdrill.marking.responses import Response
-from srmdrill.paper.keyfile import Key, Sheet, sheet_contents
+from srmdrill.paper.codes import sheet_contents
+from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.tables.account import PassedOver
 from srmdrill.tables.students import Student
 
@@ -131,7 +132,9 @@ def _questions(sheet: Sheet) -> str:
 
 def new_book(key: Key) -> Book:
     first = key.sheets[0]
-    contents = sheet_contents(key.seed, key.title, first.student, first.questions)
+    contents = sheet_contents(
+        key.seed, key.title, first.student, [(x.prompt, x.choices) for x in first.questions]
+    )
     book = Book(FORMAT, digest(contents.encode())[:6])
     book.depend_on([first])
     return book

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -54,12 +53,6 @@ class MarksFolder:
                 "--force to start afresh and keep those marks under other names."
             )
         self._displaced = names
-
-    def pages(self) -> Iterator[str]:
-        """Those that are still as they were written."""
-        for name, written in self.book.written.items():
-            if _PAGE.fullmatch(name) and (page := self._read(name)) and digest(page) == written:
-                yield page.decode(errors="replace")
 
     def write(self, derived: dict[str, bytes]) -> list[Path]:
         """Returns the copies that were kept."""

@@ -1,6 +1,7 @@
 """Sheet codes: three letters and a check letter."""
 
-from collections.abc import Container, Iterable
+import json
+from collections.abc import Container, Iterable, Sequence
 from difflib import get_close_matches
 from random import Random
 
@@ -13,6 +14,13 @@ Its length is prime, so the check letter catches any one wrong letter and any sw
 
 def _code(a: int, b: int, c: int) -> str:
     return "".join(ALPHABET[i] for i in (a, b, c, (a + 2 * b + 3 * c) % len(ALPHABET)))
+
+
+def sheet_contents(
+    seed: object, title: str, name: str | None, asked: Iterable[tuple[str, Sequence[str]]]
+) -> str:
+    """What a sheet's code is drawn from. `asked` has each question's prompt and choices."""
+    return json.dumps([seed, title, name, *asked])
 
 
 def code_for(contents: str, taken: Container[str] = ()) -> str:

@@ -10,8 +10,8 @@ from srmdrill.bank.selection import Dealer
 from srmdrill.bank.slots import Slot
 from srmdrill.document.text import plain_line
 from srmdrill.grading.record import Record
-from srmdrill.paper.codes import code_for
-from srmdrill.paper.keyfile import Key, Sheet, sheet_contents
+from srmdrill.paper.codes import code_for, sheet_contents
+from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.questions.variant import Variant
 from srmdrill.tables.students import Student
 
@@ -65,7 +65,8 @@ def deal_papers(
         for slot in slots[len(variants) :]:
             variants.append(deck.unlike(slot, variants, [*filter(None, beside)]))
         previous = _seen(variants)
-        contents = sheet_contents(key.seed, key.title, seat.name if seat else None, variants)
+        asked = [(each.prompt, each.choices) for each in variants]
+        contents = sheet_contents(key.seed, key.title, seat.name if seat else None, asked)
         codes.add(code := code_for(contents, codes))
         yield Paper(code, seat, variants, slots)
 

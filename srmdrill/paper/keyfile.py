@@ -1,38 +1,35 @@
-"""`key.json`: every sheet's questions, with all that grading needs."""
+"""`key.json`: every sheet's questions, with all that marking needs."""
 
-import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
 from srmdrill.base.errors import SrmdrillError, Unreadable
 from srmdrill.base.spool import Spool
-from srmdrill.grading.record import Record
-from srmdrill.paper.codes import code_for
 from srmdrill.paper.outline import Outline
+from srmdrill.questions.posed import Posed
 from srmdrill.tables.students import Student
 
-if TYPE_CHECKING:
-    from srmdrill.paper.typeset import Typeset
-    from srmdrill.questions.variant import Variant
-
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 1_000_000_000
+
+_PNG = re.compile(rb'(?<="png":) ?"([^"]*)"')
+_PLACEHOLDER = b'"document": 0'
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
     code: str
     student: str | None
-    questions: Annotated[list[Record], Meta(min_length=1)]
+    questions: Annotated[list[Posed], Meta(min_length=1)]
     roster: Student | None = None
     """The student's row of the roster."""
-    typeset: bytes = b""
-    """For `Key.typeset`."""
 
     @property
     def owner(self) -> Student | None:
@@ -44,45 +41,44 @@ class Key(Struct, frozen=True):
     sheets: Annotated[list[Sheet], Meta(min_length=1)]
     title: str = "Worksheet"
     seed: int | str | None = None
-    images: dict[str, bytes] = {}
+    images: dict[str, str] = {}
+    """Each image is stored once, in Base64. A question's document has its name in its place."""
     outline: Outline | None = None
+    has_own_codes: bool = True
+    """Whether a sheet's code shows which set it is from."""
 
-    def typeset(self, sheet: Sheet) -> "list[Typeset | None]":
-        """Each question as a document, or None where the key has only its plain text."""
-        from srmdrill.paper.typeset import unpack
+    def shown(self, sheet: Sheet) -> list[Posed]:
+        """The sheet's questions, with their images put back."""
 
-        return unpack(sheet.typeset, sheet.questions, self.images)
+        def image(name: re.Match[bytes]) -> bytes:
+            return msgspec.json.encode(self.images.get(name[1].decode(), ""))
 
-    @property
-    def has_own_codes(self) -> bool:
-        """Whether a code shows which set it is from. In 0.1.0 it showed only the seed."""
-        first = self.sheets[0]
-        contents = sheet_contents(self.seed, self.title, first.student, first.questions)
-        return first.code == code_for(contents)
-
-
-def sheet_contents(
-    seed: object, title: str, name: str | None, questions: "Sequence[Record | Variant]"
-) -> str:
-    """What a sheet's code is drawn from. No other sheet has a part in it."""
-    return json.dumps([seed, title, name, *([x.prompt, x.choices] for x in questions)])
-
-
-class _Versioned(Struct):
-    format: int
+        return [replace(x, document=Raw(_PNG.sub(image, x.document))) for x in sheet.questions]
 
 
 class KeyWriter:
     """Takes each sheet as it is made, so that a large key is never whole in memory."""
 
     def __init__(self, key: Key) -> None:
-        self.key, self._sheets, self._joint = key, Spool(), b""
+        self.key, self._sheets = replace(key, format=FORMAT, images=dict(key.images)), Spool()
+        self._joint = b""
         for sheet in key.sheets:
             self.add(sheet)
 
     def add(self, sheet: Sheet) -> None:
-        self._sheets.write(self._joint + _laid_out(sheet))
+        """Each field has a line of its own, so that it is easy to edit, and so has a document."""
+        bare = [replace(x, document=Raw(b"0")) for x in sheet.questions]
+        start, *rest = _laid_out(replace(sheet, questions=bare)).split(_PLACEHOLDER)
+        documents = (_PNG.sub(self._named, x.document) or b"null" for x in sheet.questions)
+        parts = (b'"document": ' + x + after for x, after in zip(documents, rest, strict=True))
+        self._sheets.write(b"".join([self._joint, start, *parts]))
         self._joint = b",\n"
+
+    def _named(self, image: re.Match[bytes]) -> bytes:
+        name = content = image[1].decode()
+        if content not in self.key.images:
+            self.key.images[name := sha256(image[1]).hexdigest()[:16]] = content
+        return msgspec.json.encode(name)
 
     def __iter__(self) -> Iterator[bytes]:
         start, end = _laid_out(replace(self.key, sheets=[])).split(b"[]", 1)
@@ -91,6 +87,10 @@ class KeyWriter:
 
 def _laid_out(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=1)
+
+
+class _Versioned(Struct):
+    format: int
 
 
 def read_key(path: Path) -> Key:
@@ -103,6 +103,10 @@ def read_key(path: Path) -> Key:
             raise SrmdrillError(
                 f"{path} has format {version}, but we read up to {FORMAT}. Upgrade srmdrill."
             )
+        if version < FORMAT:
+            from srmdrill.paper.old_keys import upgraded
+
+            data = upgraded(data)
         key = msgspec.json.decode(data, type=Key)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise SrmdrillError(
@@ -121,12 +125,12 @@ def read_key(path: Path) -> Key:
 
 def _tidy_answers(key: Key, path: Path) -> None:
     """An instructor may correct an answer by hand, and write it in any way that can be typed."""
-    from srmdrill.grading.diagnosis import corrected
+    from srmdrill.grading.diagnosis import kind_of
 
     for sheet in key.sheets:
-        for i, record in enumerate(sheet.questions):
+        for i, question in enumerate(sheet.questions):
             try:
-                sheet.questions[i] = corrected(record)
+                sheet.questions[i] = replace(question, **kind_of(question).tidied())
             except Unreadable as error:
                 place = f"question {i + 1} of sheet {sheet.code} in {path}"
                 raise SrmdrillError(f"The answer to {place} cannot be read. {error}") from None

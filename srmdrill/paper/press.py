@@ -16,11 +16,11 @@ from srmdrill.base.layouts import Layouts
 from srmdrill.base.spool import Spool
 from srmdrill.base.spreadsheet import csv_bytes
 from srmdrill.paper.dealing import Paper, Seat, deal_papers
-from srmdrill.paper.keyfile import FORMAT, Key, KeyWriter, Sheet
+from srmdrill.paper.keyfile import Key, KeyWriter, Sheet
 from srmdrill.paper.outline import Outline
 from srmdrill.paper.pages import View, grid_view
 from srmdrill.paper.printers import Part, printer_for
-from srmdrill.paper.typeset import pack
+from srmdrill.questions.posed import Posed
 from srmdrill.questions.variant import Variant
 from srmdrill.tables.students import simplified
 
@@ -65,22 +65,19 @@ def print_run(
     printer = printer_for(Layouts("paper", templates), key, outline)
     papers = enumerate(deal_papers(bank, key, outline.slots, seats, first))
 
-    def batch(numbers: range) -> tuple[Part, list[Sheet], list[View], dict[str, bytes]]:
+    def batch(numbers: range) -> tuple[Part, list[Sheet], list[View]]:
         """Dealing is quick, so each core deals every paper, and prints those of its own batches."""
         own = [*islice((paper for i, paper in papers if i in numbers), len(numbers))]
-        images = dict[str, bytes]()
-        made = [_sheet(bank, paper, images) for paper in own]
-        return printer.part(own), made, [*map(grid_view, own)], images
+        return printer.part(own), [_sheet(bank, paper) for paper in own], [*map(grid_view, own)]
 
-    sheets, grid, images, singles = list[Sheet](), list[View](), dict(key.images), Spool()
-    grown = KeyWriter(replace(key, format=FORMAT, outline=key.outline or outline, images=images))
-    for part, made, rows, shown in spread(batch, _batches(new, n), _CORES):
+    sheets, grid, singles = list[Sheet](), list[View](), Spool()
+    grown = KeyWriter(replace(key, outline=key.outline or outline))
+    for part, made, rows in spread(batch, _batches(new, n), _CORES):
         printer.add(part)
         grid += rows
-        images |= shown
         for sheet in made:
             grown.add(sheet)
-            sheets.append(Sheet(sheet.code, sheet.student, []))
+            sheets.append(replace(sheet, questions=[]))
         for single in part.singles:
             singles.write(single)
         advance(len(made), new)
@@ -102,14 +99,18 @@ def own_stem(sheet: Sheet) -> str:
     return "sheets/" + "-".join(simplified(f"{(sheet.student or '')[:40]} {sheet.code}").split())
 
 
-def _sheet(bank: Bank, paper: Paper, images: dict[str, bytes]) -> Sheet:
+def _sheet(bank: Bank, paper: Paper) -> Sheet:
     titles = {name: area.title for name, area in bank.areas.items()}
     records = [
-        replace(x.record, area_title=titles.get(bank.area_of(x.id) or "", ""), points=slot.points)
+        replace(
+            Posed.of(x, for_paper=True),
+            area_title=titles.get(bank.area_of(x.id) or "", ""),
+            points=slot.points,
+        )
         for x, slot in zip(paper.variants, paper.slots, strict=True)
     ]
     name = paper.student.name if paper.student else None
-    return Sheet(paper.code, name, records, paper.student, pack(paper.variants, images))
+    return Sheet(paper.code, name, records, paper.student)
 
 
 def blank_responses(sheets: list[Sheet], n: int) -> bytes:

@@ -11,12 +11,10 @@ from conftest import BANK, ROOT, family, flat, needs_chromium, run
 from lxml import html
 from msgspec import json as msgspec_json
 
-from srmdrill.document import drawing, easel
 from srmdrill.document.html import Html
-from srmdrill.marking.gallery import Gallery
-from srmdrill.marking.printed import printed
+from srmdrill.grading.diagnosis import kind_of
 from srmdrill.paper.keyfile import Key, Sheet, read_key
-from srmdrill.paper.typeset import pack
+from srmdrill.questions.posed import Posed
 
 HOSTILE = "<script>alert(1)</script>"
 
@@ -63,16 +61,17 @@ def test_every_family_keeps_its_maths_in_each_part_of_a_page():
     writer = Html(address=lambda figure: "")
     for id in BANK:
         variant = next(BANK[id].fresh(Random(2), (), True))
-        sheet = Sheet("BCGT", None, [variant.record], typeset=pack([variant], {}))
-        Path("key.json").write_bytes(msgspec_json.encode(Key(2, [sheet])))
+        sheet = Sheet("BCGT", None, [Posed.of(variant)])
+        Path("key.json").write_bytes(msgspec_json.encode(Key(3, [sheet])))
         key = read_key(Path("key.json"))
-        [question] = printed(key, key.sheets[0], Gallery())
-        assert question.letter == variant.letter, id
-        assert question.answer == writer.line(variant.answer_line), id
-        assert question.solution, id
+        [question] = key.shown(key.sheets[0])
+        assert kind_of(question).letter == variant.letter, id
+        assert writer.line(question.answer_line) == writer.line(variant.answer_line), id
+        assert question.review(), id
         for i, claim in enumerate(question.claims):
             wanted = (variant.lines[i], *variant.reasons[i][:2])
-            assert [claim.text, claim.why, claim.correction] == [*map(writer.line, wanted)], id
+            shown = (claim.text, claim.why, claim.correction)
+            assert [*map(writer.line, shown)] == [*map(writer.line, wanted)], id
             assert claim.true == variant.hand.truth[i]
 
 
@@ -198,19 +197,6 @@ def test_what_people_wrote_stays_text():
         tree = html.fromstring(path.read_text("utf-8"))
         assert not tree.xpath("//script|//img")
         assert {HOSTILE, "<img src=x>"} <= {*texts(tree, "//td|//p")}
-
-
-def test_a_figure_is_drawn_once_whatever_the_students_and_runs(monkeypatch):
-    sheets = deal("cluster/dendrogram", "-n", 1, "--versions", 3)
-    drawn, svg = [], easel.Easel.svg
-    monkeypatch.setattr(easel.Easel, "svg", lambda self: drawn.append(1) or svg(self))
-    drawing.drawing.cache_clear()
-    rows = [[f"Student {i}", sheets[i % 3]["code"], "none"] for i in range(12)]
-    mark(rows, header=["name", "code", "Q1"])
-    before = page().xpath("//img/@src")
-    drawing.drawing.cache_clear()
-    mark(None, "--credit", "Q1")
-    assert (len(drawn), page().xpath("//img/@src")) == (3, before)
 
 
 @needs_chromium

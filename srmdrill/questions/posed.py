@@ -1,0 +1,210 @@
+"""The one stored form of a question that has been asked.
+
+Key files, quizzes, papers, misses and bookmarks all hold it. It is plain JSON, and is shown, graded
+and explained without the bank, so editing a bank changes nothing that was asked before.
+"""
+
+import json
+import zlib
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from textwrap import dedent
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import asdict
+
+from srmdrill.base.errors import SrmdrillError
+from srmdrill.document.blocks import Bold, Document, Items, Line, Listing, Paragraph, Picture
+from srmdrill.document.text import plain_line
+from srmdrill.formula.numbers import Real, exact, fraction, inexact, is_exact
+from srmdrill.grading.record import Record
+from srmdrill.grading.verdict import Grade
+from srmdrill.questions.variant import Variant
+
+
+class Typeset(Struct, frozen=True, omit_defaults=True):
+    """A question's texts, with their maths, tables and figures."""
+
+    checksum: int
+    """The checksum of the plain texts, which shows whether someone has edited them since."""
+    prompt: Document
+    solution: Document
+    answer: Line
+    choices: tuple[Line, ...] = ()
+    mistakes: dict[str, Line] = {}
+    workings: dict[str, Line] = {}
+    """The working that leads to each value: the answer, a trap's or a double slip's."""
+    statements: tuple[tuple[Line, Line, Line], ...] = ()
+    """Each statement, the reason why it is true or false, and its correction."""
+    picture: Picture | None = None
+    hints: tuple[Document, ...] = ()
+    instruction: str = ""
+
+
+class Claim(Struct, frozen=True):
+    """One statement of a question, as it is explained."""
+
+    idea: str
+    label: str
+    true: bool
+    text: Line
+    why: Line
+    correction: Line
+    source: str
+
+
+class Posed(Record, frozen=True, dict=True, gc=True):
+    """A record together with its typeset form."""
+
+    document: Raw = Raw()
+    """The `Typeset`, which is decoded only when it is shown."""
+
+    @classmethod
+    def of(cls, variant: Variant, *, for_paper: bool = False) -> "Posed":
+        """A question on paper is stored without hints and the workings of double slips."""
+        record = variant.record
+        doubles = {} if for_paper else record.doubles
+        workings = {value: variant.working_line(*pair) for value, pair in doubles.items()}
+        statements = zip(
+            getattr(variant, "lines", ()), getattr(variant, "reasons", ()), strict=True
+        )
+        typeset = Typeset(
+            checksum(record.prompt, record.solution, record.choices, record.mistakes),
+            variant.prompt_blocks,
+            variant.solution_blocks,
+            variant.answer_line,
+            variant.choice_lines,
+            variant.mistake_lines,
+            workings | variant.working_lines,
+            tuple((line, why, correction) for line, (why, correction, _) in statements),
+            variant.picture,
+            () if for_paper else tuple(variant.hints),
+            "" if for_paper else variant.instruction,
+        )
+        return cls(**asdict(record), document=Raw(_ENCODER.encode(typeset)))
+
+    @cached_property
+    def typeset(self) -> Typeset:
+        """It is made from the plain texts if they were edited, or if there is no sound document."""
+        edition = checksum(self.prompt, self.solution, self.choices, self.mistakes)
+        try:
+            stored = DECODER.decode(self.document)
+            if stored.checksum == edition:
+                return stored
+        except (msgspec.MsgspecError, ArithmeticError, RecursionError, SrmdrillError):
+            pass
+        return Typeset(
+            edition,
+            _as_written(self.prompt),
+            _as_written(self.solution),
+            (self.answer,),
+            tuple((each,) for each in self.choices),
+            {trap: (text,) for trap, text in self.mistakes.items()},
+            {value: (text,) for value, text in self.workings.items()},
+            tuple(((x.text,), (x.why,), (x.correction,)) for x in self.statements),
+        )
+
+    def grade(self, text: str) -> Grade:
+        from srmdrill.grading.diagnosis import grade  # Asking a question needs no reader.
+
+        return grade(self, text)
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether the answer has been changed by hand, so that the solution no longer holds."""
+        return plain_line(self.typeset.answer) != self.answer
+
+    @property
+    def answer_line(self) -> Line:
+        lines = (self.typeset.answer, *self.typeset.choices)
+        return next((line for line in lines if plain_line(line) == self.answer), (self.answer,))
+
+    @property
+    def claims(self) -> list[Claim]:
+        """An answer that was corrected by hand overrules a statement, and its reason is dropped."""
+        from srmdrill.grading.diagnosis import kind_of
+
+        claims = []
+        for truth, lines in zip(kind_of(self).truths, self.typeset.statements, strict=False):
+            statement, (text, why, correction) = truth.statement, lines
+            if truth.true != statement.true:
+                why = ()
+            if truth.true or not why:
+                correction = ()
+            claims.append(
+                Claim(
+                    statement.idea, truth.label, truth.true, text, why, correction, statement.source
+                )
+            )
+        return claims
+
+    def working(self, grade: Grade | None = None) -> Line:
+        """The right working, or the one behind a grade's traps. It is empty if there is none."""
+        value: str | None = self.answer
+        if grade and grade.double:
+            value = next((x for x, pair in self.doubles.items() if [*pair] == grade.traps), None)
+        elif grade and grade.verdict != "correct":
+            value = self.traps.get(grade.traps[0]) if grade.traps else None
+        return self.typeset.workings.get(value or "", ())
+
+    def feedback(self, grade: Grade) -> Document:
+        """What `grade.feedback` says, with its maths set."""
+        if missed := [claim for claim in self.claims if claim.idea in grade.traps]:
+            return explained(missed)
+        spans: Line = ()
+        rest = grade.feedback
+        for line in filter(None, map(self.typeset.mistakes.get, grade.traps)):
+            before, found, after = rest.partition(plain_line(line))
+            if found:
+                spans, rest = (*spans, before, *line), after
+        return (Paragraph((*spans, rest)),)
+
+    def review(self, grade: Grade | None = None) -> Document:
+        """The solution, for someone who was given `grade`."""
+        if self.statements:
+            return explained(self.claims, grade.traps if grade else ())
+        return () if self.is_corrected else self.typeset.solution
+
+
+def explained(claims: Iterable[Claim], backwards: Collection[str] = ()) -> Document:
+    """A list that says why each statement is true or false."""
+    markers, lines = [], []
+    for claim in claims:
+        missed = ", and you had it backwards" if claim.idea in backwards else ""
+        correction = (" It should read: ", *claim.correction) if claim.correction else ()
+        source = (f" ({claim.source})",) if claim.source else ()
+        markers.append(claim.label if claim.label.endswith(")") else f"{claim.label}.")
+        lines.append((Bold(f"{claim.true}{missed}."), " ", *claim.why, *correction, *source))
+    return (Items(tuple(markers), tuple(lines)),)
+
+
+def checksum(*texts: object) -> int:
+    return zlib.crc32(json.dumps(texts).encode())
+
+
+def _as_written(text: str) -> Document:
+    """Anything of several lines, such as a table, keeps its layout."""
+    parts = filter(str.strip, text.split("\n\n"))
+    return tuple(Listing(dedent(x)) if "\n" in x else Paragraph((x.strip(),)) for x in parts)
+
+
+def number_text(ratio: Fraction, exactly: bool) -> str:
+    """A number is stored as "3" or "3/4", with "~" before it if it is not exact."""
+    # Unlike an int, a Decimal can be written out however long it is.
+    text = f"{Decimal(ratio.numerator)}/{Decimal(ratio.denominator)}".removesuffix("/1")
+    return text if exactly else f"~{text}"
+
+
+def _read_number(_: type, text: str) -> Real:
+    top, _slash, bottom = str(text).removeprefix("~").partition("/")
+    if not (top.removeprefix("-") + bottom).isdecimal():
+        raise ValueError("not a number")
+    value = exact(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
+    return inexact(value) if text.startswith("~") else value
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda x: number_text(fraction(x), is_exact(x)))
+DECODER = msgspec.json.Decoder(Typeset, dec_hook=_read_number)
