@@ -136,6 +136,10 @@ class Bank(Mapping[str, "Question"]):
     def reopen(self, ticket: "Ticket") -> "Variant":
         return self[ticket.id].reopen(ticket)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process opens the same folders afresh."""
+        return load_bank, ([folder.path for folder in self.folders],)
+
     def __contains__(self, id: object) -> bool:
         return id in self._homes
 

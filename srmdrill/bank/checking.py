@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from srmdrill.bank import Bank, load_bank
@@ -12,7 +12,7 @@ from srmdrill.bank.folder import Folder
 from srmdrill.bank.lesson import formula_sheet, lesson
 from srmdrill.bank.pool_checks import check_pool
 from srmdrill.bank.selection import select
-from srmdrill.base.cores import spread
+from srmdrill.base.cores import parallel_map
 from srmdrill.base.errors import BankError, SrmdrillError, suggest
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import topic_of
@@ -25,6 +25,7 @@ from srmdrill.questions.pool import StatementPool
 from srmdrill.questions.question import Question
 from srmdrill.questions.variant import Variant
 
+_SECONDS_EACH = 0.1
 _LATEX = re.compile(r"\\[A-Za-z]{2,}|\\[(\[]")
 
 
@@ -39,22 +40,28 @@ def check_bank(
     faults = list[BankError]()
     for folder in () if selectors else bank.folders:
         faults += chain(_overlooked_files(folder), _unknown_names(folder, bank))
-    typesetter = cache(lambda: Typesetter(Layouts("paper")))
-
-    def faults_in(name: str) -> list[BankError]:
-        try:
-            if name in bank:
-                return _check_question(bank[name], typesetter())
-            _check_topic(bank, name, typesetter())
-        except BankError as fault:
-            return [fault]
-        return []
-
     names = [*ids, *dict.fromkeys(topic_of(id) for id in ids)]
-    for name, found in zip(names, spread(faults_in, names, long=len(ids) > 5), strict=True):
+    results = parallel_map(partial(_faults_in, bank), names, seconds=len(ids) * _SECONDS_EACH)
+    for name, found in zip(names, results, strict=True):
         faults += found
         advance(name in bank)
     return [*{str(fault): fault for fault in faults}.values()]
+
+
+def _faults_in(bank: Bank, name: str) -> list[BankError]:
+    """Check one question or topic."""
+    try:
+        if name in bank:
+            return _check_question(bank[name])
+        _check_topic(bank, name)
+    except BankError as fault:
+        return [fault]
+    return []
+
+
+@cache
+def _typesetter() -> Typesetter:
+    return Typesetter(Layouts("paper"))
 
 
 def _overlooked_files(folder: Folder) -> Iterator[BankError]:
@@ -85,19 +92,19 @@ def _unknown_names(folder: Folder, bank: Bank) -> Iterator[BankError]:
             yield BankError("bank.toml", f"groups.{group}", problem)
 
 
-def _check_topic(bank: Bank, topic: str, typesetter: Typesetter) -> None:
+def _check_topic(bank: Bank, topic: str) -> None:
     owners: dict[str, str] = {}
     for id in filter(bank.is_concept, bank.ids(topic)):
         for idea in bank.slips(id):
             if (other := owners.setdefault(idea, id)) != id:
                 raise BankError(f"{id}.toml", "ideas", f"{other} has {idea} too. Rename one.")
     if bank.topics[topic].lesson:
-        _try_text(f"{topic}/_topic.toml", "lesson", lesson(bank, topic).body, typesetter)
+        _try_text(f"{topic}/_topic.toml", "lesson", lesson(bank, topic).body)
     elif bank.topics[topic].formulas:
-        _try_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]), typesetter)
+        _try_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]))
 
 
-def _check_question(question: Question, typesetter: Typesetter) -> list[BankError]:
+def _check_question(question: Question) -> list[BankError]:
     faults, sample = list[BankError](), list[Variant]()
     if isinstance(question, Calculation):
         faults += check_calculation(question, sample)
@@ -111,15 +118,15 @@ def _check_question(question: Question, typesetter: Typesetter) -> list[BankErro
         solutions += *variant.solution_blocks, *filter(None, [variant.picture])
         solutions += *chain(*variant.hints), *map(Paragraph, variant.mistake_lines.values())
     for key, blocks in (("prompt", prompts), ("solution", solutions)):
-        _try_text(question.file, key, blocks, typesetter)
+        _try_text(question.file, key, blocks)
     return faults
 
 
-def _try_text(file: str, key: str, blocks: Sequence[Block], typesetter: Typesetter) -> None:
+def _try_text(file: str, key: str, blocks: Sequence[Block]) -> None:
     if found := _LATEX.search(plain(blocks)):
         problem = f"it prints {found[0]} as it is, since LaTeX is not read. Put maths in backticks."
         raise BankError(file, key, problem)
     try:
-        try_every_writer(blocks, typesetter)
+        try_every_writer(blocks, _typesetter())
     except SrmdrillError as error:
         raise BankError(file, key, f"it fails in PDF. {error}") from None
