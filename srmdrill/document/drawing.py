@@ -1,4 +1,4 @@
-"""A figure as an image file. matplotlib is imported only when one is drawn."""
+"""A figure as an SVG or a PNG file. The libraries are imported only when one is drawn."""
 
 import io
 from base64 import b64encode
@@ -30,19 +30,20 @@ class Drawing(Struct, frozen=True):
 def drawing(figure: Figure) -> Drawing:
     if isinstance(figure, Image):
         return _framed(figure.png)
-    from srmdrill.document import drawn_diagrams, drawn_plots, easel
+    from srmdrill.document import svg_diagrams, svg_plots
+    from srmdrill.document.canvas import Canvas
 
-    with easel.easel() as on:
-        match figure:
-            case Plot():
-                drawn_plots.draw_plot(on, figure)
-            case Tree():
-                drawn_diagrams.draw_tree(on, figure)
-            case Partition():
-                drawn_diagrams.draw_partition(on, figure)
-            case Dendrogram():
-                drawn_diagrams.draw_dendrogram(on, figure)
-        return Drawing(on.svg(), *on.size)
+    canvas = Canvas()
+    match figure:
+        case Plot():
+            svg_plots.draw_plot(canvas, figure)
+        case Tree():
+            svg_diagrams.draw_tree(canvas, figure)
+        case Partition():
+            svg_diagrams.draw_partition(canvas, figure)
+        case Dendrogram():
+            svg_diagrams.draw_dendrogram(canvas, figure)
+    return Drawing(*canvas.finish())
 
 
 def _framed(png: bytes) -> Drawing:
@@ -78,7 +79,7 @@ def png(figure: Figure) -> bytes:
     _fonts().cover(svg, figure)
     fonts = _fonts().loaded
     raster = typst.compile(
-        _RASTER, font_paths=fonts, sys_inputs={"svg": svg}, format="png", ppi=144
+        _RASTER, font_paths=fonts, sys_inputs={"svg": svg}, format="png", ppi=192
     )
     assert isinstance(raster, bytes)
     image = PIL.Image.open(io.BytesIO(raster)).convert("L").point(lambda x: (x + 8) // 17)

@@ -1,8 +1,9 @@
 """Figures as plain data. Each one's `alt` says what it is, and never what it shows."""
 
-import io
+import zlib
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -28,6 +29,10 @@ class Series(Struct, frozen=True):
     def is_line(self) -> bool:
         return self.kind in ("line", "marked")
 
+    @property
+    def points(self) -> list[tuple[float, float]]:
+        return list(zip(self.xs, self.ys, strict=True))
+
 
 class Reference(Struct, frozen=True):
     """A dashed line right across a plot."""
@@ -46,6 +51,14 @@ class Plot(Struct, frozen=True, cache_hash=True, tag=True):
     @property
     def alt(self) -> str:
         return f"A plot of {self.y} against {self.x}" if self.x and self.y else "A plot"
+
+    def crossings(self, x: float) -> Iterator[tuple[str, float]]:
+        """Yield the name of each named line that reaches `x`, and its height there."""
+        for series in (each for each in self.series if each.is_line and each.name):
+            for (x0, y0), (x1, y1) in pairwise(series.points):
+                if min(x0, x1) <= x <= max(x0, x1) and x0 != x1:
+                    yield series.name, y1 if x == x1 else y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+                    break
 
 
 class Branch(Struct, frozen=True):
@@ -91,11 +104,17 @@ class Dendrogram(Struct, frozen=True, cache_hash=True, tag=True):
     height: float
     alt = "A dendrogram"
 
-    def in_order(self) -> Iterator["str | Dendrogram"]:
-        """Leaves from left to right, and between each two the fusion that first joins them."""
-        yield from [self.left] if isinstance(self.left, str) else self.left.in_order()
-        yield self
-        yield from [self.right] if isinstance(self.right, str) else self.right.in_order()
+    @property
+    def leaves(self) -> list[str]:
+        """The leaves' labels, from left to right."""
+        sides = self.left, self.right
+        return [x for side in sides for x in ([side] if isinstance(side, str) else side.leaves)]
+
+    @property
+    def fusions(self) -> list["Dendrogram"]:
+        """The fusion that first joins each leaf to the next one, from left to right."""
+        left, right = ([] if isinstance(x, str) else x.fusions for x in (self.left, self.right))
+        return [*left, self, *right]
 
 
 class Image(Struct, frozen=True, cache_hash=True, tag=True):
@@ -118,22 +137,26 @@ class Image(Struct, frozen=True, cache_hash=True, tag=True):
             raise FormulaError(f"an image's text fills over {MAX_TEXT_LINES} lines. Shorten it.")
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=32)  # Every variant of a question makes its image again.
 def pixels(png: bytes) -> tuple[int, int]:
-    """The width and height of a PNG, which must be whole and within the limits."""
-    from PIL.PngImagePlugin import PngImageFile
+    """Return the width and height of a PNG, which must be whole and within the limits."""
+    from png import Error, Reader
 
     if len(png) > MAX_PNG_BYTES:
         raise FormulaError(f"the image is over {MAX_PNG_BYTES:,} bytes. Save it smaller.")
     try:
-        image = PngImageFile(io.BytesIO(png))
-        if max(image.size) <= MAX_PNG_SIDE:
-            image.load()
-            PngImageFile(io.BytesIO(png)).verify()
-            return image.size
-    except (OSError, SyntaxError, ValueError):
-        raise FormulaError("the image is not a whole PNG file. Save it again as PNG.") from None
-    raise FormulaError(f"the image has a side of over {MAX_PNG_SIDE:,} pixels. Save it smaller.")
+        (header := Reader(bytes=png)).preamble()
+        if max(size := (header.width, header.height)) > MAX_PNG_SIDE:
+            raise FormulaError(
+                f"the image has a side of over {MAX_PNG_SIDE:,} pixels. Save it smaller."
+            )
+        packed = b"".join(data for kind, data in Reader(bytes=png).chunks() if kind == b"IDAT")
+        needed = header.height * (header.row_bytes + 1)
+        if needed and len(zlib.decompressobj().decompress(packed, needed)) == needed:
+            return size
+    except (Error, EOFError, AttributeError, zlib.error):
+        pass
+    raise FormulaError("the image is not a whole PNG file. Save it again as PNG.")
 
 
 Figure = Plot | Tree | Partition | Dendrogram | Image

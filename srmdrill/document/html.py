@@ -19,28 +19,27 @@ from srmdrill.document.blocks import (
     Span,
     Table,
 )
+from srmdrill.document.description import SPOKEN, description, full_alt
 from srmdrill.document.drawing import data_uri, drawing
-from srmdrill.document.figures import Figure
+from srmdrill.document.figures import Figure, Image
 from srmdrill.formula.notations import MATHML
 from srmdrill.formula.show import pieces
 from srmdrill.formula.tree import Node
 
 _PIXELS_PER_POINT = 1.5
 """A little over life size, since text on a screen is larger than on paper."""
+_INERT = str.maketrans("\\$[]@_", "＼＄［］＠＿")
+"""These signs start an LMS's maths or placeholders. Their wide forms are read out the same."""
+_SUMMARY = "<summary>The figure in words</summary>"
 
 
 def mathml(tree: Node) -> str:
-    """One element for each term, because browsers do not break lines inside MathML."""
-    return "<wbr>".join(f"<math>{piece}</math>" for piece in pieces(tree, MATHML))
+    """Write one element for each term, because browsers do not break lines inside MathML.
 
-
-def embedded(figure: Figure) -> str:
-    return data_uri("svg+xml", drawing(figure).svg.encode())
-
-
-def _alt(figure: Figure) -> str:
-    """Without the signs that start an LMS's maths or placeholders, which no tag can part here."""
-    return escape(figure.alt.translate(dict.fromkeys(map(ord, "\\$[]@"))))
+    Browsers leave maths out of the name of a choice or a link, unless it has a label.
+    """
+    terms = zip(pieces(tree, MATHML), pieces(tree, SPOKEN), strict=True)
+    return "<wbr>".join(f'<math aria-label="{escape(y.strip())}">{x}</math>' for x, y in terms)
 
 
 class Html:
@@ -48,9 +47,9 @@ class Html:
         self,
         maths: Callable[[Node], str] = mathml,
         text: Callable[[str], str] = escape,
-        address: Callable[[Figure], str] = embedded,
+        address: Callable[[Figure], str] | None = None,
     ) -> None:
-        """`address` gives the source of a figure's image."""
+        """An LMS gives the `address` of each figure's image. Other pages hold their own."""
         self._maths, self.text, self._address = maths, text, address
         self._line = lru_cache(maxsize=2048)(lambda line: "".join(map(self._span, line)))
         """Cells, statements and mistakes come up again and again."""
@@ -69,7 +68,7 @@ class Html:
         # Styles are inline, since an LMS keeps no stylesheet.
         match block:
             case Paragraph(line):
-                style = ' class="formula" style="margin-left:2em"' * block.is_display
+                style = ' class="formula" style="margin-left:2em"' if block.is_display else ""
                 return f"<p{style}>{self.line(line)}</p>"
             case Heading(line):
                 return f"<h3>{self.line(line)}</h3>"
@@ -86,10 +85,26 @@ class Html:
                 return self._table(block.folded())
             case Picture():
                 return self._picture(block)
-        width = round(drawing(block).width * _PIXELS_PER_POINT)
+        return self._figure(block)
+
+    def _figure(self, figure: Figure) -> str:
+        """A page lists the data below the image. An LMS may strip that markup, but keeps alt."""
+        drawn = drawing(figure)
+        if self._address:
+            source, alt, data = self._address(figure), full_alt(figure).translate(_INERT), ""
+        else:
+            source, alt = data_uri("svg+xml", drawn.svg.encode()), f"{figure.alt}, described below"
+            items = "".join(f"<li>{escape(line)}</li>" for line in description(figure))
+            body = (
+                self._block(Listing(figure.text))
+                if isinstance(figure, Image)
+                else f"<ul>{items}</ul>"
+            )
+            data = f'<details class="figure-text">{_SUMMARY}{body}</details>'
         return (
-            f'<p class="figure"><img src="{self._address(block)}" alt="{_alt(block)}" '
-            f'width="{width}" style="max-width:100%;height:auto"></p>'
+            f'<p class="figure"><img src="{source}" alt="{escape(alt)}" '
+            f'width="{round(drawn.width * _PIXELS_PER_POINT)}" style="max-width:100%;height:auto">'
+            f"</p>{data}"
         )
 
     def _span(self, span: Span) -> str:

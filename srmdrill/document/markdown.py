@@ -16,6 +16,7 @@ from srmdrill.document.blocks import (
     Span,
     Table,
 )
+from srmdrill.document.description import full_alt
 from srmdrill.document.drawing import data_uri, png
 from srmdrill.document.text import UNLIMITED, figure_lines, picture_lines
 from srmdrill.formula.notations import LATEX
@@ -58,7 +59,7 @@ def _block(block: Block) -> str:
             return _fenced([f"  {line}" for line in picture_lines(block, UNLIMITED)])
     # Some viewers, GitHub among them, show no embedded image.
     return (
-        f"![{escape(block.alt)}]({data_uri('png', png(block))})\n\n"
+        f"![{escape(full_alt(block))}]({data_uri('png', png(block))})\n\n"
         f"<details><summary>As text</summary>\n\n{_fenced(figure_lines(block))}\n\n</details>"
     )
 

@@ -1,6 +1,7 @@
 """Trees, partitions and dendrograms as box-drawn text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from srmdrill.document.axes import numeral, numerals
 from srmdrill.document.cells import Cell, Cells
@@ -54,15 +55,13 @@ def titled(lines: list[str], x: str, y: str, width: int) -> list[str]:
 
 def dendrogram_lines(root: Dendrogram, width: int) -> list[str]:
     """On its side, with the leaves from top to bottom and each fusion's height beside it."""
-    order = list(root.in_order())
-    leaves = [each for each in order if isinstance(each, str)]
-    heights = sorted({each.height for each in order if isinstance(each, Dendrogram)})
+    leaves, heights = root.leaves, sorted({each.height for each in root.fusions})
     shown = dict(zip(heights, numerals(heights), strict=True))
     first = max(map(len, shown.values())) + 2
     spare = max(0, min(width, 64) - max(map(columns, leaves)) - first - len(leaves) - 2)
     scale = spare / (root.height or 1)
     place = {height: first + round(height * scale) + i for i, height in enumerate(heights)}
-    cells, rows = Cells(), iter(range(len(order)))
+    cells, rows = Cells(), count()
 
     def draw(part: str | Dendrogram) -> Cell:
         if isinstance(part, str):

@@ -90,7 +90,7 @@ class _Sketch:
 
     def trail(self, series: Series, symbol: str) -> None:
         """Lines, stems and shafts."""
-        points, marks = list(zip(series.xs, series.ys, strict=True)), self.cells.marks
+        points, marks = series.points, self.cells.marks
         if series.kind == "stems":
             base = self._row(0)
             marks |= {(base, i): "─" for i in range(-1, self.wide + 1)}
@@ -139,7 +139,7 @@ class _Sketch:
 def _notes(plot: Plot, symbols: list[str]) -> Iterator[str]:
     levels = [each.at for each in plot.levels]
     heights = [y for each in plot.series if _is_listed(each) for y in each.ys] + levels
-    heights += [y for each in plot.uprights for _, y in _crossings(plot, each.at)]
+    heights += [y for each in plot.uprights for _, y in plot.crossings(each.at)]
     shown = dict(zip(heights, numerals(heights), strict=True)) if heights else {}
     key = [
         f"{symbol} {each.name}"
@@ -156,9 +156,9 @@ def _notes(plot: Plot, symbols: list[str]) -> Iterator[str]:
         runs = [f"{each.name} {next(ends)} to {next(ends)}" for each in named]
         yield f"From end to end: {_parted(runs, ', ')}"
     for upright in plot.uprights:
-        crossed = [f"{name} = {shown[y]}" for name, y in _crossings(plot, upright.at)]
+        crossed = [f"{name} = {shown[y]}" for name, y in plot.crossings(upright.at)]
         at = _named(upright.name, numerals([upright.at])[0])
-        yield f"{_UPRIGHT} {at}" + f", where {_parted(crossed, ', ')}" * bool(crossed)
+        yield f"{_UPRIGHT} {at}, where {_parted(crossed, ', ')}" if crossed else f"{_UPRIGHT} {at}"
     labelled = {(each.xs, each.ys) for each in plot.series if each.labels}
     for series, symbol in zip(plot.series, symbols, strict=True):
         if _is_listed(series) and (series.labels or (series.xs, series.ys) not in labelled):
@@ -188,13 +188,3 @@ def _values(series: Series, ys: list[str]) -> str:
     if any(labels) or len(xs) < 4 or any(b - a != 1 for a, b in pairwise(series.xs)):
         return ("arrows to " if series.kind == "arrows" else "at ") + _parted(points, ", ")
     return f"at {xs[0]} to {xs[-1]}: {', '.join(ys)}"
-
-
-def _crossings(plot: Plot, x: float) -> Iterator[tuple[str, float]]:
-    """The height at `x` of each named line that reaches it."""
-    for series in plot.series:
-        if series.is_line and series.name:
-            for (x0, y0), (x1, y1) in pairwise(zip(series.xs, series.ys, strict=True)):
-                if min(x0, x1) <= x <= max(x0, x1) and x0 != x1:
-                    yield series.name, y1 if x == x1 else y0 + (y1 - y0) * (x - x0) / (x1 - x0)
-                    break

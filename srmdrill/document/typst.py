@@ -17,6 +17,7 @@ from srmdrill.document.blocks import (
     Span,
     Table,
 )
+from srmdrill.document.description import full_alt
 from srmdrill.document.drawing import drawing
 from srmdrill.document.text import plain_line
 from srmdrill.formula.notations import TYPST
@@ -58,7 +59,7 @@ def _block(block: Block) -> dict[str, Any]:
         case Picture():
             return {"kind": "picture", "rows": block.rows, "legend": block.legend}
     drawn = drawing(block)
-    return {"kind": "figure", "svg": drawn.svg, "width": drawn.width, "alt": block.alt}
+    return {"kind": "figure", "svg": drawn.svg, "width": drawn.width, "alt": full_alt(block)}
 
 
 def _paragraph(line: Line, **more: object) -> dict[str, Any]:

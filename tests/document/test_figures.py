@@ -1,14 +1,11 @@
 import io
 import re
-import subprocess
-import sys
 from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 
-import matplotlib
 import PIL.Image
 import pypdfium2
 import pytest
@@ -21,6 +18,7 @@ from lxml import etree, html
 from srmdrill.base.errors import FormulaError, SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.document.axes import numeral, ticks
+from srmdrill.document.canvas import length
 from srmdrill.document.drawing import drawing, png
 from srmdrill.document.figures import Image
 from srmdrill.document.html import Html
@@ -80,13 +78,28 @@ def test_the_text_form_fits_a_terminal(name):
 def test_a_drawing_depends_on_nothing_but_its_figure():
     figures = [*GALLERY.values()]
     first = [drawing.__wrapped__(each) for each in figures]
-    with (
-        matplotlib.rc_context({"lines.color": "red", "axes.grid": True}),
-        ThreadPoolExecutor(3) as pool,
-    ):
+    with ThreadPoolExecutor(3) as pool:
         assert [*pool.map(drawing.__wrapped__, figures[::-1])][::-1] == first
-    for colour in re.findall(r": #(\w{6})", "".join(each.svg for each in first)):
-        assert colour[:2] == colour[2:4] == colour[4:]
+    for colour in re.findall(r'"#(\w+)"', "".join(each.svg for each in first)):
+        assert colour == colour[: len(colour) // 3] * 3
+
+
+@pytest.mark.parametrize("name", GALLERY)
+def test_an_export_has_the_whole_figure_at_twice_its_size(name):
+    image, drawn = PIL.Image.open(io.BytesIO(png(GALLERY[name]))), drawing(GALLERY[name])
+    assert image.size == (2 * drawn.width, 2 * drawn.height)
+    left, top, right, bottom = image.convert("L").point(lambda x: 255 - x).getbbox()
+    assert min(left, top, image.width - right, image.height - bottom) >= 2
+    assert max(left, top, image.width - right, image.height - bottom) <= 24
+
+
+@pytest.mark.parametrize("text", ["Annual mileage", "WARM", "illicit", "−12,500.75", "Стоимость"])
+def test_text_is_about_as_wide_as_was_estimated(text):
+    page = pdf_of(dendrogram([[1, 2, 1]], [text, "b"]))[0].get_textpage()
+    start, count = page.search(text).get_next()
+    assert page.get_charbox(start + count - 1)[2] - page.get_charbox(start)[0] == pytest.approx(
+        length(text), rel=0.12
+    )
 
 
 def test_labels_stay_text_in_every_format():
@@ -99,7 +112,9 @@ def test_labels_stay_text_in_every_format():
     for figure in figures:
         assert NASTY in words(figure)
         assert NASTY in plain([figure])
-        assert [each.tag for each in html.fromstring(Html()([figure])).iter()] == ["p", "img"]
+        page = html.fromstring(Html()([figure]))
+        assert NASTY in page.text_content()
+        assert page.find(".//b") is None
         assert NASTY in pdf_of(figure)[0].get_textpage().get_text_bounded()
     content = b64decode(re.search(r"base64,(.*?)\)", markdown(figures))[1])
     assert PIL.Image.open(io.BytesIO(content)).convert("L").getextrema() == (0, 255)
@@ -272,6 +287,7 @@ def test_cuts_are_printed_exactly(value, text):
         (lambda: r_output("", [["x", "n/a", 1, 1, 1]]), "numbers only"),
         (lambda: Image(b"GIF89a", "text"), "not a whole PNG"),
         (lambda: Image(small_png()[:-20], "text"), "not a whole PNG"),
+        (lambda: Image(small_png().replace(b"IDAT", b"IDAt"), "text"), "not a whole PNG"),
         (lambda: Image(small_png((2401, 1)), "text"), "2,400 pixels"),
         (lambda: Image(small_png() + bytes(10**6), "text"), "bytes"),
         (lambda: Image(small_png(), " "), "needs a text"),
@@ -346,11 +362,3 @@ def test_a_released_layout_says_that_it_cannot_print_a_figure():
     assert not Path("out").exists()
     run(*args, "--format", "html", "-o", "out")
     assert "<img" in Path("out/worksheet.html").read_text()
-
-
-def test_text_needs_no_matplotlib():
-    write_example()
-    command = [sys.executable, "-X", "importtime", "-m", "srmdrill", "generate", "--bank", "mine"]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "Smoker" in result.stdout
-    assert " matplotlib" not in result.stderr

@@ -336,7 +336,7 @@ def test_html_in_chromium(tmp_path):
     browser += ["--no-sandbox"] * (os.geteuid() == 0)
     for name in ("worksheet", "key"):
         page = tmp_path / "out" / f"{name}.html"
-        assert "<math>" in page.read_text()
+        assert "<math " in page.read_text()
         assert not re.search(r"https?:|<script|<link|src=", page.read_text())
         printing = ["--no-pdf-header-footer", f"--print-to-pdf={name}.pdf", page.as_uri()]
         subprocess.run([*browser, *printing], check=True, capture_output=True, timeout=120)

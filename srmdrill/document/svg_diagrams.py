@@ -1,0 +1,152 @@
+"""Trees, partitions and dendrograms in black and white."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from textwrap import wrap
+
+from msgspec import Struct
+
+from srmdrill.document.axes import numeral, numerals, ticks
+from srmdrill.document.canvas import AXIS, SIZE, Canvas, Pen, Point, length, rectangle, signed
+from srmdrill.document.figures import Branch, Dendrogram, Partition, Tree
+
+_PAGE = 440
+"""A sheet has this much width for a figure."""
+_GAP, _LINE = 8, SIZE * 1.1
+_BRANCH, _LEADER = Pen(0.8), Pen(0.5, "#b3b3b3", "0.75 1.5")
+
+
+class _Placed(Struct, frozen=True):
+    """A branch, with what is below it placed from its own line."""
+
+    label: str
+    below: "str | list[tuple[float, _Placed]]"
+    outline: list[tuple[float, float]]
+    """How far it reaches to the left and the right, at each depth."""
+
+
+def _leaves(branch: Branch) -> int:
+    return 1 if isinstance(branch.below, str) else sum(map(_leaves, branch.below))
+
+
+def _place(branch: Branch, letters: int) -> _Placed:
+    """A label has `letters` to a line for each leaf below it."""
+    label, room = f"{branch.variable} {branch.test}", letters * _leaves(branch)
+    if len(label) > room:
+        label = "\n".join([*wrap(branch.variable, room, break_long_words=False), branch.test])
+    half = length(label) / 2
+    if isinstance(branch.below, str):
+        leaf = "\n".join(wrap(branch.below, letters, break_long_words=False))
+        box = length(leaf) / 2 + 4
+        return _Placed(label, leaf, [(-half, half), (-box, box)])
+    below, outline = _split(branch.below, letters)
+    return _Placed(label, below, [(-half, half), *outline])
+
+
+def _split(
+    branches: Sequence[Branch], letters: int
+) -> tuple[list[tuple[float, _Placed]], list[tuple[float, float]]]:
+    """The two branches stand as close as they can without touching at any depth."""
+    left, right = (_place(each, letters) for each in branches)
+    shift = (max(a[1] - b[0] for a, b in zip(left.outline, right.outline, strict=False)) + _GAP) / 2
+    below = [(-shift, left), (shift, right)]
+    outline = []
+    for depth in range(max(len(left.outline), len(right.outline))):
+        ends = [
+            x + end for x, each in below for row in each.outline[depth : depth + 1] for end in row
+        ]
+        outline.append((min(ends), max(ends)))
+    return below, outline
+
+
+def _stack(canvas: Canvas, text: str, x: float, top: float) -> float:
+    """Write centred lines downwards from `top`, and return where they end."""
+    for line in text.split("\n"):
+        canvas.write(line, x, top - _LINE / 2)
+        top -= _LINE
+    return top
+
+
+def draw_tree(canvas: Canvas, tree: Tree) -> None:
+    """Labels are set on more lines until the tree fits the page."""
+    for letters in (40, 18, 14, 10, 6):
+        root, outline = _split(tree.branches, letters)
+        width = max(x for _, x in outline) - min(x for x, _ in outline)
+        if width <= _PAGE:
+            break
+    stretch = min(1.3, max(1, _PAGE / width))
+    level, top = [(x * stretch, 0.0, each) for x, each in root], 0.0
+    canvas.line((0, 0), (0, 8), pen=_BRANCH)
+    while level:
+        bottom = top - _LINE * max(each.label.count("\n") + 1 for _, _, each in level) - 20
+        following = []
+        for x, parent, each in level:
+            canvas.line((parent, top), (x, top), (x, top - 8), pen=_BRANCH)
+            under = _stack(canvas, each.label, x, top - 10)
+            canvas.line((x, under - 2), (x, bottom), pen=_BRANCH)
+            if isinstance(each.below, str):
+                under, half = _stack(canvas, each.below, x, bottom - 2), length(each.below) / 2 + 4
+                canvas.polygon(rectangle(x - half, under - 2, x + half, bottom), "none")
+            else:
+                following += [(x + dx * stretch, x, child) for dx, child in each.below]
+        level, top = following, bottom
+
+
+def _spread(cuts: list[float], size: float, least: float) -> dict[float, float]:
+    """Where each cut is drawn: to scale, except that none are closer than `least`."""
+    gaps = (max(least, (b - a) / (cuts[-1] - cuts[0]) * size) for a, b in pairwise(cuts))
+    return dict(zip(cuts, accumulate(gaps, initial=0.0), strict=True))
+
+
+def draw_partition(canvas: Canvas, partition: Partition) -> None:
+    (xs, ys), regions = partition.cuts, partition.regions
+    across, up = signed(map(numeral, xs)), signed(map(numeral, ys))
+    widest = max(map(length, [*across, *(each.label for each in regions)]))
+    x, y = _spread(xs, 220, widest + 6), _spread(ys, 150, SIZE + 6)
+    # A cut that does not reach an axis is led there by a faint line.
+    for at in xs[1:-1]:
+        reach = y[min(each.y0 for each in regions if each.x0 == at)]
+        canvas.line((x[at], 0), (x[at], reach), pen=_LEADER)
+    for at in ys[1:-1]:
+        reach = x[min(each.x0 for each in regions if each.y0 == at)]
+        canvas.line((0, y[at]), (reach, y[at]), pen=_LEADER)
+    for each in regions:
+        x0, x1, y0, y1 = x[each.x0], x[each.x1], y[each.y0], y[each.y1]
+        canvas.write(each.label, (x0 + x1) / 2, (y0 + y1) / 2, backed=True)
+        canvas.line((x0, y1), (x1, y1), (x1, y0), pen=AXIS)
+    canvas.x_axis(x[xs[-1]], zip(x.values(), across, strict=True), partition.x)
+    canvas.y_axis(y[ys[-1]], zip(y.values(), up, strict=True), partition.y)
+
+
+def draw_dendrogram(canvas: Canvas, root: Dendrogram) -> None:
+    leaves, heights = root.leaves, ticks([0, root.height or 1], 10)
+    widest, scale = max(map(length, leaves)), 160 / heights[-1]
+    turned = (widest + 6) * len(leaves) > _PAGE - 50
+    step = 28 if turned else max(30, widest + 6)
+    for height in heights[1:]:
+        y = height * scale
+        canvas.line((0, y), (step * len(leaves), y), pen=Pen(0.5, "#d9d9d9"))
+    places = [height * scale for height in heights]
+    canvas.y_axis(places[-1], zip(places, numerals(heights), strict=True), "Height")
+    xs = (step * (i + 0.55) for i in range(len(leaves)))
+
+    def draw(part: str | Dendrogram) -> Point:
+        if isinstance(part, str):
+            x = next(xs)
+            canvas.write(
+                part, x, -4 if turned else -9, "end" if turned else "middle", turned=turned
+            )
+            return x, 0
+        (x0, y0), (x1, y1), y = draw(part.left), draw(part.right), part.height * scale
+        canvas.line((x0, y0), (x0, y), (x1, y), (x1, y1), pen=Pen(1.1))
+        return (x0 + x1) / 2, y
+
+    draw(root)
+    fusions = [each.height for each in root.fusions]
+    for gap, (height, text) in enumerate(zip(fusions, numerals(fusions), strict=True)):
+        # Below a fusion, the gap between its two sides is clear, if there is room for text.
+        x, y = step * (gap + 1.05), height * scale
+        if y > SIZE + 1:
+            canvas.write(text, x, y - 6, size=8, fill="#4d4d4d", backed=True)
+        else:
+            canvas.write(text, x - 2, y + 5, "end", size=8, fill="#4d4d4d")
