@@ -79,8 +79,8 @@ def test_workers_end_when_the_parent_is_killed(start):
 @pytest.mark.parametrize(
     "command",
     [
-        "worksheet forward --versions 45 --format md --seed 1 -o {}",
-        "export moodle forward/to-size cluster/dendrogram --variants 60 --seed 1 -o {}/pool.xml",
+        "export canvas forward/to-size cluster/dendrogram --variants 3 --seed 1 -o {}/pool.zip",
+        "export moodle forward/to-size cluster/dendrogram --variants 3 --seed 1 -o {}/pool.xml",
     ],
 )
 def test_the_output_is_the_same_on_one_core_and_by_either_start_method(command):
@@ -88,6 +88,7 @@ def test_the_output_is_the_same_on_one_core_and_by_either_start_method(command):
     for start, folder in zip(STARTS, "abc", strict=True):
         code = f"""
 from srmdrill.cli import main
+cores.WORTHWHILE_SECONDS.update(fork=0, spawn=0)
 main({command.format(folder).split()})
 """
         printed(start, code)

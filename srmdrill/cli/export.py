@@ -1,9 +1,11 @@
+"""The `export` command."""
+
 from pathlib import Path
 
 import click
 
 from srmdrill.cli import options
-from srmdrill.cli.streams import progress_bar, tell
+from srmdrill.cli.streams import late_progress_bar, tell
 
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
 
@@ -50,15 +52,15 @@ def command(
     from srmdrill.bank import load_bank
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
-    from srmdrill.lms import export, export_slots
+    from srmdrill.lms import export
+    from srmdrill.lms.files import parts_of
     from srmdrill.tables.account import counted
 
     if output.suffix.lower() in {*_SUFFIXES.values()} - {_SUFFIXES[system]}:
         raise click.UsageError(f"For {system.title()}, end the file's name in {_SUFFIXES[system]}.")
     bank, seed = load_bank(bank_dir), new_seed() if seed is None else seed
     plan = read_plan(plan_file) if plan_file else None
-    families = len(export_slots(bank, selectors, plan, seed, choice))
-    with progress_bar("Families", families, long=families * variants > 500) as advance:
+    with late_progress_bar("Pools") as advance:
         sizes = export(
             bank,
             system,
@@ -76,5 +78,15 @@ def command(
         if size < variants:
             tell(f"{id} has only {size} different variants, fewer than the {variants} asked for.")
     tell(f"Wrote {counted(sum(sizes.values()), 'question')} to {output} with seed {seed}.")
+    if parts := parts_of(output):
+        tell(
+            f"That is a lot for Moodle to import at once, so the same questions are also in "
+            f"{len(parts)} parts.\nImport each of these instead: {parts[0]} to {parts[-1].name}"
+        )
+    if plan and system == "canvas":
+        tell(
+            "Students will see no answers or solutions until you edit the quiz and tick\n"
+            '"Let Students See Their Quiz Responses".'
+        )
     if plan and plan.tables:
         tell("It does not hold the exam's tables. To post them: srmdrill tables -o tables.pdf")

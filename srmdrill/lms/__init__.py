@@ -11,18 +11,16 @@ from srmdrill.bank.plan import Plan, instruction_blocks
 from srmdrill.bank.selection import family_rng
 from srmdrill.bank.slots import Slot, every_slot, planned_slots
 from srmdrill.base.controls import printable
-from srmdrill.base.cores import spread
+from srmdrill.base.cores import parallel_map
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.base.files import refuse_existing, write_files
 from srmdrill.document.blocks import Paragraph
 from srmdrill.lms import canvas, moodle
-from srmdrill.lms.items import Item, Pool, System, pose
-from srmdrill.lms.seal import sealed
+from srmdrill.lms.files import refuse_to_lose_work, write_export
+from srmdrill.lms.items import Assessment, Item, Pool, pose
 from srmdrill.questions.question import Seed
 
 MAX_VARIANTS = 50_000
-_QUICK = 100
-_LARGEST = 1_000_000_000
+_SECONDS_A_VARIANT = 0.003
 
 _SYSTEMS = {"moodle": moodle.SYSTEM, "canvas": canvas.SYSTEM}
 
@@ -39,42 +37,46 @@ def export(
     choice: bool = False,
     title: str | None = None,
     force: bool = False,
-    advance: Callable[[int], None] = lambda pools: None,
+    advance: Callable[[int, int], None] = lambda pools, total: None,
 ) -> dict[str, int]:
-    """Write the file, and return how many variants each pool has. None is in two, or repeated."""
-    lms, slots = _SYSTEMS[system], export_slots(bank, selectors, plan, seed, choice)
-    if variants * len(slots) > MAX_VARIANTS:
-        raise SrmdrillError(f"An export can hold {MAX_VARIANTS:,} variants in all. Ask for fewer.")
-    if not force and not _is_replaceable(path):
-        refuse_existing(path.parent, [path.name])
-    made, ids = dict[int, Pool](), [*dict.fromkeys(slot.id for slot in slots)]
-    work = partial(_pools, bank, slots, lms, variants, seed)
-    for found in spread(work, ids, long=variants * len(slots) > _QUICK):
-        made |= found
-        advance(len(found))
-    pools, digits = [made[i] for i in range(len(slots))], len(str(len(slots)))
-    if plan or len(ids) < len(slots):
-        pools = [replace(x, id=f"Q{i:0{digits}} {x.id}") for i, x in enumerate(pools, 1)]
-    plan = plan or Plan([])
-    about = (*[Paragraph((plan.date,))] * bool(plan.date), *instruction_blocks(plan.instructions))
-    title = printable((plan.title or "srmdrill") if title is None else title)
-    content = sealed(lms.package(pools, title, lms.html.source(about)))
-    write_files(path.parent, {path.name: content}, replace=force or _is_replaceable(path))
-    return {pool.id: len(pool.items) for pool in pools}
+    """Write the file and any parts, and return how many variants each pool has.
 
-
-def export_slots(
-    bank: Bank, selectors: Sequence[str], plan: Plan | None, seed: Seed, choice: bool
-) -> list[Slot]:
+    `advance` is told how many more pools are done, and of how many.
+    """
     if plan and selectors:
         raise SrmdrillError("A plan names its own questions. Leave the selectors out.")
-    return planned_slots(bank, plan, seed, choice) if plan else every_slot(bank, selectors, choice)
+    slots = planned_slots(bank, plan, seed, choice) if plan else every_slot(bank, selectors, choice)
+    if variants * len(slots) > MAX_VARIANTS:
+        raise SrmdrillError(f"An export can hold {MAX_VARIANTS:,} variants in all. Ask for fewer.")
+    if not force:
+        refuse_to_lose_work(path)
+    made, ids = dict[int, Pool](), [*dict.fromkeys(slot.id for slot in slots)]
+    work = partial(_family_pools, bank, slots, system, variants, seed)
+    for found in parallel_map(work, ids, seconds=variants * len(slots) * _SECONDS_A_VARIANT):
+        made |= found
+        advance(len(found), len(slots))
+    pools, digits = [made[i] for i in range(len(slots))], len(str(len(slots)))
+    if plan or len(ids) < len(slots):
+        pools = [replace(x, number=f"Q{i:0{digits}}") for i, x in enumerate(pools, 1)]
+    whole, *parts = _SYSTEMS[system].package(_assessment(pools, plan or Plan([]), title))
+    write_export(path, whole, parts, force=force)
+    return {pool.name: len(pool.items) for pool in pools}
 
 
-def _pools(
-    bank: Bank, slots: list[Slot], lms: System, size: int, seed: Seed, id: str
+def _assessment(pools: list[Pool], plan: Plan, title: str | None) -> Assessment:
+    date = [Paragraph((plan.date,))] if plan.date else []
+    return Assessment(
+        printable((plan.title or "srmdrill") if title is None else title),
+        (*date, *instruction_blocks(plan.instructions)),
+        pools,
+        is_test=bool(plan.entries),
+    )
+
+
+def _family_pools(
+    bank: Bank, slots: list[Slot], system: str, size: int, seed: Seed, id: str
 ) -> dict[int, Pool]:
-    """A family's slots, by position. They take turns, so that no student draws a variant twice."""
+    """Fill a family's slots, by position. They draw in turn, so that no variant is in two."""
     own = {i: slot for i, slot in enumerate(slots) if slot.id == id}
     streams = {x.showing: bank[id].fresh(family_rng(seed, id), x.showing) for x in own.values()}
     items: dict[int, list[Item]] = {i: [] for i in own}
@@ -83,15 +85,7 @@ def _pools(
         fresh = (x for x in streams[slot.showing] if repr(x.parameters) not in taken)
         if variant := next(fresh, None):
             taken.add(repr(variant.parameters))
-            items[i].append(pose(variant, lms, slot.choice))
+            items[i].append(pose(variant, _SYSTEMS[system], slot.choice))
     if not all(items.values()):
         raise SrmdrillError(f"{id} is asked more often than it has variants. Ask it less.")
     return {i: Pool(id, bank[id].title, items[i], x.points, x.section) for i, x in own.items()}
-
-
-def _is_replaceable(path: Path) -> bool:
-    """An empty file, or an earlier export that nobody has edited."""
-    if not path.is_file() or path.stat().st_size > _LARGEST:
-        return False
-    content = path.read_bytes()
-    return not content or sealed(content) == content

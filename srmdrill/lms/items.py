@@ -1,4 +1,4 @@
-"""A variant as an LMS question, whichever the system."""
+"""Variants as LMS questions, in a form that suits either system."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,86 +7,108 @@ from decimal import Decimal
 from hashlib import sha256
 from html import escape
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from srmdrill.base.names import LETTERS
-from srmdrill.document.blocks import Block, Line, Paragraph
+from srmdrill.document.blocks import Block, Document, Items, Paragraph, Picture, Table
 from srmdrill.document.drawing import png
 from srmdrill.document.figures import Figure
 from srmdrill.document.html import Html
 from srmdrill.grading.diagnosis import diagnose
 from srmdrill.grading.record import reach
+from srmdrill.lms.files import Body
 from srmdrill.questions.variant import Variant
 
 MARKER = "srmdrill-export"
-"""Stands in the first bytes of every export."""
+"""This stands in the first bytes of every export."""
 
+_PLAIN_NUMBER = "<p><i>Enter a plain number: no commas, units or arithmetic.</i></p>"
 _DELIMITER = re.compile(r"\\(?=[(\[a-z])|\$(?=\$)|\[(?=\[)|@(?=@)")
 
 
+class LmsHtml(Html):
+    """HTML for an LMS's theme, which gives a table no margin and a caption no room."""
+
+    def source(self, blocks: Iterable[Block]) -> str:
+        return "\n".join(map(self._spaced, blocks))
+
+    def _spaced(self, block: Block) -> str:
+        if isinstance(block, Picture) and block.legend:
+            return self.source([structs.replace(block, legend=""), Paragraph((block.legend,))])
+        html = super().source([block])
+        if isinstance(block, Table | Items | Picture):
+            return f'<div style="margin:.5em 0 1em;overflow-x:auto">{html}</div>'
+        return html
+
+
 class ScoredAnswer(Struct, frozen=True):
+    """A choice, with its HTML in `typeset`, or a number with its `tolerance`."""
+
     value: str
     correct: bool
     feedback: str
     single_trap: bool
     typeset: str = ""
-    """A choice as HTML."""
     tolerance: str = "0"
 
 
 class Item(Struct, frozen=True):
-    """Text fields hold HTML."""
+    """One question, with its texts as HTML."""
 
     prompt: str
     solution: str
     is_choice: bool
     options: list[ScoredAnswer]
-    """The choices; or else the key, then each slip, so that the first to match is the verdict."""
+    """These are the choices, or else the key and then each slip: the first to match counts."""
     prompt_images: dict[str, bytes]
     solution_images: dict[str, bytes]
 
-    @property
-    def usual_mistakes(self) -> str:
-        """One text for every wrong answer, where a system cannot tell them apart."""
-        singles = {each.value: each for each in self.options if each.single_trap}
-        listed = "".join(f"<li>{each.feedback}</li>" for each in singles.values())
-        return (
-            f"<p>Is your answer one of these?</p><ul>{listed}</ul>"
-            if listed
-            else "<p>Not right.</p>"
-        )
-
 
 class Pool(Struct, frozen=True):
+    """The variants of one family, from which an LMS draws one for each student."""
+
     id: str
-    """The family's, after the question's number where there is a plan or a family comes twice."""
     title: str
     items: list[Item]
     points: float = 1
     section: str = ""
-    """The heading that starts here, as plain text."""
+    """A heading starts here, unless this is empty."""
+    number: str = ""
+    """Pools are numbered from Q1 where there is a plan, or a family comes twice."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.id}".lstrip()
 
     @property
     def heading(self) -> str:
         return f"<h3>{inert(self.section)}</h3>"
 
 
+class Assessment(Struct, frozen=True):
+    title: str
+    instructions: Document
+    pools: list[Pool]
+    is_test: bool
+    """A test comes from a plan, and keeps its answers from students who have handed it in."""
+
+
 class System(Struct, frozen=True):
+    """An LMS. Past `most_places` or `most_digits`, it cannot tell a key from its neighbour."""
+
     html: Html
     most_places: int
     most_digits: int
-    """Beyond these, the system cannot tell the key from its neighbour."""
-    package: Callable[[list[Pool], str, str], bytes]
-    """Makes the file, given the pools, a title, and any date and instructions as HTML."""
+    package: Callable[[Assessment], list[Body]]
+    """It returns the whole file, and then its parts if it is too large to import at once."""
 
 
 def inert(text: str) -> str:
-    """Escaped, and with nothing left that an LMS would take for maths or a placeholder."""
+    """Escape text, and leave nothing in it that an LMS would take for maths or a placeholder."""
     return _DELIMITER.sub(r"<span>\g<0></span>", escape(text))
 
 
 def image_name(figure: Figure) -> str:
-    """Made from the content, so that it says nothing and two pictures never share it."""
+    """Name a picture by its content, so that the name gives nothing away and is never shared."""
     return f"{sha256(png(figure)).hexdigest()[:16]}.png"
 
 
@@ -97,34 +119,27 @@ def _images(blocks: Iterable[Block]) -> dict[str, bytes]:
 def pose(variant: Variant, system: System, choice: bool) -> Item:
     if choice or not variant.kind.is_decimal(system.most_places, system.most_digits):
         variant = replace(variant, choice=True)
-    html, is_choice = system.html, bool(variant.choices)
-    prompt, solution = variant.prompt_blocks, variant.solution_blocks
-    if variant.statements:  # Each choice's feedback goes through them all.
-        solution = (Paragraph((f"The answer is {variant.letter}: ", *_right_choice(variant))),)
-    plain = (
-        "" if is_choice else "\n<p><i>Enter a plain number: no commas, units or arithmetic.</i></p>"
-    )
+    html, prompt, solution = system.html, variant.prompt_blocks, variant.solution_blocks
+    if variant.picture:
+        solution = (*solution, variant.picture)
+    if variant.choices:
+        solution = (Paragraph((f"The answer is ({variant.letter}).",)), *solution)
+        asked, options = html.source(prompt), _choices(variant, html)
+    else:
+        asked, options = f"{html.source(prompt)}\n{_PLAIN_NUMBER}", _numbers(variant, html)
+    is_choice = bool(variant.choices)
     return Item(
-        html.source(prompt) + plain,
-        html.source([*solution, *filter(None, [variant.picture])]),
-        is_choice,
-        _choices(variant, html) if is_choice else _numbers(variant, html),
-        _images(prompt),
-        _images(solution),
+        asked, html.source(solution), is_choice, options, _images(prompt), _images(solution)
     )
-
-
-def _right_choice(variant: Variant) -> Line:
-    return variant.choice_lines[LETTERS.index(variant.letter)]
 
 
 def _option(variant: Variant, html: Html, value: str, **more: str) -> ScoredAnswer:
     grade = diagnose(variant.diagnosis, value)
-    feedback = variant.feedback(grade)
-    if variant.statements:
-        feedback = (*(() if grade.traps else feedback), *variant.review(grade))
-    is_single = bool(grade.traps) and not grade.double
-    return ScoredAnswer(value, grade.verdict == "correct", html.source(feedback), is_single, **more)
+    feedback, is_single = (
+        html.source(variant.feedback(grade)),
+        bool(grade.traps) and not grade.double,
+    )
+    return ScoredAnswer(value, grade.verdict == "correct", feedback, is_single, **more)
 
 
 def _choices(variant: Variant, html: Html) -> list[ScoredAnswer]:
@@ -135,7 +150,7 @@ def _choices(variant: Variant, html: Html) -> list[ScoredAnswer]:
 
 
 def _numbers(variant: Variant, html: Html) -> list[ScoredAnswer]:
-    """Each has the band that the quiz gives it, or else takes in what rounds to it."""
+    """Give the key and each slip the band that the quiz gives it, or else what rounds to it."""
     record = variant.diagnosis
     half = Decimal(0) if record.places is None else Decimal(5).scaleb(-record.places - 1)
     bands = {**record.bands, record.answer: record.accept}

@@ -1,11 +1,13 @@
 """What each system's importer, sanitiser and filters would do to the exported HTML."""
 
 import re
+import zipfile
 from pathlib import Path
 from urllib.parse import parse_qs, unquote
 
+import pytest
 from conftest import run
-from lxml import html
+from lxml import etree, html
 from test_lms import KINDS, canvas, moodle, words
 
 
@@ -90,4 +92,29 @@ def test_a_plan_s_headings_stand_before_their_questions():
     _, heading, second = moodle(*args)
     assert heading.get("type") == "description"
     assert words(heading.findtext("questiontext/text")) == "B: x < y"
-    assert second.getprevious().findtext("category/text").endswith("Q2 select/bic (2 points)")
+    assert second.getprevious().findtext("category/text").endswith("/Q2 select//bic (2 points)")
+
+
+def test_a_table_has_a_margin_of_its_own():
+    """Moodle's theme is Bootstrap, where only a paragraph has one."""
+    texts = [x for each in moodle(*KINDS) for x in each.xpath(".//*[@format='html']/text/text()")]
+    tables = [table for page in fragments(texts) for table in page.iter("table")]
+    assert {table.get("class") for table in tables} == {"data", "items", "picture"}
+    assert all("margin:" in table.getparent().get("style") for table in tables)
+    legends = [table.getparent().getnext() for table in tables if table.get("class") == "picture"]
+    assert all(legend.tag == "p" and legend.text for legend in legends)
+
+
+@pytest.mark.parametrize(
+    ("args", "hidden", "shown"), [("--plan=p.toml", "always", "false"), ("select/cp", None, "true")]
+)
+def test_canvas_keeps_a_test_s_answers_and_solutions_from_students(args, hidden, shown):
+    """Canvas shows a question's feedback with the responses, unless `hide_results` is "always"."""
+    Path("p.toml").write_text('[[question]]\nfrom = "select/cp"')
+    said = run("export", "canvas", args, "--variants", 1, "-o", "pool.zip").stderr
+    with zipfile.ZipFile("pool.zip") as archive:
+        (name,) = (x for x in archive.namelist() if x.endswith("assessment_meta.xml"))
+        meta = etree.fromstring(archive.read(name))
+    assert meta.findtext("{*}hide_results") == hidden
+    assert meta.findtext("{*}show_correct_answers") == shown
+    assert ("will see no answers" in said) == bool(hidden)

@@ -18,6 +18,7 @@ from lxml import etree, html
 from moodle_xml_parser.parser import parse_file
 
 from srmdrill import lms
+from srmdrill.base import cores
 from srmdrill.grading.diagnosis import grade
 
 EVERYTHING = [*BANK.topics, "--variants", 1]
@@ -39,6 +40,7 @@ def exported(monkeypatch):
         return item
 
     monkeypatch.setattr(lms, "pose", spy)
+    monkeypatch.setattr(cores, "_usable_cores", lambda: 1)
     return records
 
 
@@ -206,18 +208,27 @@ def test_canvas_packs_each_figure():
             assert PIL.Image.open(archive.open(path)).format == "PNG"
 
 
-def test_each_choice_among_statements_is_answered_statement_by_statement(exported):
+def verdicts(markup):
+    """Each statement's label and verdict, from a table of reasons."""
+    rows = html.fromstring(markup).xpath("//tr[td/b]")
+    return [(row[0].text, re.match(r"\w+", row.findtext("td/b"))[0]) for row in rows]
+
+
+def test_statements_have_every_reason_even_for_a_student_who_leaves_them_blank(exported):
+    """Both systems show a blank answer the general feedback, and that of no choice."""
     args = ["shrinkage/ridge-and-lasso", "--variants", 12, "--seed", 1]
-    questions = moodle(*args)
+    questions, items = moodle(*args), canvas(*args).iter("item")
     assert {record.kind for record in exported} == {"statements", "option"}
-    for question, record in zip(questions, exported, strict=True):
-        truth = ["True" if each.true else "False" for each in record.statements]
+    for question, item, record in zip(questions, items, exported, strict=False):
+        general = question.findtext("generalfeedback/text")
+        truth = [str(each.true) for each in record.statements]
+        for text in (general, item.xpath("string(itemfeedback[@ident='general_fb'])")):
+            assert words(text).startswith(f"The answer is ({record.letter}).")
+            assert [verdict for _, verdict in verdicts(text)] == truth
         for letter, answer in zip("ABCDE", question.findall("answer"), strict=True):
-            verdicts = html.fromstring(answer.findtext("feedback/text")).xpath("//td/b/text()")
-            assert [re.match(r"\w+", each)[0] for each in verdicts] == truth
-            assert sum("backwards" in x for x in verdicts) == len(
-                grade(record, f"({letter})").traps
-            )
+            misjudged = verdicts(answer.findtext("feedback/text"))
+            assert set(misjudged) <= set(verdicts(general))
+            assert len(misjudged) == len(grade(record, f"({letter})").traps)
     assert any(r"\lambda" in x for each in questions for x in each.xpath("answer/text/text()"))
     typeset = canvas(*args).xpath("//response_label//mattext[@texttype='text/html']/text()")
     assert any("equation_image" in each for each in typeset)
