@@ -9,10 +9,10 @@ from srmdrill.grading.numeric import Numeric
 from srmdrill.grading.options import Option
 from srmdrill.grading.record import Record
 from srmdrill.grading.statements import OddOneOut, TrueOnes
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.verdict import Grade, SkillsShown
 from srmdrill.reading.letters import has_several_letters
 
-__all__ = ["Grade", "corrected", "diagnose", "grade", "kind_of"]
+__all__ = ["Grade", "corrected", "diagnose", "grade", "kind_of", "skills_shown"]
 
 _KINDS: dict[str, type[Kind]] = {"number": Numeric, "names": NameSet, "statements": TrueOnes}
 
@@ -42,6 +42,11 @@ def diagnose(record: Record, value: str) -> Grade:
     """The grade of a choice or of a slip's value, written just as the record has it."""
     kind = kind_of(record)
     return _judge(kind, kind.chosen(value))
+
+
+def skills_shown(record: Record, grade: Grade | None) -> SkillsShown:
+    """Return what an answer shows about the record's skills. A skip has no grade."""
+    return kind_of(record).skills_shown(grade) if grade else SkillsShown()
 
 
 def corrected(record: Record) -> Record:

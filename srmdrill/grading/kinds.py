@@ -9,8 +9,9 @@ from msgspec import Struct
 from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS, show_names
 from srmdrill.formula.numbers import Real
+from srmdrill.formula.tree import Node
 from srmdrill.grading.record import Record, Statement
-from srmdrill.grading.verdict import UNEXPLAINED, Grade
+from srmdrill.grading.verdict import UNEXPLAINED, Grade, SkillsShown
 from srmdrill.reading import read_letter, read_names
 
 
@@ -19,6 +20,8 @@ class Reading(Struct, frozen=True):
     """Written as a record writes its answer."""
     number: Real | None = None
     typed: str = ""
+    work: tuple[Node, ...] = ()
+    """Each side of the arithmetic that was typed."""
 
 
 class Truth(Struct, frozen=True):
@@ -33,6 +36,8 @@ class Kind(ABC):
     """Its choices are sentences, so one is spoken of by its letter."""
     lists_statements: ClassVar[bool] = False
     """The prompt ends with its statements."""
+    is_worked: ClassVar[bool] = True
+    """It is worked out from given values. Otherwise its solution goes through each statement."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -61,6 +66,39 @@ class Kind(ABC):
     def _first(self, fits: Callable[[Reading], bool]) -> str:
         lettered = zip(LETTERS, self.record.choices, strict=False)
         return next((letter for letter, choice in lettered if fits(self.chosen(choice))), "")
+
+    @property
+    def accepted(self) -> str:
+        """The right answers in words, where they are more than those that round to the key."""
+        return ""
+
+    @property
+    def margin(self) -> str:
+        """The same in brief, to follow the key in a table."""
+        return ""
+
+    @property
+    def places(self) -> int:
+        """How many decimal places an answer must show."""
+        return 0
+
+    def tolerances(self) -> list[tuple[str, str]]:
+        """Return the answer and then each slip, with how far a plain number may lie from it.
+
+        They are ordered for a system that takes the first match.
+        """
+        return []
+
+    def counts_as(self, text: str, value: str) -> bool:
+        """Return whether `text`, which must be readable, would be right if the key were `value`."""
+        return self.read(text).value == value
+
+    def skills_shown(self, grade: Grade) -> SkillsShown:
+        if grade.verdict == "correct":
+            return SkillsShown(held=self.record.skills)
+        named = [*map(self.record.lasting, grade.traps)]
+        is_certain = grade.double or len(named) == 1
+        return SkillsShown(missed=named) if is_certain else SkillsShown(suspected=named)
 
     def is_decimal(self, most_places: int, most_digits: int) -> bool:
         """Whether the answer can be typed as a plain number of no more than this size."""
@@ -107,13 +145,18 @@ class Kind(ABC):
         """How feedback speaks of a wrong value."""
         return value
 
+    def rules_out(self, reading: Reading, trap: str) -> bool:
+        """Return whether what was typed shows that `trap` was avoided, though its value fits."""
+        return False
+
     def explain(self, reading: Reading) -> Grade:
         """The grade of a reading that is not the answer."""
         record, value = self.record, reading.value
         found = [trap for trap, x in record.traps.items() if x == value]
         found = found or [trap for trap, x in record.traps.items() if self.matches(reading, x)]
         pair = next((x for at, x in record.doubles.items() if self.matches(reading, at)), None)
-        if not found and not pair:
+        found = [trap for trap in found if not self.rules_out(reading, trap)]
+        if not found and (not pair or any(self.rules_out(reading, trap) for trap in pair)):
             return Grade("wrong", value, [], UNEXPLAINED)
         traps = found or [*(pair or ())]
         joint = ", or if you " if found else ", and also "

@@ -3,31 +3,64 @@
 import re
 from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
-from srmdrill.base.errors import Unreadable
+from msgspec.structs import replace
+
+from srmdrill.base.errors import FormulaError, Unreadable
 from srmdrill.formula.digits import show_number
-from srmdrill.formula.numbers import Real, decimal_places, exact, unit, within_rounding
+from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.evaluate import number as evaluated
+from srmdrill.formula.numbers import Real, decimal_places, exact, magnitude, unit, within_rounding
+from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
 from srmdrill.grading.record import reach
 from srmdrill.grading.verdict import Grade, Near
-from srmdrill.reading import read_number
+from srmdrill.reading.numbers import read_number, read_work
+from srmdrill.reading.units import has_currency, has_scale, stated_scale, wanting
 
 _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_WORKED_NUMERAL = re.compile(r"(\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?)")
+_MOST_PARTS = 100
 _NEAR = exact(0.02)
 
 
 class Numeric(Kind):
+    @property
+    def _unit(self) -> str:
+        """The unit that the bank states, or else any scale that the prompt works in."""
+        return self.record.unit or stated_scale(self.record.prompt)
+
+    def read(self, text: str) -> Reading:
+        """Where amounts are in thousands, 32,240 can be 32.24 thousand written out in full."""
+        reading, record = super().read(text), self.record
+        if reading.number is None or (shift := wanting(self._unit).shift) <= 0:
+            return reading
+        if has_scale(text):  # Unless the bank states the unit, the answer may be a plain count.
+            shift = 0 if record.unit else -shift
+        elif not record.unit and not has_currency(text):
+            return reading
+        both = reading, self._reading(reading.number * unit(shift), text, reading.work)
+        values = (record.answer, *record.traps.values())
+        return next((x for value in values for x in both if self.matches(x, value)), reading)
+
     def read_value(self, text: str) -> Reading:
         record = self.record
         signed = any(each.startswith("-") for each in (record.answer, *record.traps.values()))
         rounds = record.places is not None
-        number = read_number(text, unit=record.unit, signed=signed, rounds=rounds)
-        most = max(record.places or 0, len(record.answer.partition(".")[2])) + 4
+        wanted = replace(wanting(self._unit), signed=signed, rounds=rounds, prompt=record.prompt)
+        number, work = read_work(text, wanted)
+        return self._reading(number, text, work)
+
+    def _reading(self, number: Real, text: str, work: tuple[Node, ...]) -> Reading:
+        record, rounds = self.record, self.record.places is not None
+        most = max(self.places, len(record.answer.partition(".")[2])) + 4
         in_decimals = (rounds or "." in record.answer) and decimal_places(number) is None
         is_long = rounds and decimal_places(number, most + 4) is None
-        return Reading(show_number(number, most if in_decimals or is_long else None), number, text)
+        shown = show_number(number, most if in_decimals or is_long else None)
+        return Reading(shown, number, text, work)
 
     def tidied(self) -> dict[str, Any]:
         """An answer that was moved takes its band along."""
@@ -42,35 +75,100 @@ class Numeric(Kind):
         key, far = _decimal(answer), exact(reach(record.accept))
         return {"answer": answer, "accept": (show_number(key - far), show_number(key + far))}
 
+    @property
+    def places(self) -> int:
+        return self.record.places or 0
+
+    @property
+    def _half_unit(self) -> Decimal:
+        return Decimal(0) if self.record.places is None else Decimal(5).scaleb(-self.places - 1)
+
+    @property
+    def accepted(self) -> str:
+        return " to ".join(self.record.accept or ()) if self.margin else ""
+
+    @property
+    def margin(self) -> str:
+        band = self.record.accept
+        is_wide = band and not self.record.choices and reach(band) > self._half_unit
+        return f"±{reach(band):f}" if band and is_wide else ""
+
+    def tolerances(self) -> list[tuple[str, str]]:
+        record, half = self.record, self._half_unit
+        bands = {**record.bands, record.answer: record.accept}
+        values = (record.answer, *record.traps.values(), *record.doubles)
+        key, *slips = {
+            x: max(half, reach(band)) if (band := bands.get(x)) else half
+            for x in values
+            if "/" not in x
+        }.items()
+        # A trap's own value must not be taken for another trap, whose band happens to hold it.
+        held = [
+            (x, half)
+            for i, (x, _) in enumerate(slips)
+            if x not in record.doubles
+            and any(abs(Decimal(x) - Decimal(y)) <= far for y, far in slips[:i])
+        ]
+        return [(value, f"{far:f}") for value, far in (key, *held, *slips)]
+
+    def counts_as(self, text: str, value: str) -> bool:
+        """A rounded value has as wide a band as the key has."""
+        moved = Numeric(replace(self.record, answer=value))
+        moved = Numeric(replace(self.record, **moved.tidied()))
+        return moved.matches(moved.read(text), moved.record.answer)
+
     def is_decimal(self, most_places: int, most_digits: int) -> bool:
         whole, _, part = self.record.answer.lstrip("-").partition(".")
-        digits = len((whole + part).lstrip("0"))
-        return "/" not in whole and len(part) <= most_places and digits <= most_digits
+        return (
+            "/" not in whole and len(part) <= most_places and _digits(whole + part) <= most_digits
+        )
 
     def matches(self, reading: Reading, value: str) -> bool:
         if reading.number is None:
             return reading.value == value
-        return self._counts_as(reading.number, value)
+        return self._is_within(reading.number, value)
 
-    def _counts_as(self, number: Real, value: str) -> bool:
+    def _is_within(self, number: Real, value: str) -> bool:
         record = self.record
         band = record.accept if value == record.answer else record.bands.get(value)
         if band and _decimal(band[0]) <= number <= _decimal(band[1]):
             return True
         return show_number(number, record.places) == value
 
+    def rules_out(self, reading: Reading, trap: str) -> bool:
+        """Another slip can land in a trap's band, so the typed work is held against the trap's.
+
+        Where the trap only puts other values into the right working, such as another t value, work
+        that holds a right one and none of the trap's did not fall for it.
+        """
+        record = self.record
+        if record.places is None or not _is_worked(reading):
+            return False
+        right, slipped = (
+            _WORKED_NUMERAL.split(re.split("[=≈]", record.workings.get(value or "", ""))[0])
+            for value in (record.answer, record.traps.get(trap))
+        )
+        if right[::2] != slipped[::2]:
+            return False
+        changed = [(a, b) for a, b in zip(right[1::2], slipped[1::2], strict=True) if a != b]
+        telling = [a for a, _ in changed if _digits(a) >= 3 and a not in record.prompt]
+        typed = _values_in(reading.work) if telling else []
+        return any(_holds(typed, a) for a in telling) and not any(
+            _holds(typed, b) for _, b in changed
+        )
+
     def explain(self, reading: Reading) -> Grade:
         """A single trap comes first, then a near miss, then a double slip."""
         grade = super().explain(reading)
         if reading.number is None or (grade.traps and not grade.double):
             return grade
-        near, feedback = self._near(reading.number, reading.typed)
+        near, feedback = self._near(reading.number, reading)
         if not near or (near == "rounding" and grade.double):
             return grade
         return Grade("wrong", reading.value, [], feedback, near=near)
 
-    def _near(self, number: Real, typed: str) -> tuple[Near, str]:
-        record, places = self.record, self.record.places
+    def _near(self, number: Real, reading: Reading) -> tuple[Near, str]:
+        record, places, typed = self.record, self.record.places, reading.typed
         if len(found := _THREE_PLACES.findall(typed)) == 1:
             other = found[0].replace(".", "") if "." in found[0] else found[0].replace(",", ".")
             with suppress(Unreadable):
@@ -81,21 +179,55 @@ class Numeric(Kind):
         is_shorter = places and given is not None and given < places and (given or abs(answer) > 1)
         is_shorter = is_shorter and not re.search(rf"\.\d{{{places}}}\D*$", typed)  # As in 1.90.
         if is_shorter and number and within_rounding(answer, number, given or 0):
-            asked = f"{places} decimal place" + "s" * (places != 1)
+            asked = f"{places} decimal place{'' if places == 1 else 's'}"
             value = show_number(number)
             return (
                 "places",
                 f"{value} is right as far as it goes, but the question asks for {asked}.",
             )
-        if "percent" in record.unit and self._counts_as(number * 100, record.answer):
+        if "percent" in record.unit and self._is_within(number * 100, record.answer):
             return "percent", "That is the proportion, but the question asks for a percentage."
-        if 0 < abs(answer) < 1 and self._counts_as(number / 100, record.answer):
+        if 0 < abs(answer) < 1 and self._is_within(number / 100, record.answer):
             return "percent", "That is right as a percentage, but the question asks for a decimal."
+        shift = wanting(self._unit).shift
+        if shift > 0 and not record.unit and self._is_within(number * unit(shift), record.answer):
+            return "scale", f"The amounts are in {self._unit}. Give the answer on that scale."
         if places is not None and abs(number - answer) <= max(abs(answer) * _NEAR, unit(places)):
-            advice = "Keep at least four digits until the end."
-            return "rounding", f"That is close: you probably rounded too early. {advice}"
+            cause = "check each number" if _is_worked(reading) else "you probably rounded too early"
+            return "rounding", f"That is close: {cause}. Keep at least four digits until the end."
         return "", ""
 
 
 def _decimal(text: str) -> Real:
     return exact(Decimal(text))
+
+
+def _digits(numeral: str) -> int:
+    return len(re.sub(r"\D", "", numeral).lstrip("0"))
+
+
+def _is_worked(reading: Reading) -> bool:
+    return any(type(part) is Op and len(part.args) > 1 for x in reading.work for part in walk(x))
+
+
+def _values_in(work: tuple[Node, ...]) -> list[Number]:
+    """Return the numerals of typed work, and the value of each of its parts."""
+    values = []
+    for part in islice((part for side in work for part in walk(side)), _MOST_PARTS):
+        if type(part) is Number:
+            values.append(part)
+        elif not free_names(part):
+            with suppress(FormulaError):
+                values.append(Number(evaluated(part, Scope({}, {}))))
+    return values
+
+
+def _holds(typed: list[Number], numeral: str) -> bool:
+    """Return whether a typed value is `numeral`, to more places or to fewer but three digits."""
+    shown, places = _decimal(numeral.replace(",", "")), len(numeral.partition(".")[2])
+    for each in typed:
+        is_rounded = each.places is not None and magnitude(each.value) + each.places >= 2
+        fewest = min(places, each.places or 0) if is_rounded else places
+        if within_rounding(abs(each.value), shown, fewest):
+            return True
+    return False

@@ -8,7 +8,8 @@ from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS
 from srmdrill.grading.kinds import Kind, Reading
 
-_GROUPING = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_IDLE_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)|,(?= ?[A-Za-z]{2})")
+_ARTICLE = re.compile(r"^\s*(?:an?|the) ", re.IGNORECASE)
 _NUMBER = re.compile(r"(-?\d{1,30}(?:\.\d{1,30})?)(%?)")
 
 
@@ -21,10 +22,11 @@ class Option(Kind):
         return super().read(text)
 
     def read_value(self, text: str) -> Reading:
-        found = [choice for choice in self.record.choices if _bare(choice) == _bare(text)]
-        if len(found) != 1:
-            raise Unreadable("That is not one of the choices. Copy one word for word.")
-        return Reading(found[0])
+        for form in (_bare, _without_article):
+            found = [choice for choice in self.record.choices if form(choice) == form(text)]
+            if len(found) == 1:
+                return Reading(found[0])
+        raise Unreadable("That is not one of the choices. Copy one word for word.")
 
     def tidied(self) -> dict[str, Any]:
         return {"answer": self.read(self.record.answer).value}
@@ -45,4 +47,8 @@ def _number(text: str) -> Decimal | None:
 
 
 def _bare(text: str) -> str:
-    return "".join(_GROUPING.sub("", text[:10_000]).casefold().split()).rstrip(".")
+    return "".join(_IDLE_COMMA.sub("", text[:10_000]).casefold().split()).rstrip(".")
+
+
+def _without_article(text: str) -> str:
+    return _bare(_ARTICLE.sub("", text))

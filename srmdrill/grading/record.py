@@ -4,7 +4,8 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import force_setattr
+
+from srmdrill.base.names import topic_of
 
 _Decimal = Annotated[str, Meta(pattern=r"^-?[0-9]{1,1000}(\.[0-9]{1,30})?$")]
 Band = tuple[_Decimal, _Decimal]
@@ -36,7 +37,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     answer: str
     traps: dict[str, str]
     solution: str
-    kind: Literal["number", "names", "option", "statements", ""] = ""
+    kind: Literal["number", "names", "option", "statements"]
     area: str | UnsetType | None = UNSET
     choices: tuple[str, ...] = ()
     letter: str = ""
@@ -63,15 +64,16 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     area_title: str = ""
     """These two are set in a key file."""
 
-    def __post_init__(self) -> None:
-        if not self.kind:  # A key file of format 1 does not say.
-            force_setattr(self, "kind", "names" if self.names else "number")
-
     @property
     def tries(self) -> int:
         """Feedback on statements gives the answer away."""
         return 1 if self.statements else 2
 
+    @property
+    def skills(self) -> list[str]:
+        """The traps or ideas that it tests, under the names that progress tracks."""
+        return [*map(self.lasting, self.traps), *(each.idea for each in self.statements)]
+
     def lasting(self, trap: str) -> str:
         """The name under which a trap is tracked. Two topics' own traps never share one."""
-        return f"{self.id.partition('/')[0]}/{trap}" if trap in self.local else trap
+        return f"{topic_of(self.id)}/{trap}" if trap in self.local else trap

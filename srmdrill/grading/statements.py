@@ -7,7 +7,7 @@ from itertools import combinations
 from srmdrill.base.names import LETTERS, NOT_GIVEN, NUMERALS, show_names, split_names
 from srmdrill.grading.kinds import Kind, Reading, Truth
 from srmdrill.grading.options import Option
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.verdict import Grade, SkillsShown
 from srmdrill.reading import read_statements
 
 _AS_A_DECIMAL = re.compile(r"([123])[.,](?:([123])|0)0*")
@@ -30,6 +30,7 @@ class TrueOnes(Kind):
     """Which of I, II and III are true."""
 
     is_worded = lists_statements = True
+    is_worked = False
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -69,6 +70,12 @@ class TrueOnes(Kind):
         held = split_names(reading.value)
         return _backwards(reading.value, [x for x in self.truths if x.true != (x.label in held)])
 
+    def skills_shown(self, grade: Grade) -> SkillsShown:
+        """A list of the true ones judges all three statements."""
+        if not grade.traps:
+            return super().skills_shown(grade)
+        return SkillsShown([x for x in self.record.skills if x not in grade.traps], grade.traps)
+
     def forgiven(self, grade: Grade, shares: Mapping[str, float]) -> float:
         """The fifth choice stands for the best of the lists that the other four leave out."""
         if grade.value != NOT_GIVEN:
@@ -79,6 +86,8 @@ class TrueOnes(Kind):
 
 class OddOneOut(Option):
     """Which one of five is true, or is not. A wrong choice misjudges itself and the right one."""
+
+    is_worked = False
 
     @property
     def truths(self) -> list[Truth]:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Verdict = Literal["correct", "trapped", "wrong", "unreadable", "blank"]
-Near = Literal["", "places", "separator", "percent", "rounding"]
+Near = Literal["", "places", "separator", "scale", "percent", "rounding"]
 
 UNEXPLAINED = "That is not the answer, and no usual mistake gives it."
 
@@ -25,4 +25,13 @@ class Grade(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def costs_no_try(self) -> bool:
-        return self.verdict == "unreadable" or self.near in ("places", "separator")
+        return self.verdict == "unreadable" or self.near in ("places", "separator", "scale")
+
+
+class SkillsShown(Struct, frozen=True):
+    """What one answer shows about its question's skills. Of any other skill it shows nothing."""
+
+    held: list[str] = []
+    missed: list[str] = []
+    suspected: list[str] = []
+    """One of these was missed, but the answer does not show which."""

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from srmdrill.base.errors import BankError, Blame, FormulaError
 from srmdrill.base.names import LETTERS, Names, is_name, show_names
@@ -15,7 +15,6 @@ from srmdrill.formula.evaluate import Scope, evaluate
 from srmdrill.formula.values import Value
 from srmdrill.formula.working import Working
 from srmdrill.prose.render import Dialect, Renderer
-from srmdrill.questions.band import Band
 from srmdrill.questions.method import Method
 from srmdrill.questions.schema import CalculationSpec
 
@@ -24,6 +23,16 @@ if TYPE_CHECKING:
 
 Answer = Any
 """A number, a set of names, or the text of an option."""
+
+
+class Tolerance(Protocol):
+    """The values that count as an answer, where they are more than the answer itself."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it takes in everyone who rounds with care, and lies clear of every trap."""
+
+    def holds(self, value: Answer) -> bool: ...
 
 
 class Answers(ABC):
@@ -53,14 +62,19 @@ class Answers(ABC):
     ) -> list[Answer]:
         """`misreadings` are the answers to the same question with one number changed."""
 
-    def band(self, scope: Scope) -> Band | None:
+    def band(self, case: "Case") -> Tolerance | None:
+        """Return the tolerance of the case's answer, or None if only that answer is right."""
         return None
+
+    def trap_bands(self, case: "Case") -> dict[str, tuple[str, str]]:
+        """Return the same for each trap's value, as a record stores it."""
+        return {}
 
     def fields(self, case: "Case") -> dict[str, Any]:
         """What a record says of this kind."""
         return {}
 
-    def closing(self, case: "Case") -> str:
+    def closing(self, case: "Case", unit: str) -> str:
         """How the answer is to be given, where there are no choices."""
         return ""
 
@@ -97,7 +111,7 @@ class NameAnswers(Answers):
     def fields(self, case: "Case") -> dict[str, Any]:
         return {"names": self._names(case)}
 
-    def closing(self, case: "Case") -> str:
+    def closing(self, case: "Case", unit: str) -> str:
         names = ", ".join(self._names(case))
         return f"List all that apply from {names}, with commas between them, or write none."
 

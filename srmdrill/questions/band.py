@@ -42,6 +42,9 @@ class Band(Struct, frozen=True):
     is_sound: bool = True
     """It takes in everyone who carries four digits, and lies clear of every trap."""
 
+    def holds(self, value: Real) -> bool:
+        return bool(abs(value - self.key) <= self.reach)
+
     def clear_of(self, traps: Iterable[Real], places: int) -> "Band":
         """The band, cut short of the nearest trap."""
         gap = min((abs(trap - self.key) for trap in traps), default=None)

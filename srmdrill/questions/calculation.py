@@ -10,14 +10,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from srmdrill.base.errors import BankError, Blame, Undefined, suggest
-from srmdrill.document.blocks import Document, Line, Maths, Paragraph, Picture
+from srmdrill.base.names import topic_of
+from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain_line
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real
-from srmdrill.formula.tree import Op, is_op, length, walk
+from srmdrill.formula.tree import Op, walk
 from srmdrill.grading.record import Record
 from srmdrill.grading.verdict import Grade
-from srmdrill.prose.helpers import MAX_OUTPUT
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import Answer
 from srmdrill.questions.case import Case
@@ -25,7 +25,6 @@ from srmdrill.questions.context import Context
 from srmdrill.questions.distinct import distinct
 from srmdrill.questions.kinds import answers_for
 from srmdrill.questions.method import Method
-from srmdrill.questions.number_answers import ends
 from srmdrill.questions.parameters import to_json
 from srmdrill.questions.question import Question, new_style
 from srmdrill.questions.sampling import Sampler
@@ -38,6 +37,10 @@ from srmdrill.statistics.distributions import TABLED
 class Calculation(Question):
     def __init__(self, id: str, spec: CalculationSpec, context: Context) -> None:
         super().__init__(id, spec, context)
+        if spec.places is not None and spec.digits is None:
+            spec = replace(spec, digits=context.shared.digits)
+        common = context.common_traps if spec.format > 1 else spec.traps
+        self.skills = {x if x in common else f"{topic_of(id)}/{x}": x for x in spec.traps}
         self.spec, self.method = spec, Method(self.file, spec, context.language)
         self.answers = answers_for(self.method, spec, context.dialect(spec.format))
         self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers, context)
@@ -61,7 +64,7 @@ class Calculation(Question):
     def fresh(
         self, rng: Random, showing: Collection[str] = (), choice: bool = False
     ) -> Iterator["Calculated"]:
-        cases = distinct(self.sampler, rng, showing)
+        cases = distinct(self.sampler, rng, [self.skills.get(name, name) for name in showing])
         return (self.pose(case, rng, choice=choice) for case in cases)
 
     def pose(self, case: Case, rng: Random, *, choice: bool = False) -> "Calculated":
@@ -90,6 +93,11 @@ class Calculated(Variant):
         return dict(self.case.traps)
 
     @property
+    def skills(self) -> list[str]:
+        tracked = {trap: skill for skill, trap in self.question.skills.items()}
+        return [tracked[trap] for trap in self.case.traps]
+
+    @property
     def instruction(self) -> str:
         return "a letter" if self.choice else self.case.answers.instruction
 
@@ -100,10 +108,17 @@ class Calculated(Variant):
         return Blame(self.question.file, key)
 
     @cached_property
+    def unit(self) -> str:
+        if not (unit := self.question.spec.unit):
+            return ""
+        with Budget(), self._blame("unit"):
+            return plain_line(self._renderer().line(unit))
+
+    @cached_property
     def prompt_blocks(self) -> Document:
         blocks = self.question.wording.say(self._renderer(), "prompt", self.question.spec.prompt)
         with Budget():
-            closing = "" if self.choice else self.case.answers.closing(self.case)
+            closing = "" if self.choice else self.case.answers.closing(self.case, self.unit)
         return (*blocks, Paragraph((closing,))) if closing else blocks
 
     @cached_property
@@ -141,7 +156,7 @@ class Calculated(Variant):
         case, answers = self.case, self.case.answers
         traps = {trap: answers.text(value) for trap, value in case.traps.items()}
         with Budget(), self._blame("steps.answer"):
-            return {"kind": answers.kind, "traps": traps, **answers.fields(case)}
+            return {"kind": answers.kind, "traps": traps, "unit": self.unit, **answers.fields(case)}
 
     @cached_property
     def mistake_lines(self) -> dict[str, Line]:
@@ -155,19 +170,14 @@ class Calculated(Variant):
         case, text, question = self.case, self.case.answers.text, self.question
         mistakes = {trap: plain_line(line) for trap, line in self.mistake_lines.items()}
         with Budget(), self._blame("traps"):
-            values = [case.answer, *case.traps.values()]
-            bands = filter(None, map(case.answers.band, case.slipped.values()))
-            widths = {text(band.key): ends(band.halfway_to(values)) for band in bands}
-        is_scoped = question.spec.format > 1
+            bands = case.answers.trap_bands(case)
         return replace(
             self._key,
             title=self.title,
             mistakes=mistakes,
-            bands=widths,
+            bands=bands,
             doubles={text(value): pair for value, pair in case.doubles.items()},
-            local=tuple(
-                x for x in mistakes if is_scoped and x not in question.context.common_traps
-            ),
+            local=tuple(trap for trap in mistakes if trap not in question.skills),
         )
 
     def feedback(self, grade: Grade) -> Document:
@@ -185,7 +195,6 @@ class Calculated(Variant):
             return ()
         with Budget(), self._blame("steps.answer"):
             try:
-                tree = self.question.wording.working(case, case.method.slipped(case.scope, *traps))
+                return self.question.wording.line(case, case.method.slipped(case.scope, *traps))
             except Undefined:
                 return ()
-            return (Maths(tree),) if is_op(tree, "compare") and length(tree) <= MAX_OUTPUT else ()

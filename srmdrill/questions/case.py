@@ -6,8 +6,7 @@ from functools import cached_property
 from srmdrill.base.errors import Blame, Undefined
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.values import Value
-from srmdrill.questions.answers import Answer, Answers
-from srmdrill.questions.band import Band
+from srmdrill.questions.answers import Answer, Answers, Tolerance
 
 
 class Case:
@@ -44,10 +43,9 @@ class Case:
         return len(apart) - len({self.traps[trap] for trap in apart if trap in self.traps})
 
     @cached_property
-    def band(self) -> Band | None:
+    def band(self) -> Tolerance | None:
         """The values that count as the answer, if it is rounded."""
-        band = self.answers.band(self.scope)
-        return band and band.clear_of(self.traps.values(), self.answers.spec.places or 0)
+        return self.answers.band(self)
 
     @property
     def is_sound(self) -> bool:
@@ -62,7 +60,7 @@ class Case:
                 value = self.answers.value(self.method.slipped(self.scope, *pair))
             except Undefined:
                 continue
-            passes = self.band and abs(value - self.answer) <= self.band.reach
+            passes = self.band and self.band.holds(value)
             if not passes and value != self.answer and value not in self.traps.values():
                 found.setdefault(value, []).append(pair)
         return {value: pairs[0] for value, pairs in found.items() if len(pairs) == 1}

@@ -6,13 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from srmdrill.base.errors import BankError, Blame, FormulaError
-from srmdrill.document.text import plain_line
+from srmdrill.base.errors import BankError, FormulaError
 from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.numbers import Real, exact, is_unwieldy, rounded, settled, unit
-from srmdrill.formula.working import Working
-from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import Answers
 from srmdrill.questions.band import Band, band_of
 from srmdrill.questions.exact_choices import Counts
@@ -30,7 +27,7 @@ class NumberAnswers(Answers):
     def suited_to(self, scope: Scope) -> Answers:
         """With as many more places as a small answer needs to keep its `digits`."""
         places, digits = self.spec.places, self.spec.digits
-        if places is None or digits is None or not isinstance(value := scope["answer"], Real):
+        if places is None or not digits or not isinstance(value := scope["answer"], Real):
             return self
         whole = rounded(value, _MOST_PLACES)
         while (key := rounded(value, places)) != whole and abs(key) < unit(places + 1 - digits):
@@ -51,25 +48,28 @@ class NumberAnswers(Answers):
     def text(self, answer: Real) -> str:
         return show_number(answer, self.spec.places)
 
-    def band(self, scope: Scope) -> Band | None:
-        if self.spec.places is None:
+    def band(self, case: "Case") -> Band | None:
+        if (places := self.spec.places) is None:
             return None
-        return band_of(self.method, scope, self.spec.places, self.spec)
+        band = band_of(self.method, case.scope, places, self.spec)
+        return band.clear_of(case.traps.values(), places)
+
+    def trap_bands(self, case: "Case") -> dict[str, tuple[str, str]]:
+        if (places := self.spec.places) is None:
+            return {}
+        values = [case.answer, *case.traps.values()]
+        bands = (band_of(self.method, x, places, self.spec) for x in case.slipped.values())
+        return {self.text(band.key): _ends(band.halfway_to(values)) for band in bands}
 
     def fields(self, case: "Case") -> dict[str, Any]:
-        accept = ends(case.band) if case.band else None
-        return {"places": self.spec.places, "unit": self._unit(case), "accept": accept}
+        accept = _ends(case.band) if isinstance(case.band, Band) else None
+        return {"places": self.spec.places, "accept": accept}
 
-    def closing(self, case: "Case") -> str:
+    def closing(self, case: "Case", unit: str) -> str:
         if (places := self.spec.places) is None:
-            return "Give the exact value, as a fraction." * ("/" in self.text(case.answer))
-        to = f"{places} decimal place" + "s" * (places > 1) if places else "a whole number"
-        is_percent = "percent" in self._unit(case)
-        return f"Give a percentage, rounded to {to}." if is_percent else f"Round to {to}."
-
-    def _unit(self, case: "Case") -> str:
-        with Blame(self.method.file, "unit"):
-            return plain_line(Renderer(self.dialect, Working(case.scope)).line(self.spec.unit))
+            return "Give the exact value, as a fraction." if "/" in self.text(case.answer) else ""
+        to = {0: "a whole number", 1: "1 decimal place"}.get(places, f"{places} decimal places")
+        return f"Give a percentage, rounded to {to}." if "percent" in unit else f"Round to {to}."
 
     def _fillers(self, case: "Case") -> Sequence[Any]:
         values = self._listed("fillers", self.spec.fillers or [], case.scope)
@@ -89,11 +89,11 @@ class NumberAnswers(Answers):
             if self.spec.bounds
             else (None, None)
         )
-        if case.band and self.spec.places is not None:
+        if isinstance(case.band, Band) and self.spec.places is not None:
             likely = [rounded(x, self.spec.places) for x in self._fillers(case)]
             return spaced_choices(case.band, self.spec.places, slips, likely, (low, high), rng)
         return Counts(case.answer, slips, len(case.traps), (low, high), misreadings, rng).choose()
 
 
-def ends(band: Band) -> tuple[str, str]:
+def _ends(band: Band) -> tuple[str, str]:
     return show_number(band.key - band.reach), show_number(band.key + band.reach)

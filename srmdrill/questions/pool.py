@@ -29,6 +29,7 @@ class StatementPool(Question):
     def __init__(self, id: str, spec: PoolSpec, context: Context) -> None:
         super().__init__(id, spec, context)
         self.spec, self.ideas = spec, [*map(self.idea_id, spec.ideas)]
+        self.skills = dict(zip(self.ideas, spec.ideas, strict=True))
         self.apart: dict[str, set[str]] = {name: {name} for name in spec.ideas}
         for name, idea in spec.ideas.items():
             with Blame(self.file, f"ideas.{name}"):
@@ -57,7 +58,7 @@ class StatementPool(Question):
         self, rng: Random, showing: Collection[str] = (), choice: bool = False
     ) -> Iterator[Stated]:
         dealt, seen, repeats = Counter[str](), set[Hand](), 0
-        wanted = [name for name in self.spec.ideas if self.idea_id(name) in showing]
+        wanted = [name for skill, name in self.skills.items() if skill in showing]
         while repeats < _PATIENCE:
             repeats += 1
             if (hand := self._deal(rng, dealt, wanted)) not in seen:

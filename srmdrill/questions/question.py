@@ -27,6 +27,8 @@ class Question(ABC):
         self.deciding = self.parameters
         """The parameters that the answer depends on."""
         self.ideas: list[str] = []
+        self.skills: dict[str, str] = {}
+        """Each trap or idea under the name that progress tracks, with its name in the file."""
 
     @property
     def needs_tables(self) -> bool:
@@ -40,7 +42,7 @@ class Question(ABC):
     def fresh(
         self, rng: Random, showing: Collection[str] = (), choice: bool = False
     ) -> Iterator[Variant]:
-        """Variants, no two alike, each with one of the traps or ideas in `showing` if it can be."""
+        """Variants, no two alike, each with one of the skills in `showing` if it can be."""
 
     def draw(
         self, seed: Seed = None, *, given: Mapping[str, object] = {}, choice: bool = False

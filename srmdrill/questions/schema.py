@@ -3,9 +3,11 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 FORMAT = 2
 
+Digits = Annotated[int, Meta(ge=0, le=10)]
 Formula = str | int | float
 Wordings = str | Annotated[list[str], Meta(min_length=1)]
 """Prose, or a list of alternatives of which one is drawn."""
@@ -52,12 +54,13 @@ class CalculationSpec(_Spec, frozen=True):
     parameters: dict[str, ParameterSpec] = {}
     symbols: dict[str, str] = {}
     traps: dict[str, dict[str, Formula]] = {}
+    comparison: str = ""
     hints: list[str] = []
     require: list[str] = []
     draw_when: list[str] = []
     may_coincide: list[str] = []
     places: Annotated[int, Meta(ge=0, le=10)] | None = None
-    digits: Annotated[int, Meta(ge=1, le=10)] | None = None
+    digits: Digits | None = None
     tolerance: (
         Annotated[float, Meta(ge=0, le=1e12)]
         | Annotated[str, Meta(pattern=r"^[0-9]{1,2}(\.[0-9]{1,6})?%$")]
@@ -125,6 +128,7 @@ class SharedSpec(_Spec, frozen=True):
 
     format: int = 1
     order: list[str] = []
+    digits: Digits | None = None
     parameters: dict[str, ParameterSpec] = {}
     traps: dict[str, TrapSpec] = {}
     phrases: dict[str, Wordings] = {}
@@ -135,6 +139,7 @@ class SharedSpec(_Spec, frozen=True):
     def over(self, outer: "SharedSpec") -> "SharedSpec":
         """Ours, and whatever else `outer` has."""
         return SharedSpec(
+            digits=outer.digits if self.digits is None else self.digits,
             parameters=outer.parameters | self.parameters,
             traps=outer.traps | self.traps,
             phrases=outer.phrases | self.phrases,
@@ -155,6 +160,10 @@ class AreaSpec(_Spec, frozen=True):
 class BankSpec(SharedSpec, frozen=True):
     areas: dict[str, AreaSpec] = {}
     groups: dict[str, list[str]] = {}
+
+    def over(self, outer: SharedSpec) -> SharedSpec:
+        """How one bank rounds its answers never depends on another."""
+        return super().over(replace(outer, digits=None))
 
 
 class TopicSpec(SharedSpec, frozen=True):

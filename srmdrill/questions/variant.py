@@ -97,6 +97,11 @@ class Variant(ABC):
         return []
 
     @property
+    def skills(self) -> list[str]:
+        """The traps or ideas that it tests, under the names that progress tracks."""
+        return self.ideas
+
+    @property
     def mistake_lines(self) -> dict[str, Line]:
         return {}
 
@@ -129,7 +134,7 @@ class Variant(ABC):
     def grade(self, text: str) -> Grade:
         from srmdrill.grading.diagnosis import grade  # Drawing alone needs no reader.
 
-        return grade(self.diagnosis, text)
+        return grade(self.record, text)
 
     @cached_property
     def prompt(self) -> str:
@@ -196,7 +201,7 @@ class Variant(ABC):
 
     @cached_property
     def diagnosis(self) -> Record:
-        """All that it takes to grade an answer and name its mistake, without the prose."""
+        """All that it takes to name the mistake behind a value, without the prose."""
         return replace(self._key, title=self.title)
 
     @cached_property

@@ -3,14 +3,14 @@
 from functools import partial
 
 from srmdrill.base.errors import BankError, Blame, FormulaError, Undefined
-from srmdrill.document.blocks import Document, Line, Picture
+from srmdrill.document.blocks import Document, Line, Maths, Picture
 from srmdrill.document.text import plain_line
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.limits import Budget
-from srmdrill.formula.tree import Name, Node, Text, op
+from srmdrill.formula.tree import Name, Node, Op, Text, is_op, length, op
 from srmdrill.formula.values import same
 from srmdrill.formula.working import Working
-from srmdrill.prose.helpers import maths
+from srmdrill.prose.helpers import MAX_OUTPUT, maths
 from srmdrill.prose.images import image_helper
 from srmdrill.prose.picture import picture_of
 from srmdrill.prose.render import Renderer
@@ -23,6 +23,16 @@ from srmdrill.questions.schema import Wordings
 
 def _places(case: Case, step: str) -> int | None:
     return case.answers.spec.places if step == "answer" else None
+
+
+def _underlying(formula: Node, scope: Scope) -> Node:
+    """Where a formula only passes on another step's value, return the formula of that step."""
+    match formula:
+        case Op("if", (test, then, otherwise)):
+            return _underlying(then if number(test, scope) else otherwise, scope)
+        case Name(name) if name in scope.formulas:
+            return _underlying(scope.formulas[name], scope)
+    return formula
 
 
 class Wording:
@@ -81,6 +91,17 @@ class Wording:
     def working(self, case: Case, scope: Scope, step: str = "answer", *before: Node) -> Node:
         """`scope` is the case's own, or one with slips in it."""
         return self._working(scope).numbers(scope.formulas[step], _places(case, step), *before)
+
+    def line(self, case: Case, scope: Scope) -> Line:
+        """Return one line that shows how `scope` reaches its answer, if there is any to show."""
+        if self.spec.comparison:
+            extras = {"working": Lookup(self.method.steps, partial(self.working, case, scope))}
+            renderer = Renderer(self.dialect, self._working(scope), extras)
+            with Blame(self.file, "comparison"):
+                return renderer.line(self.spec.comparison)
+        working, formula = self._working(scope), _underlying(scope.formulas["answer"], scope)
+        tree = working.numbers(formula, _places(case, "answer"))
+        return (Maths(tree),) if is_op(tree, "compare") and length(tree) <= MAX_OUTPUT else ()
 
     def _name(self, step: str) -> list[Node]:
         """A step is called by its symbol, and by nothing if it has none."""

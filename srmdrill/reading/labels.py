@@ -13,9 +13,7 @@ _JOINT = re.compile(
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f∑#])"
 _WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|\d|'(?:[a-z]+)?)*")
 _NUMBER = r"-?\d*\.?\d+"
-_NOT_NAMES = "|".join(
-    [*sorted(known.FUNCTIONS.keys() - {"power"}), "log", "log2", "log10", "logit"]
-)
+_NOT_NAMES = "|".join(sorted(known.FUNCTION_WORDS))
 
 _ORNAMENTS = re.compile(r"\\(?:wide)?(?:hat|bar|tilde|overline)|[\\$\"`\u0300-\u036f]")
 _SCRIPT = re.compile(r"(?<=[\w})]) ?_(?:\{[^{}]*\}|\([^()]*\)|\d*\.\d+(?:,\d+)?|\w+)")
@@ -46,19 +44,9 @@ _HARMLESS = re.compile(
 )
 _BETWEEN_WORDS = re.compile(r"(?<=\w)(?: ?[-/] ?(?=[^\W\d])|[*^](?= ?$))|[ .,;]|\((?=\w)|(?<=\w)\)")
 
-_SCALING = known.words(f"""
-    {" ".join(known.SCALES)} hundreds thousands millions billions tens dozen dozens cents half
-    halved twice double doubled triple thrice third_of times plus minus negative neg negated
-    opposite divided multiplied square squared cube cubed root inverse reciprocal complement
-    absolute magnitude {_NOT_NAMES.replace("|", " ")} logarithm 000 000s
-""") - {"c", "binomial", "choose", "of", "natural"}
-_DOUBTING = known.words("""
-    not no never cannot dont isnt doesnt cant wont neither nor except but wrong incorrect doubt
-    unless or either than mistake instead
-""")
 _FALLING = known.FALLS - {"lower"}
 _NEVER_LAST = known.REFUSALS.keys() - known.words("max min maximum minimum") | {"over", "to"}
-_NO_SYMBOLS = _DOUBTING | _SCALING | known.MEASURES.keys() | {"in", "per", "pct"}
+_NO_SYMBOLS = known.DOUBTING | known.SCALING | known.MEASURES.keys() | {"in", "per", "pct"}
 _PERCENT = re.compile(r"%|\bper ?cent|\bpct\b")
 
 _FUNCTION_WORD = re.compile(r"\b(?:ln|exp|sqrt|sum|log|frac)\b")
@@ -108,8 +96,8 @@ def _is_name(label: str, after: str, wanted: Wanted) -> bool:
         and all(map(_WORD.fullmatch, words))
         and words[-1] not in _NEVER_LAST
         and not any(
-            word in _SCALING
-            or word in _DOUBTING
+            word in known.SCALING
+            or word in known.DOUBTING
             or word in known.NUMBER_WORDS
             or word.endswith("n't")
             or (wanted.signed and word in _FALLING)
@@ -123,7 +111,7 @@ def _called(call: re.Match[str]) -> str:
     """A name's brackets hold what it is of, as in `P(Y = 1)`. Others stay, to be judged."""
     head, inside = call["head"], call["inside"]
     is_product = len(head) == 1 and re.search(rf"[-+] ?{head}\b|\b{head} ?[-+]", inside)
-    is_unit = _SCALING.intersection(re.findall(r"\w+", _HARMLESS.sub("", inside))) or re.match(
+    is_unit = known.SCALING.intersection(re.findall(r"\w+", _HARMLESS.sub("", inside))) or re.match(
         r"(?:in )?%|x ?10", inside
     )
     is_remark = call["gap"] and len(head) > 4 and not re.fullmatch(r"\d\d%|\w+ ?= ?[\d.]+", inside)

@@ -1,15 +1,13 @@
 """Sound arithmetic that is as likely to mean something else, and so is refused."""
 
-import re
 from itertools import pairwise
 
 from srmdrill.base.errors import Unreadable
 from srmdrill.formula.tree import Number
 from srmdrill.reading.tokens import Piece
-from srmdrill.reading.units import Wanted
-from srmdrill.reading.vocabulary import CURRENCY_SIGNS, EQUATING
+from srmdrill.reading.units import Wanted, has_currency
+from srmdrill.reading.vocabulary import EQUATING
 
-_MONEY = re.compile(f"[{CURRENCY_SIGNS}]|usd|dollar")
 _BESIDE_A_TERM = ("", "_EQUALS", "_PLUS", "_MINUS")
 _SIGN = "Type just the number, with its sign if it has one."
 
@@ -67,9 +65,9 @@ def _as_a_loss(maths: list[Piece], text: str, wanted: Wanted) -> str:
         is_factor = before.kind in ("FUNCTION", "_BESIDE") or after == "_BESIDE"
         is_count = numeral.isdigit() and end == i + 2 and not (wanted.signed or wanted.rounds)
         if (
-            (is_side and (not is_count or _MONEY.search(text) or wanted.asks_for_money))
+            (is_side and (not is_count or has_currency(text) or wanted.asks_for_money))
             or (is_term and "," in numeral)
-            or (_MONEY.search(inside) and not is_factor)
+            or (has_currency(inside) and not is_factor)
         ):
             return f"Brackets round {numeral} could make it negative. {_SIGN}"
     return ""

@@ -1,5 +1,7 @@
 """Reading a typed number."""
 
+from msgspec.structs import replace
+
 from srmdrill.base.errors import Unreadable
 from srmdrill.formula.digits import show_number
 from srmdrill.formula.limits import Budget
@@ -26,14 +28,20 @@ def read_number(
     text: str, *, unit: str | None = "", signed: bool = False, rounds: bool = False
 ) -> Real:
     """The same, for a question with a `unit`, whose answer may be negative, or that `rounds`."""
-    wanted = wanting(unit, signed, rounds)
-    text = without_labels(normalise(text), wanted)
+    return read_work(text, replace(wanting(unit), signed=signed, rounds=rounds))[0]
+
+
+def read_work(text: str, wanted: Wanted) -> tuple[Real, tuple[Node, ...]]:
+    """Return the number that `text` means, and each side of the work that it shows."""
+    text = without_labels(wanted.without_unit(normalise(text)), wanted)
     with refusing_faults(), Budget():
         pieces = unwrap(scan(text), text, wanted)
-        answer = _answer(parse_sides(pieces, text), pieces, wanted)
-    if answer.irrational and not rounds:
+        answer = _answer(sides := parse_sides(pieces, text), pieces, wanted)
+    if not answer.irrational:
+        return answer.value, sides
+    if not wanted.rounds:
         raise Unreadable(f"That is {_brief(answer.value)}, but not exactly. Type an exact number.")
-    return rounded(answer.value, _IRRATIONAL_PLACES) if answer.irrational else answer.value
+    return rounded(answer.value, _IRRATIONAL_PLACES), sides
 
 
 def _answer(nodes: tuple[Node, ...], pieces: list[Piece], wanted: Wanted) -> Side:
@@ -78,11 +86,20 @@ def _shifts(pieces: list[Piece], unit: int) -> list[list[int]]:
         return [[0 if each else bare for each in marked] for bare in (0, -2)[: 1 + is_scaled]]
     if unit < 0 and marked[-1] and _is_scaled_twice(sides[-1]):
         raise Unreadable("With both % and 100, the scale is unclear. Type the percentage itself.")
+    if unit > 0 and _ends_a_sum(sides[-1]):
+        raise Unreadable(f"It is unclear how much '{sides[-1][-1].text}' applies to. Add brackets.")
     return [[-unit if each else bare for each in marked] for bare in (0, -unit)]
 
 
 def _is_mark(piece: Piece, unit: int) -> bool:
     return piece.kind == "_PERCENT" if unit <= 0 else any(word in piece.text for word in SCALES)
+
+
+def _ends_a_sum(side: list[Piece]) -> bool:
+    """In `13.8 + 11.6 thousand`, the only scale may be meant for both terms."""
+    kinds = [piece.kind for piece in side]
+    is_alone = kinds[-2:] == ["NUMBER", "SCALE"] and kinds.count("SCALE") == 1
+    return is_alone and not {"_PLUS", "_MINUS"}.isdisjoint(kinds[1:])
 
 
 def _is_scaled_twice(side: list[Piece]) -> bool:

@@ -152,7 +152,7 @@ def _word(word: str, start: int, last: Piece | None, text: str, end: int) -> Pie
 
 
 def _spoken(words: str, start: int, last: Piece | None) -> Piece:
-    if words in known.SCALES and last is not None and last.kind == "NUMBER":
+    if words in known.SCALES and last is not None and last.kind in ("NUMBER", "_CLOSE"):
         return Piece("SCALE", words, start, known.SCALES[words])
     whole, _, part = re.sub("^a ", "one ", words).replace(",", "").partition(" point ")
     *digits, scale = part.split() or [""]

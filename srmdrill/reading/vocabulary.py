@@ -145,6 +145,25 @@ LESSENING = words("fewer fewer_than less less_than")
 FALLS = words("decrease decreases decreased drop drops fall falls decline reduction lower down")
 """Words that may or may not stand for a minus sign."""
 
+FUNCTION_WORDS = words("log log2 log10 logit") | FUNCTIONS.keys() - {"power"}
+
+SCALING = words("""
+    hundreds thousands millions billions tens dozen dozens cents half halved twice double doubled
+    triple thrice third_of times plus minus negative neg negated opposite divided multiplied square
+    squared cube cubed root inverse reciprocal complement absolute magnitude logarithm 000 000s
+""").union(SCALES, " ".join(FUNCTION_WORDS).split()) - words("c binomial choose of natural")
+"""Words that make a number some function of the answer."""
+
+FRACTIONS = words("""
+    halves third fourth fifth sixth seventh eighth ninth tenth twelfth hundredth thousandth
+""")
+
+DOUBTING = words("""
+    not no never cannot dont isnt doesnt cant wont neither nor except but wrong incorrect doubt
+    unless or either than mistake instead
+""")
+"""Words that deny a number, or offer another."""
+
 SUBTRAHENDS = words(
     "the a an its our null empty intercept full starting start initial base baseline"
 )

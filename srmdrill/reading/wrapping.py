@@ -27,7 +27,7 @@ def unwrap(pieces: list[Piece], text: str, wanted: Wanted) -> list[Piece]:
         if piece.text == "or" and numbers[0] < i < numbers[-1]:
             piece.kind = "_EQUALS"  # 15% or 0.15
         elif piece.kind == "WORD" and not wanted.takes(piece.text):
-            _check_word(pieces, i, i > numbers[-1], wanted.signed)
+            _check_word(pieces, i, i > numbers[-1], wanted)
     maths = [i for i, piece in enumerate(pieces) if piece.kind not in _PROSE]
     while pieces[maths[0]].kind == "_EQUALS":
         del maths[0]
@@ -69,7 +69,7 @@ def _demote_punctuation(pieces: list[Piece], text: str, first: int, last: int) -
             piece.kind = "MARK"
 
 
-def _check_word(pieces: list[Piece], i: int, follows: bool, signed: bool) -> None:
+def _check_word(pieces: list[Piece], i: int, follows: bool, wanted: Wanted) -> None:
     word = pieces[i].text
     if len(word) == 1 and word.isalpha():
         before = pieces[i - 1].kind if i else "MARK"
@@ -87,12 +87,14 @@ def _check_word(pieces: list[Piece], i: int, follows: bool, signed: bool) -> Non
         return
     subtracts = word == "less" and any(x.text in known.SUBTRAHENDS for x in pieces[i + 1 : i + 2])
     lessens = follows and word in known.LESSENING and not subtracts
-    if lessens and not signed:
+    if lessens and not wanted.signed:
         return
     if lessens or word in known.FALLS:
         raise Unreadable(f"'{word}' leaves the sign in doubt. Type the number with its sign.")
     if word in known.MEASURES:
         raise Unreadable(f"'{word}' is not the unit asked for. Give the answer in that unit.")
+    if wanted.names_a_thing(word):
+        return
     reason = known.REFUSALS.get(word, "is not understood here. Type the value that you mean.")
     raise Unreadable(f"{word!r} {reason}")
 

@@ -1,0 +1,92 @@
+import re
+from decimal import Decimal
+
+import pytest
+from conftest import BANK, CALCULATIONS
+from msgspec.structs import replace
+
+from srmdrill.grading.diagnosis import grade
+from srmdrill.grading.record import Record
+
+INTERVAL = BANK["simple/mean-interval"].at(b0=4, b1=1.5, s=3, n=10, xbar=12, sx=4, x0=18, level=95)
+
+
+def record(prompt, answer, kind="number", **more):
+    return Record("a/b", {}, prompt, answer, {}, "", kind, **more)
+
+
+def units_in(prompt):
+    """What a learner could copy from the prompt to follow a number."""
+    yield from re.findall(r"\bin (hundred|thousand)s", prompt)
+    yield from re.findall(
+        r"\bin (thousands|hundreds|days|seconds|years)\b", prompt.split("\n\n")[-2]
+    )
+    yield from re.findall(
+        r"(?:\b\d+|[Hh]ow many|number of) ((?:[a-z]+ )?[a-z]{2,}[^\Wsiua]s)\b", prompt
+    )
+    yield from re.findall(r"claims per [\d,]+ \w+", prompt)
+    yield from ["%", "percent"] if "Give a percentage" in prompt else []
+
+
+@pytest.mark.parametrize("id", CALCULATIONS)
+def test_each_key_is_right_with_the_units_of_its_prompt(id):
+    for variant in map(BANK[id].draw, range(2)):
+        key = variant.record
+        for unit in units_in("\n\n" + key.prompt) if key.kind == "number" else ():
+            is_scale = unit.startswith(("hundred", "thousand"))
+            if is_scale and key.unit and not key.unit.startswith(unit):
+                continue  # A count of fits is not in thousands, whatever the claims are.
+            if unit == "falls":
+                continue  # It is a verb.
+            assert variant.grade(f"{key.answer} {unit}").verdict == "correct", (unit, key.prompt)
+        if scale := {"hundreds": 100, "thousands": 1000}.get(key.unit):
+            assert f"in {key.unit}" in key.prompt
+            assert variant.grade(f"{Decimal(key.answer) * scale:,f}").verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "35.09 thousand",
+            "35.09k",
+            "$35.09K",
+            "35.09 thousand dollars",
+            "$35,090",
+            "35.09 dollars",
+        ),
+        *("35.09 (in thousands)", "35.09 thousands of dollars", "(31 + 4.09) thousand"),
+        *("cost, in thousands = 35.09", "35,090 = 35.09 thousand", "0.03509 million"),
+    ],
+)
+def test_an_amount_in_thousands_is_right_however_it_is_put(text):
+    assert INTERVAL.grade(text).verdict == "correct"
+    assert grade(replace(INTERVAL.record, unit=""), text).verdict == "correct"
+
+
+def test_an_amount_in_full_is_right_only_where_the_answer_is_known_to_be_one():
+    assert INTERVAL.grade("35,090").verdict == INTERVAL.grade("35090").verdict == "correct"
+    assert INTERVAL.grade("39,040").traps == INTERVAL.grade("39.04k").traps == ["new-for-mean"]
+    for text in ("35,090 thousand", "35.09 million", "0.03509 thousand", "3509"):
+        assert INTERVAL.grade(text).verdict == "wrong"
+    assert INTERVAL.grade("31 + 4.09 thousand").verdict == "unreadable"
+    ratio = grade(record("Costs are in thousands. Find F.", "7.58", places=2), "7580")
+    assert (ratio.verdict, ratio.near, ratio.costs_no_try) == ("wrong", "scale", True)
+    count = record("Costs are in thousands. How many fits?", "1500")
+    assert grade(count, "1.5 thousand").verdict == "correct"
+
+
+def test_only_the_prompts_nouns_are_passed_over():
+    key = record("A treaty doubles in 3 days or 9 hours. A third of the rating territories...", "5")
+    for text in ("5 treaties", "5 rating territories", "5 territory"):
+        assert grade(key, text).verdict == "correct"
+    for text in ("5 agencies", "5 doubles", "5 thirds", "5 hours", "5 per 1,000"):
+        assert grade(key, text).verdict == "unreadable"
+
+
+def test_a_worded_choice_needs_no_article_or_commas():
+    choices = ("A random walk", "White noise", "The lasso, with 2 predictors", "1, 2", "A", "B")
+    key = record("", "A random walk", "option", choices=choices)
+    read = {"random walk": 0, "the random walk.": 0, "lasso with 2 predictors": 2, "1,2": 3}
+    assert {text: choices.index(grade(key, text).value) for text in read} == read
+    assert grade(key, "walk").verdict == grade(key, "12").verdict == "unreadable"
