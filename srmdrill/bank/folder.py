@@ -20,14 +20,14 @@ _ID = re.compile(r"[A-Za-z0-9][\w-]*/[A-Za-z0-9][\w-]*", re.ASCII)
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.found = path, _find_questions(path)
-        home = path.resolve()
+        self._home = home = path.resolve()
         self.identity = "built-in" if home == BUILT_IN else home.as_uri()
         """What tells this bank's questions from another's in stored progress."""
         self._specs: dict[str, QuestionSpec] = {}
 
     @cached_property
     def own(self) -> BankSpec:
-        return read_spec(self.path, "bank.toml", BankSpec)
+        return read_spec(self._home, "bank.toml", BankSpec)
 
     @cached_property
     def common(self) -> SharedSpec:
@@ -39,7 +39,7 @@ class Folder:
     @cached_property
     def topics(self) -> dict[str, TopicSpec]:
         names = _in_order({topic_of(each) for each in self.found}, self.own.order)
-        return {name: read_spec(self.path, f"{name}/_topic.toml", TopicSpec) for name in names}
+        return {name: read_spec(self._home, f"{name}/_topic.toml", TopicSpec) for name in names}
 
     def shared(self, topic: str) -> SharedSpec:
         return self.topics[topic].over(self.common)
@@ -56,11 +56,11 @@ class Folder:
     def spec(self, id: str) -> QuestionSpec:
         if id not in self._specs:
             shared = self.shared(topic_of(id))
-            self._specs[id] = read_question(self.path, f"{id}.toml", shared)
+            self._specs[id] = read_question(self._home, f"{id}.toml", shared)
         return self._specs[id]
 
     def read_image(self, topic: str, name: str) -> bytes:
-        return read_bytes(self.path, f"{topic}/{name}", MAX_PNG_BYTES)
+        return read_bytes(self._home, f"{topic}/{name}", MAX_PNG_BYTES)
 
 
 def _in_order(names: set[str], order: list[str]) -> list[str]:

@@ -79,8 +79,9 @@ def read_question(folder: Path, name: str, shared: SharedSpec) -> QuestionSpec:
 
 
 def read_bytes(folder: Path, name: str, most: int) -> bytes:
+    """Read a file of the bank in `folder`, whose own links must already be resolved."""
     path = Path(os.path.realpath(folder / name))
-    if not path.is_relative_to(folder.resolve()) or not path.is_file():
+    if not path.is_relative_to(folder) or not path.is_file():
         raise BankError(
             name, "", "this is not a plain file inside the bank. Put the file itself here."
         )

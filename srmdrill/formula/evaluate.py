@@ -70,7 +70,9 @@ def evaluate(node: Node, scope: Scope) -> Value:
     if called.lazy:
         value = called.run(scope, *node.args)
     else:
-        args = [scope[x.name] if type(x) is Name else evaluate(x, scope) for x in node.args]
+        args = []
+        for x in node.args:  # Most arguments are names, and this is the hottest loop.
+            args.append(scope[x.name] if type(x) is Name else evaluate(x, scope))
         value = called.call(args, scope.rng, carry is not None)
     return carry(value) if carry else value
 

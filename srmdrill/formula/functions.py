@@ -6,7 +6,7 @@ from srmdrill.base.errors import Undefined
 from srmdrill.base.names import Names
 from srmdrill.formula import numbers
 from srmdrill.formula.limits import spend
-from srmdrill.formula.numbers import HALF, ONE, ZERO, Real, exact, settled, to_python
+from srmdrill.formula.numbers import HALF, ONE, ZERO, Real, by_size, exact, to_python
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import List, Value, Vector, checker, listed, same
 
@@ -80,12 +80,12 @@ def _numbers(name: str, values: List) -> Vector:
 
 @function("min")
 def _min(first: Value, *rest: Value) -> Real:
-    return min(_numbers("min", (first, *rest)))
+    return min(_numbers("min", (first, *rest)), key=by_size)
 
 
 @function("max")
 def _max(first: Value, *rest: Value) -> Real:
-    return max(_numbers("max", (first, *rest)))
+    return max(_numbers("max", (first, *rest)), key=by_size)
 
 
 def total(values: Vector) -> Real:
@@ -130,7 +130,7 @@ def position(items: List, item: Value) -> Real:
 def order(values: Vector) -> Vector:
     """The positions, from that of the least value up."""
     spend(8 * len(values))
-    keys = [*map(settled, values)]
+    keys = [*map(by_size, values)]
     return tuple(exact(i + 1) for i in sorted(range(len(keys)), key=keys.__getitem__))
 
 

@@ -7,7 +7,7 @@ out from a float is a float too. The size of a result is judged before it is com
 import math
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, cmp_to_key
 
 import sympy
 from sympy import Float, Integer, Rational
@@ -25,6 +25,7 @@ PRECISION = 50
 """Significant digits kept of a root, logarithm or exponential that is irrational."""
 
 _TRUSTED_DIGITS = 35
+_FLOAT_ONE = Float(1, PRECISION)
 _LARGE, _CEILING = 10**60, 10**MAX_DIGITS
 _HALF_OR_MORE = Float("0.5" + "0" * 23 + "1", PRECISION)
 """A float that falls short of a half only in its last digits is rounded as the half."""
@@ -98,11 +99,16 @@ def denoised(value: Real, beside: Real) -> Real:
 
 
 def sign_of_gap(first: Real, second: Real) -> int:
-    """-1, 0 or 1, as `first` is below, at or above `second`. Only a close call needs all digits."""
+    """Return -1, 0 or 1, as `first` is below, at or above `second`."""
     a, b = approximate(first), approximate(second)
-    if not abs(a - b) > 1e-9 * abs(a) + 1e-200:
-        a, b = settled(first), settled(second)
-    return 0 if a == b else 1 if a > b else -1
+    if not abs(a - b) > 1e-9 * abs(a) + 1e-200:  # Only a close call needs all the digits.
+        first, second = settled(first), settled(second)
+        a, b = first.p * second.q, second.p * first.q
+    return (a > b) - (a < b)
+
+
+by_size = cmp_to_key(sign_of_gap)
+"""This key sorts numbers several times as fast as sympy's own comparisons do."""
 
 
 def fraction(value: Real) -> Fraction:
@@ -117,7 +123,7 @@ def to_python(value: object) -> object:
     or a set, a sympy number hands the texts inside to `sympify`, which runs them as code.
     """
     if isinstance(value, Float):
-        value = short if decimal_places(short := settled(value)) is not None else float(value)
+        value = approximate(value) if settled_places(value) is None else settled(value)
     if isinstance(value, Rational):
         return value.p if value.q == 1 else Fraction(value.p, value.q)
     if isinstance(value, tuple):
@@ -142,6 +148,16 @@ def decimal_places(value: Real, most: int = 12) -> int | None:
     return places
 
 
+def settled_places(value: Real, most: int = 12) -> int | None:
+    """Like `decimal_places`, but a float counts as the decimal that it settles to."""
+    if type(value) is not Float:
+        return decimal_places(value, most)
+    scaled = abs(approximate(value)) * 10.0 ** min(most, 300)
+    if scaled < 1e13 and abs(scaled - round(scaled)) > 1e-14 * scaled + 1e-9:
+        return None  # Its first digits show that it goes on, so the rest need no rounding.
+    return decimal_places(settled(value), most)
+
+
 def is_unwieldy(value: Real) -> bool:
     """Not exact, or too long to show as a fraction."""
     return type(value) is Float or bool(value.q > 10**12)
@@ -163,7 +179,10 @@ def _log10(value: Real) -> float:
 def approximate(value: Real) -> float:
     """For judging a size, never for an answer."""
     try:
-        return float(value) if type(value) is Float else value.p / value.q
+        if type(value) is not Float:
+            return float(value.p / value.q)
+        sign, mantissa, exponent, _ = value._mpf_
+        return math.ldexp(-mantissa if sign else mantissa, exponent)
     except OverflowError:
         return math.inf if value > 0 else -math.inf
 
@@ -195,12 +214,15 @@ def multiply(first: Real, *rest: Real) -> Real:
 def divide(top: Real, bottom: Real) -> Real:
     if not bottom:
         raise Undefined("it divides by zero. Check what follows the division sign.")
-    return checked(top / bottom)
+    # sympy divides an exact number by a float symbolically, which takes ten times as long.
+    return checked((_FLOAT_ONE * top if type(bottom) is Float else top) / bottom)
 
 
 def power(base: Real, exponent: Real) -> Real:
     if not base:
         return divide(ONE, ZERO) if exponent < 0 else ZERO if exponent else ONE
+    if exponent is ZERO:
+        return ONE
     is_whole = is_exact(exponent) and exponent.q == 1
     if is_whole and is_exact(base) and abs(base.p) == base.q:
         return base if exponent.p % 2 else ONE
@@ -210,8 +232,9 @@ def power(base: Real, exponent: Real) -> Real:
         digits = abs(_log10(base))
     if abs(approximate(exponent)) * max(digits, 1e-6) > MAX_DIGITS + 1:
         raise _too_large()
-    if is_whole:  # Squares are most of them, and sympy multiplies ten times as fast.
-        return checked(base * base if exponent.p == 2 else base**exponent)
+    # These skip `**`, which spends most of its time on what only a symbolic power needs.
+    if is_whole:
+        return checked(base * base if exponent.p == 2 else base._eval_power(exponent))
     if is_negative(base):
         raise Undefined("it takes a root of a negative number.")
     spend(10)
@@ -221,7 +244,7 @@ def power(base: Real, exponent: Real) -> Real:
         )
         if exact_top and exact_bottom:
             return power(Rational(top, bottom), Integer(exponent.p))
-    return checked(inexact(base) ** inexact(exponent))
+    return checked((_FLOAT_ONE * base)._eval_power(_FLOAT_ONE * exponent))
 
 
 def ln(value: Real) -> Real:
@@ -285,8 +308,9 @@ def rounded(value: Real, places: int) -> Real:
 
 
 def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
-    units = Integer((abs(value) * unit(-places) + half).floor())
-    return (-units if is_negative(value) else units) * unit(places)
+    if is_negative(value):
+        return -_rounded(-value, places, half)
+    return (value * unit(-places) + half).floor() * unit(places)
 
 
 def within_rounding(value: Real, shown: Real, places: int) -> bool:

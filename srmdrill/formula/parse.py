@@ -2,14 +2,13 @@
 
 from decimal import Decimal
 from functools import cache, lru_cache
-from itertools import islice
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from srmdrill.base.errors import FormulaError
 from srmdrill.formula.limits import MAX_CHARACTERS, MAX_PARTS
 from srmdrill.formula.numbers import exact
-from srmdrill.formula.tree import DOTS, Name, Node, Number, Op, Text, op, parts, walk
+from srmdrill.formula.tree import DOTS, Name, Node, Number, Op, Text, op, parts, size
 
 _GRAMMAR = r"""
 ?either: both ("or" both)*
@@ -92,7 +91,7 @@ def _parser() -> Lark:
 
 
 def small_enough(node: Node) -> Node:
-    if any(islice(walk(node), MAX_PARTS, None)):
+    if size(node) > MAX_PARTS:
         raise FormulaError(f"the formula has over {MAX_PARTS} parts. Split it in steps.")
     return node
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from srmdrill.base.errors import Undefined
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import TYPES, Real
-from srmdrill.formula.values import Value, checker, listed
+from srmdrill.formula.values import Value, checker, is_vector, listed
 
 Run = TypeVar("Run", bound=Callable[..., Value])
 
@@ -52,6 +52,8 @@ class Function:
         if self._is_arithmetic and TYPES.issuperset(map(type, args)):
             return self.run(*args)
         if self.each and tuple in map(type, args):
+            if self._is_arithmetic and all(type(x) in TYPES or is_vector(x) for x in args):
+                return item_by_item(self.run, args, self.cost)
             return item_by_item(lambda *items: self.call(items, rng, by_hand), args)
         checks = self._checks
         if len(args) > len(checks):
@@ -76,9 +78,9 @@ def function(name: str = "", **traits: Value) -> Callable[[Run], Run]:
     return declare
 
 
-def item_by_item(work: Callable[..., Value], args: Sequence[Value]) -> Value:
+def item_by_item(work: Callable[..., Value], args: Sequence[Value], cost: int = 0) -> Value:
     """`work` on the first items of the lists, then on the second. A single value goes with each."""
     if len(sizes := {len(arg) for arg in args if type(arg) is tuple}) > 1:
         raise Undefined(f"lists of {min(sizes)} and {max(sizes)} items do not pair up. Match them.")
-    spend(max(sizes))
+    spend(max(sizes) * (1 + cost))
     return listed(*map(work, *[arg if type(arg) is tuple else repeat(arg) for arg in args]))

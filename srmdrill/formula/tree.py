@@ -69,10 +69,11 @@ def parts(node: Node, name: str) -> tuple[Node, ...]:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    yield node
-    if isinstance(node, Op):
-        for arg in node.args:
-            yield from walk(arg)
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if type(node) is Op:
+            waiting += node.args[::-1]
 
 
 def size(node: Node) -> int:

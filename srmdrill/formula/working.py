@@ -13,8 +13,7 @@ from srmdrill.formula.numbers import (
     Real,
     decimal_places,
     is_unwieldy,
-    rounded,
-    settled,
+    settled_places,
 )
 from srmdrill.formula.parse import parse
 from srmdrill.formula.registry import FUNCTIONS
@@ -111,7 +110,7 @@ class Working:
         if not chain:
             return last
         cut = (x for x in walk(last) if isinstance(x, Number) and x.places is not None)
-        is_exact = all(settled(x.value) == rounded(x.value, x.places or 0) for x in cut)
+        is_exact = all(settled_places(x.value, x.places or 0) is not None for x in cut)
         return op("compare", *chain[:-1], Text("==" if is_exact else "~="), last)
 
     def _branch(self, node: Op) -> Node:
