@@ -1,4 +1,4 @@
-"""The questions of one bank, or of several together."""
+"""This package reads banks of questions, selects from them and checks them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -25,19 +25,19 @@ Place = str | PathLike[str]
 class Area(Struct, frozen=True):
     title: str
     weight: tuple[float, float]
-    """Its least and greatest share of the exam, in percent."""
+    """These are its least and greatest share of the exam, in percent."""
     topics: list[str]
 
 
 def load_bank(path: Place | Sequence[Place] | None = None) -> "Bank":
-    """The bank in that folder, or those in several together. "builtin" is the built-in one."""
+    """Load the bank in that folder, or those in several together. "builtin" is the built-in one."""
     named = [path] if isinstance(path, str | PathLike) else path or ["builtin"]
     folders = [Folder(BUILT_IN if each == "builtin" else Path(each)) for each in named]
     return Bank([*{folder.identity: folder for folder in folders}.values()])
 
 
 class Bank(Mapping[str, "Question"]):
-    """Questions by id, in teaching order."""
+    """A bank maps ids to questions, in teaching order."""
 
     def __init__(self, folders: Sequence[Folder]) -> None:
         self.folders, self.identity = folders, folders[0].identity
@@ -75,7 +75,7 @@ class Bank(Mapping[str, "Question"]):
         return {name: x for folder in self.folders for name, x in folder.own.groups.items()}
 
     def home_of(self, name: str) -> Folder:
-        """The folder of a question or a topic."""
+        """Return the folder of a question or a topic."""
         return self._homes.get(name) or next(x for x in self.folders if name in x.topics)
 
     def identity_of(self, id: str) -> str:
@@ -85,7 +85,7 @@ class Bank(Mapping[str, "Question"]):
         return [id for folder in self.folders for id in folder.ids(topic)]
 
     def area_of(self, name: str) -> str | None:
-        """The area of a question or a topic."""
+        """Return the area of a question or a topic."""
         return self.home_of(name).topics[topic_of(name)].area or None
 
     def is_beyond_exam(self, id: str) -> bool:
@@ -108,8 +108,12 @@ class Bank(Mapping[str, "Question"]):
         common = self._homes[id].common_traps(topic) if spec.format > 1 else spec.traps
         return {trap if trap in common else f"{topic}/{trap}": trap for trap in spec.traps}
 
+    def ideas(self, id: str) -> list[str]:
+        """List the ideas that a question's statements are drawn from. A calculation has none."""
+        return [*self.slips(id)] if self.is_concept(id) else []
+
     def context(self, name: str) -> "Context":
-        """What a question, or a topic's lesson, can use."""
+        """Return what a question, or a topic's lesson, can use."""
         from srmdrill.questions.context import Context  # Listing a bank needs no sympy.
 
         key = folder, topic = self.home_of(name), topic_of(name)

@@ -1,4 +1,4 @@
-"""The faults that a calculation can have."""
+"""This module finds the faults of a calculation."""
 
 import re
 from collections import Counter
@@ -26,13 +26,13 @@ ALL_UP_TO = 1_000
 
 _DRAWS = 60
 _IN_WORDS = 20
-"""Cases whose prose is written. Where all are listed, it is also tried with every value."""
+"""Prose is written for this many cases. Where all are listed, it is also tried with every value."""
 _STYLES = 20
 _MOST_OPERATIONS = 3 * MAX_OPERATIONS
 
 
 def check_calculation(question: Calculation, sample: list[Variant]) -> list[BankError]:
-    """Its faults. One of its variants is added to `sample`, if it has any."""
+    """Return its faults, and add one of its variants to `sample`."""
     faults, cases, unmet = (
         [*_check_examples(question)],
         dict[object, Case](),
@@ -80,7 +80,7 @@ def check_calculation(question: Calculation, sample: list[Variant]) -> list[Bank
 
 
 def _candidates(question: Calculation, rng: Random) -> tuple[bool, Iterable[Values | Case]]:
-    """Whether they are all that there are, and the values to try."""
+    """Return whether the values to try are all that there are, and those values."""
     listed = grid(question.sampler) or []
     rng.shuffle(listed)
     if 0 < len(listed) <= ALL_UP_TO:
@@ -89,7 +89,7 @@ def _candidates(question: Calculation, rng: Random) -> tuple[bool, Iterable[Valu
 
 
 def _drawn(sampler: Sampler, rng: Random) -> Iterator[Values | Case]:
-    """By turns, values as a quiz has them, and as they come before any are drawn again."""
+    """Yield by turns a case as a quiz has it, and values as they first come."""
     for _ in range(_DRAWS // 2):
         yield sampler.draw(rng)
         with Budget(), Blame(sampler.file, "parameters"):

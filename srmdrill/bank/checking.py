@@ -1,4 +1,4 @@
-"""Checking a bank: every fault that an author should hear of before a learner does."""
+"""This module finds every fault in a bank that its author should hear of before a learner does."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -65,7 +65,7 @@ def _typesetter() -> Typesetter:
 
 
 def _overlooked_files(folder: Folder) -> Iterator[BankError]:
-    """Files that look like questions, but are not named or placed so as to be read."""
+    """Report files that look like questions, but are not named or placed so as to be read."""
     for path in sorted(chain(*(folder.path.glob("*/" * depth + "*") for depth in range(3)))):
         name = path.relative_to(folder.path).as_posix()
         is_read = name == "bank.toml" or name.removesuffix(".toml") in folder.found

@@ -1,4 +1,4 @@
-"""The three tables that the exam supplies, worked out by the functions that the questions use."""
+"""The exam supplies three tables, which are worked out by the functions that questions use."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -62,5 +62,5 @@ def exam_tables() -> dict[str, Document]:
 
 
 def table_sheet(names: Iterable[str]) -> Document:
-    """Each under its title."""
+    """Put each table under its title."""
     return tuple(x for name in names for x in (Heading((TITLES[name],)), *exam_table(name)))

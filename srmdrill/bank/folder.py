@@ -1,4 +1,4 @@
-"""One bank's folder: its question files, each read when it is first needed."""
+"""This module finds the files in one bank's folder, and reads each when it is first needed."""
 
 import re
 from functools import cached_property
@@ -22,7 +22,7 @@ class Folder:
         self.path, self.found = path, _find_questions(path)
         self._home = home = path.resolve()
         self.identity = "built-in" if home == BUILT_IN else home.as_uri()
-        """What tells this bank's questions from another's in stored progress."""
+        """This tells the bank's questions from another's in stored progress."""
         self._specs: dict[str, QuestionSpec] = {}
 
     @cached_property
@@ -31,7 +31,7 @@ class Folder:
 
     @cached_property
     def common(self) -> SharedSpec:
-        """`bank.toml`, on top of the built-in traps, phrases, settings and functions."""
+        """This is `bank.toml`, on top of the built-in traps, phrases, settings and functions."""
         if self.identity == "built-in":
             return self.own
         return self.own.over(read_spec(BUILT_IN, "bank.toml", BankSpec))

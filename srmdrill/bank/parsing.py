@@ -1,4 +1,4 @@
-"""Reading one file of a bank safely, with errors that name the file, the key and the fix."""
+"""This module reads one file of a bank safely. Its errors name the file, the key and the fix."""
 
 import os
 import re
@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import msgspec
 import tomli
 
-from srmdrill.bank.syntax import syntax_fault
 from srmdrill.base.controls import CONTROLS
 from srmdrill.base.errors import BankError, Blame, FormulaError, suggest
 from srmdrill.questions import schema
@@ -33,7 +32,7 @@ _ENTRIES: dict[str, Any] = {
     "steps": schema.Formula,
     "traps": dict[str, schema.Formula],
 }
-"""Tables whose entries are checked one by one, so that a fault can name its entry."""
+"""These tables' entries are checked one by one, so that a fault can name its entry."""
 
 _TOP_LEVEL = CalculationSpec.__struct_fields__
 # In double quotes, TOML takes the \t of \times for a tab. Other strings and comments stay.
@@ -53,15 +52,27 @@ _TYPE_NAMES = {
     "object": "a table in { }",
     "null": "nothing",
 }
+_SYNTAX_FIXES = {
+    r"\[\s*question\s*\]": "A question takes two pairs of brackets: [[question]].",
+    r"[^=]*=\s*(?i:true|false|yes|no)\s*(#.*)?$": "Write true or false, in small letters.",
+    r"[^=]*=\s*\d+[-/.]\d+[-/.]\d": "Write a date as 2027-03-05, or put it in quotes.",
+    r"[^=]*=\s*-?(\d+,|\.)\d": "Write a decimal with a point, and a digit before it: 0.5.",
+}
+"""Each fix is for the lines that start as its pattern does."""
+_TWICE = "A key can be set only once. Remove one, or add the heading that should come between."
+_USUAL_FIX = (
+    "Text needs straight quotes and no backslash, and a decimal needs a point with a digit before "
+    "it. Retype any pasted space."
+)
 
 
 def read_spec(folder: Path, name: str, shape: type[Spec]) -> Spec:
-    """A file that a bank may do without."""
+    """Read a file that a bank may do without."""
     return _convert(_read(folder, name) if (folder / name).exists() else {}, name, shape)
 
 
 def read_question(folder: Path, name: str, shared: SharedSpec) -> QuestionSpec:
-    """A question, each of whose parameters starts from the shared entry of the same name."""
+    """Read a question, each of whose parameters starts from the shared entry of the same name."""
     table = _read(folder, name)
     for section, shape in _ENTRIES.items():
         entries = table.get(section, {})
@@ -110,9 +121,19 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
         try:
             table = tomli.loads(_LATEX.sub(_unescaped, text) if _COMMAND.search(text) else text)
         except ValueError as error:
-            raise FormulaError(syntax_fault(error)) from None
+            raise FormulaError(_syntax_fault(error)) from None
         _refuse_controls(table, name, "")
     return table
+
+
+def _syntax_fault(error: ValueError) -> str:
+    if not isinstance(error, tomli.TOMLDecodeError):
+        return f"this is not valid TOML: {error}. {_USUAL_FIX}"
+    line = error.doc.split("\n")[error.lineno - 1].strip()[:200]
+    fixes = (fix for start, fix in _SYNTAX_FIXES.items() if re.match(start, line))
+    fix = _TWICE if "overwrite" in error.msg else next(fixes, _USUAL_FIX)
+    place = f"line {error.lineno}, column {error.colno}"
+    return f"this is not valid TOML: {error.msg} (at {place}). {fix}"
 
 
 def _unescaped(found: re.Match[str]) -> str:

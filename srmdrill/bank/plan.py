@@ -1,4 +1,4 @@
-"""A plan file: an assessment's questions, in order, with their points and form."""
+"""A plan file lists an assessment's questions, in order, with their points and form."""
 
 import datetime
 import re
@@ -20,7 +20,7 @@ _Selector = Annotated[str, Meta(pattern=r"\S", max_length=200)]
 
 
 class Entry(Struct, frozen=True):
-    """One [[question]]."""
+    """An entry is one [[question]] table."""
 
     source: _Selector | Annotated[list[_Selector], Meta(min_length=1, max_length=100)] = field(
         name="from"
@@ -29,9 +29,9 @@ class Entry(Struct, frozen=True):
     points: Points = 1
     choice: bool | None = None
     section: _Short = ""
-    """A heading to print above it."""
+    """This heading is printed above it."""
     place: str = "the plan"
-    """Where a fault in it is to be found."""
+    """An error about it names this place."""
 
     @property
     def selectors(self) -> list[str]:
@@ -44,7 +44,7 @@ class Plan(Struct, frozen=True):
     date: _Short = ""
     instructions: Annotated[str, Meta(max_length=5_000)] = ""
     choice: bool | None = None
-    """For the entries that do not say."""
+    """This applies to the entries that do not say."""
     tables: bool = False
 
 
@@ -66,7 +66,7 @@ _KEYS: dict[type, dict[str, str]] = {
         "section": _TEXT,
     },
 }
-"""What each key has to hold."""
+"""This says what each key has to hold."""
 _OPTIONS = ("bank", "paper", "roster", "seed", "variants", "versions")
 _START = 'Start each with the line [[question]], and then one such as: from = "forward"'
 _HEADER = re.compile(r"\s*\[\[\s*question\s*\]\]")
@@ -104,7 +104,7 @@ def read_plan(path: str | PathLike[str]) -> Plan:
 
 
 def instruction_blocks(text: str) -> Document:
-    """Paragraphs, lists and maths, marked as in a bank. There is nothing to fill in."""
+    """Read paragraphs, lists and maths, marked as in a bank. There is nothing to fill in."""
     from srmdrill.prose.markup import assemble
 
     return assemble([text], marked=True)
@@ -115,7 +115,7 @@ def _too_many(name: str) -> BankError:
 
 
 def _parts(text: str, questions: int) -> list[dict[int, str]]:
-    """The numbered lines of the top and of each [[question]], if they can be told apart."""
+    """Return the numbered lines of the top and of each [[question]], if they can be told apart."""
     parts: list[dict[int, str]] = [{}]
     for number, line in enumerate(text.split("\n"), 1):
         if _HEADER.match(line):
@@ -125,7 +125,7 @@ def _parts(text: str, questions: int) -> list[dict[int, str]]:
 
 
 def _place(name: str, lines: dict[int, str], key: str, part: str) -> str:
-    """The line that sets `key`, or failing that the part that should."""
+    """Name the line that sets `key`, or failing that the part that should."""
     sets = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=.\]]""")
     number = next((i for i, line in lines.items() if sets.match(line)), part and min(lines or [0]))
     return f"{name}, line {number}" if number else ", ".join(filter(None, (name, part)))
@@ -170,5 +170,5 @@ def _stray(key: str, wanted: dict[str, str]) -> str:
         return "this is for one question. Move it below that question's [[question]] line."
     if key in _OPTIONS:
         return f"this is no part of a plan. Remove it, and give the command --{key}."
-    known = [*wanted, *["question"] * ("from" not in wanted)]
+    known = wanted if "from" in wanted else [*wanted, "question"]
     return f"there is no such key. {suggest(key, known)}"

@@ -1,4 +1,4 @@
-"""The faults that a pool of statements can have: too small, lopsided, or repeating itself."""
+"""This module finds out whether a pool of statements is too small, lopsided, or repetitive."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _ABSOLUTES = re.compile(r"\b(?:always|only|never|must|all|every|cannot)\b", re.I
 
 
 def check_pool(pool: StatementPool, sample: list[Variant]) -> list[BankError]:
-    """Its faults. Variants that hold every wording are added to `sample`."""
+    """Return its faults, and add to `sample` variants that hold every wording between them."""
     wordings = [
         (name, int(true), number)
         for name, idea in pool.spec.ideas.items()
@@ -67,7 +67,7 @@ def _lopsided(pool: StatementPool) -> Iterator[BankError]:
 
 
 def _repeats(pool: StatementPool) -> Iterator[BankError]:
-    """Within an idea, no wording twice. Across ideas, none in nearly the same words."""
+    """An idea must not have a wording twice, nor two ideas have nearly the same one."""
     wordings = [
         (
             name,

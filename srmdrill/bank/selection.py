@@ -1,4 +1,4 @@
-"""From selectors to families, and from families to an even stream of variants."""
+"""This module turns selectors into families, and families into an even stream of variants."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -16,19 +16,19 @@ if TYPE_CHECKING:  # Completing a selector needs no sympy.
 
 Seed = int | str | None
 Selection = Mapping[str, frozenset[str]]
-"""Question ids, each with the traps or ideas of which one should show (any, if empty)."""
+"""A selection maps ids to the traps or ideas of which one should show. If empty, any will do."""
 
 _KINDS = {"kind:concept": True, "kind:calculation": False}
 _BATCH = 1_000
 
 
 def new_seed() -> int:
-    """Short enough to copy, and too long to find by trying each against a printed sheet."""
+    """Draw a seed short enough to copy, and too long to find by trying each against a sheet."""
     return SystemRandom().randrange(10**13, 10**14)
 
 
 def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
-    """The families selected, in teaching order. A `kind:` narrows what the other selectors give."""
+    """Return the families selected, in teaching order. A `kind:` narrows what the rest give."""
     kinds = {_KINDS[x.casefold()] for x in selectors if x.casefold() in _KINDS}
     others = [x for x in selectors if x.casefold() not in _KINDS]
     on_exam = [id for id in bank if not bank.is_beyond_exam(id)]
@@ -62,7 +62,7 @@ def selector_names(bank: Bank) -> list[str]:
 
 
 def _named(bank: Bank, name: str) -> list[str]:
-    """The questions of that id, topic, area or group."""
+    """List the questions of that id, topic, area or group."""
     named = {name}
     named.update(topic for topic, spec in bank.topics.items() if spec.area.casefold() == name)
     named.update(*(x for group, x in bank.groups.items() if group.casefold() == name))
@@ -78,7 +78,7 @@ def _setting(bank: Bank, trap: str, ids: Iterable[str]) -> list[tuple[str, str]]
 
 
 def family_order(selection: Selection, seed: Seed) -> Iterator[str]:
-    """Every family once, in a drawn order, and then again in another."""
+    """Yield every family once, in a drawn order, and then again in another."""
     rng = Random(f"{seed} order")
     while True:
         yield from rng.sample(list(selection), len(selection))
@@ -89,14 +89,14 @@ def family_rng(seed: Seed, id: str) -> Random:
 
 
 class Dealer:
-    """Deals fresh variants. Each family has its own stream, which the others do not disturb."""
+    """A dealer gives each family its own stream of variants, which the others do not disturb."""
 
     def __init__(self, bank: Bank, seed: Seed) -> None:
         self._bank, self._seed = bank, seed
         self._streams: dict[tuple[str, Collection[str]], Iterator[Variant]] = {}
 
     def stream(self, id: str, showing: Collection[str], choice: bool) -> Iterator["Variant"]:
-        """It goes on where it stopped, in the form that was first asked for."""
+        """A stream goes on where it stopped, in the form that was first asked for."""
         if (id, showing) not in self._streams:
             rng = family_rng(self._seed, id)
             self._streams[id, showing] = self._bank[id].endless(rng, showing, choice)
@@ -106,7 +106,7 @@ class Dealer:
 def variants(
     bank: Bank, selectors: Sequence[str] = (), n: int = 10, seed: Seed = None, choice: bool = False
 ) -> Iterator["Variant"]:
-    """`n` variants, spread evenly over the families selected."""
+    """Yield `n` variants, spread evenly over the families selected."""
     deal, order = _deal(bank, selectors, n, seed, choice)
     return map(deal, order)
 
@@ -114,7 +114,7 @@ def variants(
 def summaries(
     bank: Bank, selectors: Sequence[str] = (), n: int = 10, seed: Seed = None, choice: bool = False
 ) -> Iterator[Record]:
-    """The summaries of the same variants. Batches are made a family at a time, which is faster."""
+    """Yield the same variants' summaries. They are made a family at a time, which is faster."""
     deal, order = _deal(bank, selectors, n, seed, choice)
     while batch := list(islice(order, _BATCH)):
         made = {

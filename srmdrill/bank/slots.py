@@ -1,4 +1,4 @@
-"""The places on an assessment, each given a family. Paper and the exports fill them alike."""
+"""A slot is a place on an assessment, with its family. Paper and the exports fill them alike."""
 
 import json
 from collections import Counter
@@ -21,11 +21,11 @@ _USUAL = 10
 class Slot(Struct, frozen=True, omit_defaults=True):
     id: str
     showing: tuple[str, ...] = ()
-    """The traps or ideas of which one should show, if any."""
+    """One of these traps or ideas should show, if there are any."""
     choice: bool = False
     points: Points = 1
     section: str = ""
-    """The heading that starts here."""
+    """This heading starts here."""
     written: bool = False
     """Its statements are to be listed by the student, and never offered as five choices."""
 
@@ -49,7 +49,7 @@ def planned_slots(bank: Bank, plan: Plan, seed: Seed, choice: bool = False) -> l
 
 
 def _drawn(plan: Plan, selections: list[Selection], seed: Seed) -> list[list[str]]:
-    """Each entry's families: those that the rest ask least. The narrowest entries draw first."""
+    """Give each entry the families that the rest ask least. The narrowest entries draw first."""
     asked, drawn = Counter[str](), [list[str]() for _ in selections]
     for i, selection in sorted(enumerate(selections), key=lambda each: len(each[1])):
         ids = Random(f"{seed} entry {i}").sample(list(selection), len(selection))
@@ -85,9 +85,9 @@ def _unknown(entry: Entry, error: UnknownName) -> str:
 def selected_slots(
     bank: Bank, selectors: Sequence[str], n: int | None, seed: Seed, choice: bool = False
 ) -> list[Slot]:
-    """`n` places. Families named by id are asked as named, and the rest share what is left."""
+    """Make `n` slots. Families named by id are asked as named, and the rest share what is left."""
     selection = select(bank, selectors)
-    listed = _listed(bank, selectors, selection)
+    listed = _in_order(bank, selectors, selection)
     named = [(i, id) for i, (id, is_named) in enumerate(listed) if is_named]
     others = {id: i for i, (id, is_named) in enumerate(listed) if not is_named}
     if others:
@@ -100,13 +100,13 @@ def selected_slots(
 
 
 def every_slot(bank: Bank, selectors: Sequence[str], choice: bool = False) -> list[Slot]:
-    """A place for each family selected, and another for each further time that it is named."""
+    """Make a slot for each family selected, and another for each further time that it is named."""
     selection = select(bank, selectors)
-    return [slot_for(id, selection, choice) for id, _ in _listed(bank, selectors, selection)]
+    return [slot_for(id, selection, choice) for id, _ in _in_order(bank, selectors, selection)]
 
 
-def _listed(bank: Bank, selectors: Sequence[str], selection: Selection) -> list[tuple[str, bool]]:
-    """Each family, and whether it was named by id. Unless one was, the order is teaching order."""
+def _in_order(bank: Bank, selectors: Sequence[str], selection: Selection) -> list[tuple[str, bool]]:
+    """List each family, and whether it was named by id. If none was, they are in teaching order."""
     ids = {id.casefold(): id for id in selection}
     named = [ids.get(each.casefold().rstrip("/")) for each in selectors]
     if not any(named):

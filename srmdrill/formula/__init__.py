@@ -1,1 +1,1 @@
-"""Formulas: one small tree that is parsed, evaluated exactly, written out and printed."""
+"""This package parses formulas, evaluates them exactly, writes them out and prints them."""

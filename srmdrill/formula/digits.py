@@ -1,4 +1,4 @@
-"""A number in digits."""
+"""This module writes numbers in digits."""
 
 from srmdrill.formula.numbers import (
     Real,
@@ -12,7 +12,7 @@ from srmdrill.formula.numbers import (
 
 
 def show_number(value: Real, places: int | None = None, *, grouped: bool = False) -> str:
-    """A whole number, a decimal if it ends or `places` is given, and otherwise a fraction."""
+    """Write a whole number, a decimal if it ends or `places` is given, or else a fraction."""
     needed = decimal_places(value)
     if places is None:
         places = needed if is_exact(value) else working_places(value)
@@ -28,6 +28,6 @@ def show_number(value: Real, places: int | None = None, *, grouped: bool = False
 
 
 def working_places(value: Real) -> int:
-    """The places for a step of working: all if they are few, or else four digits or two places."""
+    """Working shows all of a number's places if they are few, or else four digits or two places."""
     needed = settled_places(value, 6)
     return needed if needed is not None else max(3 - magnitude(value), 2)

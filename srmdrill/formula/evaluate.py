@@ -1,37 +1,31 @@
-"""The one evaluator, for bank formulas and typed answers alike."""
+"""This module evaluates bank formulas and typed answers alike."""
 
 import operator
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from functools import lru_cache
 from random import Random
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from srmdrill.base.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula.functions import total, truth
-from srmdrill.formula.limits import MAX_TERMS, Budget, spend
+from srmdrill.formula.limits import MAX_TERMS, spend
 from srmdrill.formula.numbers import (
     ONE,
-    TYPES,
     ZERO,
     Real,
     exact,
-    is_exact,
     multiply,
     sign_of_gap,
     whole,
 )
 from srmdrill.formula.registry import FUNCTIONS, function, item_by_item
-from srmdrill.formula.tree import PREVIOUS, Name, Node, Op, Text, free_names, size
-from srmdrill.formula.values import List, Value, is_vector, listed, same
+from srmdrill.formula.tree import PREVIOUS, Name, Node, Op, Text, size
+from srmdrill.formula.values import List, Value, is_vector, make_list, same
 
 T = TypeVar("T")
 
-_REMEMBERED_TERMS = 32
-
 
 class Scope(dict[str, Value]):
-    """Values by name. A name that has a formula is worked out when it is first needed."""
+    """A scope holds values by name, and works out a step when it is first needed."""
 
     def __init__(
         self,
@@ -40,7 +34,7 @@ class Scope(dict[str, Value]):
         rng: Random | None = None,
         carry: Callable[[Value], Value] | None = None,
     ) -> None:
-        """With `carry`, work is done as by hand: it is given each result, to round."""
+        """With `carry`, the work is done as by hand: each result is passed to it to be rounded."""
         super().__init__(values)
         self.formulas, self.rng, self.carry = formulas, rng, carry
 
@@ -51,7 +45,7 @@ class Scope(dict[str, Value]):
 
 
 class _Inner(Scope):
-    """The scope inside a sum: its index, and whatever is known outside."""
+    """The scope inside a sum holds its index, and whatever is known outside."""
 
     def __init__(self, outer: Scope) -> None:
         super().__init__(outer, {}, outer.rng, outer.carry)
@@ -95,35 +89,12 @@ def _ends(scope: Scope, first: Node, last: Node) -> tuple[int, int]:
 def over_range(
     work: Callable[[Node, Scope], T], scope: Scope, body: Node, index: Node, first: Node, last: Node
 ) -> tuple[T, ...]:
-    """`work` at each value of the index."""
+    """Apply `work` to the body at each value of the index."""
     low, high = _ends(scope, first, last)
     if high - low >= MAX_TERMS:
         raise TooLarge(f"a sum or list would have over {MAX_TERMS:,} terms. Use smaller numbers.")
     spend(size(body) * (max(high - low, 0) + 1))
-    name = cast(Name, index).name
-    if work is number and not scope.rng and not scope.carry and high - low < _REMEMBERED_TERMS:
-        with suppress(Undefined):  # The body may never need what has no value.
-            inputs = tuple([(each, scope[each]) for each in free_names(body) if each != name])
-            if all(type(value) in TYPES and is_exact(value) for _, value in inputs):
-                terms, cost = _remembered(body, name, low, high, inputs)
-                spend(cost)
-                return cast(tuple[T, ...], terms)
-    return _terms(work, body, name, low, high, scope)
-
-
-@lru_cache(maxsize=4096)
-def _remembered(body: Node, index: str, low: int, high: int, inputs: Any) -> tuple[List, int]:
-    """A count's traps, picture and other variants share most sums. Each is charged the same."""
-    with (budget := Budget()):
-        terms = _terms(number, body, index, low, high, Scope(dict(inputs), {}))
-        cost, budget.spent = budget.spent, 0
-    return terms, cost
-
-
-def _terms(
-    work: Callable[[Node, Scope], T], body: Node, name: str, low: int, high: int, scope: Scope
-) -> tuple[T, ...]:
-    inner, results = _Inner(scope), []
+    name, inner, results = cast(Name, index).name, _Inner(scope), []
     for value in range(low, high + 1):
         inner[name] = exact(value)
         results.append(work(body, inner))
@@ -132,7 +103,7 @@ def _terms(
 
 @function(lazy=True)
 def each(scope: Scope, formula: Node, j: Node, first: Node, last: Node) -> List:
-    return listed(*over_range(evaluate, scope, formula, j, first, last))
+    return make_list(*over_range(evaluate, scope, formula, j, first, last))
 
 
 @function(lazy=True)
@@ -145,7 +116,7 @@ def recur(scope: Scope, formula: Node, j: Node, first: Node, last: Node, start: 
         value = evaluate(body, inner)
         return value
 
-    return listed(*over_range(onward, scope, formula, j, first, last))
+    return make_list(*over_range(onward, scope, formula, j, first, last))
 
 
 @function("sum", lazy=True)
@@ -157,7 +128,7 @@ def _sum(scope: Scope, terms: Node, *over: Node) -> Real:
 
 
 def _boundary(scope: Scope, test: Node, index: Node, near: int, far: int) -> Real:
-    """The value nearest to `far` that passes a test which `near` passes, found by bisection."""
+    """Find, by bisection, the value nearest to `far` that passes a test which `near` passes."""
     inner, name = _Inner(scope), cast(Name, index).name
 
     def passes(value: int) -> bool:

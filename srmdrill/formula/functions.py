@@ -1,6 +1,6 @@
-"""The functions of numbers and of lists."""
+"""This module declares the functions of numbers and of lists."""
 
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from srmdrill.base.errors import Undefined
 from srmdrill.base.names import Names
@@ -8,7 +8,7 @@ from srmdrill.formula import numbers
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import HALF, ONE, ZERO, Real, by_size, exact, to_python
 from srmdrill.formula.registry import function
-from srmdrill.formula.values import List, Value, Vector, checker, listed, same
+from srmdrill.formula.values import List, Value, Vector, checker, make_list, same
 
 function("+", each=True)(numbers.add)
 function("*", each=True)(numbers.multiply)
@@ -21,7 +21,7 @@ function(each=True)(numbers.ceil)
 function(each=True, cost=20)(numbers.ln)
 function(each=True, cost=20)(numbers.exp)
 function(cost=5)(numbers.pi)
-function("list")(listed)
+function("list")(make_list)
 
 
 def truth(holds: object) -> Real:
@@ -69,7 +69,7 @@ def equal(x: Value, y: Value) -> Real:
 
 
 def _numbers(name: str, values: List) -> Vector:
-    """Several numbers, or one list of them."""
+    """Accept several numbers, or one list of them."""
     alone = len(values) == 1 and type(values[0]) is tuple
     found: Vector = checker(Vector, name, "values")(values[0] if alone else values)
     if not found:
@@ -100,7 +100,7 @@ def mean(values: Vector) -> Real:
 
 @function()
 def cumulative(values: Vector) -> Vector:
-    return listed(*accumulate(values, numbers.add))
+    return make_list(*accumulate(values, numbers.add))
 
 
 @function(written="n")
@@ -128,7 +128,7 @@ def position(items: List, item: Value) -> Real:
 
 @function()
 def order(values: Vector) -> Vector:
-    """The positions, from that of the least value up."""
+    """Return the positions of the values, from the least value up."""
     spend(8 * len(values))
     keys = [*map(by_size, values)]
     return tuple(exact(i + 1) for i in sorted(range(len(keys)), key=keys.__getitem__))
@@ -141,36 +141,36 @@ def _sorted(values: Vector) -> Vector:
 
 @function("reversed")
 def _reversed(items: List) -> List:
-    return listed(*items[::-1])
+    return make_list(*items[::-1])
 
 
 @function()
 def take(items: List, positions: Vector) -> List:
-    return listed(*(at(items, numbers.whole(each, "a position")) for each in positions))
+    return make_list(*(at(items, numbers.whole(each, "a position")) for each in positions))
 
 
 @function("slice")
 def _slice(items: List, first: int, last: int) -> List:
     if first < 1 or last > len(items):
         raise Undefined(f"a list of {len(items)} has no items {first} to {last}.")
-    return listed(*items[first - 1 : max(last, 0)])
+    return make_list(*items[first - 1 : max(last, 0)])
 
 
 @function()
 def where(items: List, tests: Vector) -> List:
     if len(items) != len(tests):
         raise Undefined("'where' needs one condition for each item.")
-    return listed(*(item for item, test in zip(items, tests, strict=True) if test))
+    return make_list(*(item for item, test in zip(items, tests, strict=True) if test))
 
 
 @function()
 def join(*lists: Value) -> List:
-    return listed(*(item for each in lists for item in (each if type(each) is tuple else [each])))
+    return make_list(*chain.from_iterable(x if type(x) is tuple else [x] for x in lists))
 
 
 @function()
 def unique(items: List) -> List:
-    return listed(*{to_python(item): item for item in items}.values())
+    return make_list(*{to_python(item): item for item in items}.values())
 
 
 @function()

@@ -1,4 +1,4 @@
-"""What a bank's formulas may say: the registered functions, and those that the bank defines."""
+"""This module compiles a bank's formulas, which may call the bank's own functions."""
 
 from collections.abc import Collection, Mapping
 
@@ -23,11 +23,11 @@ from srmdrill.formula.tree import (
     walk,
 )
 
-_UNSPOKEN = ("neg", "not", "and", "or", "list", "compare")
+_OPERATORS = ("neg", "not", "and", "or", "list", "compare")
 
 
 def callable_names() -> list[str]:
-    return sorted(name for name in FUNCTIONS if name.isidentifier() and name not in _UNSPOKEN)
+    return sorted(name for name in FUNCTIONS if name.isidentifier() and name not in _OPERATORS)
 
 
 class Language:
@@ -43,7 +43,7 @@ class Language:
     def compile(
         self, formula: str | int | float, known: Collection[str], *, random: bool = False
     ) -> Node:
-        """A formula that may use only the `known` names, and chance only if `random`."""
+        """Compile a formula that may use only the `known` names, and draw only if `random`."""
         if not isinstance(formula, str):
             return Number(exact(formula))
         node = small_enough(self._expanded(parse(formula)))
@@ -57,7 +57,7 @@ class Language:
         return node
 
     def definition(self, name: str) -> tuple[list[str], Node]:
-        """The names of a bank function's arguments, and its body."""
+        """Return the names of a bank function's arguments, and its body."""
         if name not in self._compiled:
             self._compiled[name] = None
             text, body = self._defined[name]
@@ -109,9 +109,9 @@ class Language:
             and all(isinstance(x, Text) and x.value in COMPARISONS for x in args[1::2])
         ):
             raise FormulaError("a formula compares with ==, !=, <, <=, > or >=. Use one of them.")
-        is_ranged = len(args) == 4 + (name == "recur") and bound_names(node)
+        is_ranged = len(args) == (5 if name == "recur" else 4) and bound_names(node)
         if name in INDEXED and not is_ranged and (name, len(args)) != ("sum", 1):
-            start = ", start" * (name == "recur")
+            start = ", start" if name == "recur" else ""
             raise FormulaError(f"write '{name}' as {name}(formula, j, first, last{start}).")
         _count_arguments(node, FUNCTIONS[name].fewest, FUNCTIONS[name].most)
         return node
@@ -122,7 +122,7 @@ def _indices(node: Node) -> set[str]:
 
 
 def _chance(node: Node) -> str:
-    """The name of the first random function in `node`, if it has one."""
+    """Return the name of the first random function in `node`, if it has one."""
     return next((x.name for x in walk(node) if isinstance(x, Op) and FUNCTIONS[x.name].random), "")
 
 

@@ -1,4 +1,4 @@
-"""The limits that keep any formula, typed or from a bank, small and quick on any machine."""
+"""These limits keep any formula, typed or from a bank, small and quick on any machine."""
 
 from contextvars import ContextVar
 
@@ -15,7 +15,7 @@ _current: ContextVar["Budget | None"] = ContextVar("budget", default=None)
 
 
 class Budget:
-    """A context in which `spend` fails after `most` operations. Each counts in the one outside."""
+    """Inside a budget, `spend` fails after `most` operations. They count in an outer one too."""
 
     def __init__(self, most: int = MAX_OPERATIONS) -> None:
         self.most, self.spent = most, 0

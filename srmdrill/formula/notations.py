@@ -1,4 +1,4 @@
-"""A table of spellings for each notation that maths is printed in."""
+"""Each notation that maths is printed in is a table of spellings."""
 
 from collections.abc import Mapping
 
@@ -8,9 +8,9 @@ from msgspec import Struct
 class Notation(Struct, frozen=True):
     signs: Mapping[str, str]
     forms: Mapping[str, str]
-    """Format strings for whatever wraps its arguments."""
+    """These are the format strings for whatever wraps its arguments."""
     letters: Mapping[str, str]
-    """The letters that are typed as words."""
+    """These are the letters that are typed as words, such as `beta`."""
     stacks: bool = True
     """Fractions and scripts are set apart by position, and so need no brackets."""
 

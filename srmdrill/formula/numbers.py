@@ -1,4 +1,4 @@
-"""Numbers, and the only module that knows how they are stored.
+"""This module does the arithmetic, and it alone knows how numbers are stored.
 
 An exact number is one of sympy's rationals. Any other is one of its floats, and whatever is worked
 out from a float is a float too. The size of a result is judged before it is computed.
@@ -19,10 +19,10 @@ from srmdrill.formula.limits import MAX_DIGITS, spend
 ZERO, ONE, HALF = Integer(0), Integer(1), Rational(1, 2)
 
 TYPES = frozenset({Float, Rational, Integer, *map(type, (ZERO, ONE, HALF, -ONE))})
-"""Every class that a number can have."""
+"""These are all the classes that a number can have."""
 
 PRECISION = 50
-"""Significant digits kept of a root, logarithm or exponential that is irrational."""
+"""This many digits are kept of an irrational root, logarithm or exponential."""
 
 _TRUSTED_DIGITS = 35
 _FLOAT_ONE = Float(1, PRECISION)
@@ -38,7 +38,7 @@ def _too_large() -> TooLarge:
 
 
 def _scale(value: Real) -> int:
-    """A float's size, as a power of two."""
+    """Return a float's size, as a power of two."""
     _, _, exponent, bits = value._mpf_
     return int(exponent + bits)
 
@@ -59,7 +59,7 @@ def is_exact(value: Real) -> bool:
 
 
 def exact(value: object) -> Real:
-    """One of Python's numbers, or one of ours as it is. A float stands for its digits."""
+    """Convert one of Python's numbers. A float stands for the digits that it prints as."""
     if isinstance(value, int):
         return _SMALL[value] if 0 <= value < len(_SMALL) else checked(Integer(value))
     if isinstance(value, Real):
@@ -76,12 +76,12 @@ def exact(value: object) -> Real:
 
 
 def inexact(value: object) -> Real:
-    """A float, one of mpmath's numbers, or one of ours, known from now on not to be exact."""
+    """Convert a number to a float, which marks it as not exact."""
     return checked(Float(value, PRECISION))
 
 
 def settled(value: Real) -> Real:
-    """An exact number: a float less its last digits, so that ln(8)/ln(2) is exactly 3.
+    """Drop a float's last digits and make it exact, so that ln(8)/ln(2) is exactly 3.
 
     Whatever jumps at a boundary takes its numbers from here: rounding, comparing, counting.
     """
@@ -91,7 +91,7 @@ def settled(value: Real) -> Real:
 
 
 def denoised(value: Real, beside: Real) -> Real:
-    """0 in place of a float that is only the error in the last digits of a larger number."""
+    """Return 0 for a float that is only the error in the last digits of a larger number."""
     is_noise = (
         type(value) is Float and beside and magnitude(value) < magnitude(beside) - _TRUSTED_DIGITS
     )
@@ -117,7 +117,7 @@ def fraction(value: Real) -> Fraction:
 
 
 def to_python(value: object) -> object:
-    """The value with Python's numbers in place of sympy's.
+    """Return the value with Python's numbers in place of sympy's.
 
     Values of different kinds are only ever compared in this form. Asked whether it equals a tuple
     or a set, a sympy number hands the texts inside to `sympify`, which runs them as code.
@@ -139,7 +139,7 @@ def whole(value: Real, role: str) -> int:
 
 
 def decimal_places(value: Real, most: int = 12) -> int | None:
-    """How many places write `value` exactly, or None if it takes more than `most`."""
+    """Return how many places write `value` exactly, or None if it takes more than `most`."""
     if type(value) is Float or 10**most % value.q:
         return None
     places = 0
@@ -149,7 +149,7 @@ def decimal_places(value: Real, most: int = 12) -> int | None:
 
 
 def settled_places(value: Real, most: int = 12) -> int | None:
-    """Like `decimal_places`, but a float counts as the decimal that it settles to."""
+    """Count places as `decimal_places` does, but take a float as the decimal that it settles to."""
     if type(value) is not Float:
         return decimal_places(value, most)
     scaled = abs(approximate(value)) * 10.0 ** min(most, 300)
@@ -159,17 +159,17 @@ def settled_places(value: Real, most: int = 12) -> int | None:
 
 
 def is_unwieldy(value: Real) -> bool:
-    """Not exact, or too long to show as a fraction."""
+    """Say whether a number is not exact, or is too long to show as a fraction."""
     return type(value) is Float or bool(value.q > 10**12)
 
 
 def magnitude(value: Real) -> int:
-    """The power of ten of the first digit: 2 for 345, and -2 for 0.0345."""
+    """Return the power of ten of the first digit: 2 for 345, and -2 for 0.0345."""
     return math.floor(_log10(value) + 1e-12) if value else 0
 
 
 def _log10(value: Real) -> float:
-    """Of the size, which may be beyond Python's floats."""
+    """This works for sizes that are beyond Python's floats."""
     if type(value) is Float:
         _, mantissa, exponent, _ = value._mpf_
         return float(math.log10(mantissa) + exponent * math.log10(2))
@@ -177,7 +177,7 @@ def _log10(value: Real) -> float:
 
 
 def approximate(value: Real) -> float:
-    """For judging a size, never for an answer."""
+    """Return a Python float, which is for judging a size and never for an answer."""
     try:
         if type(value) is not Float:
             return float(value.p / value.q)
@@ -193,7 +193,7 @@ def is_negative(value: Real) -> bool:
 
 @cache
 def unit(places: int) -> Real:
-    """One in the last of that many decimal places."""
+    """Return the value of a 1 in that decimal place: 0.01 for 2, and 100 for -2."""
     return Rational(1, 10**places) if places > 0 else Integer(10**-places)
 
 
@@ -314,5 +314,5 @@ def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
 
 
 def within_rounding(value: Real, shown: Real, places: int) -> bool:
-    """Whether `shown` can be `value` rounded to `places`, whichever way a half goes."""
+    """Say whether `shown` can be `value` rounded to `places`, whichever way a half goes."""
     return bool(abs(settled(value) - shown) <= unit(places) * HALF)

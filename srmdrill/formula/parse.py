@@ -1,4 +1,4 @@
-"""The grammar of formulas, and of maths that is only shown. Nothing in it can name Python code."""
+"""This module parses formulas, and maths that is only shown. Neither can name Python code."""
 
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -33,7 +33,7 @@ TEXT: /"[^"]*"|'[^']*'/
 
 @v_args(inline=True)
 class ArithmeticBuilder(Transformer[Token, Node]):
-    """Builds the tree for the rules that bank formulas and typed answers share."""
+    """This builds the tree for the rules that bank formulas and typed answers share."""
 
     def sum(self, *terms: Node) -> Node:
         return Op("+", terms)
@@ -98,7 +98,7 @@ def small_enough(node: Node) -> Node:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    """The tree of `text`, whether or not it can be worked out. Prose repeats its formulas."""
+    """Parse `text`, whether or not it can be worked out. Prose repeats its formulas often."""
     if len(text) > MAX_CHARACTERS:
         raise FormulaError(f"a formula can have {MAX_CHARACTERS:,} characters. Split it in steps.")
     try:

@@ -1,4 +1,4 @@
-"""The one registry of functions. Each is declared once, and its signature says what it takes."""
+"""Each function that formulas can call is declared once, and its signature says what it takes."""
 
 from collections.abc import Callable, Sequence
 from inspect import signature
@@ -9,7 +9,7 @@ from typing import TypeVar
 from srmdrill.base.errors import Undefined
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import TYPES, Real
-from srmdrill.formula.values import Value, checker, is_vector, listed
+from srmdrill.formula.values import Value, checker, is_vector, make_list
 
 Run = TypeVar("Run", bound=Callable[..., Value])
 
@@ -26,18 +26,18 @@ class Function:
         written: str = "",
         tabled: Callable[..., Value] | None = None,
     ) -> None:
-        """
-        each: given lists, it works item by item.
-        lazy: it is given the scope, then its arguments as formulas.
-        cost: how many operations a call counts as, beyond the one that any part of a formula is.
-        written: its notation, in the names of its arguments.
-        tabled: what someone gets who looks it up in the printed tables.
+        """Describe `run` to the evaluator.
+
+        With `each`, it works item by item on lists. With `lazy`, it is given the scope and then
+        its arguments unevaluated. `cost` is the extra operations that a call counts as. `written`
+        is its notation, in the names of its arguments. `tabled` gives what someone would get from
+        the printed tables.
         """
         self.name, self.run, self.each, self.lazy = name, run, each, lazy
         self.cost, self.written, self.tabled = cost, written, tabled
         takes = list(signature(run).parameters.values())
         self.random = any(x.annotation is Random for x in takes)
-        """It is handed the random generator first, and so can only draw parameters."""
+        """A random function is handed the generator first, and so can only draw parameters."""
         given = takes[lazy or self.random :]
         self.arguments = [x.name for x in given]
         repeats = any(x.kind is x.VAR_POSITIONAL for x in given)
@@ -68,7 +68,7 @@ FUNCTIONS: dict[str, Function] = {}
 
 
 def function(name: str = "", **traits: Value) -> Callable[[Run], Run]:
-    """Declares a function that formulas can call. The traits are those of `Function`."""
+    """Declare a function that formulas can call. The traits are those of `Function`."""
 
     def declare(run: Run) -> Run:
         called = name or run.__name__
@@ -79,8 +79,8 @@ def function(name: str = "", **traits: Value) -> Callable[[Run], Run]:
 
 
 def item_by_item(work: Callable[..., Value], args: Sequence[Value], cost: int = 0) -> Value:
-    """`work` on the first items of the lists, then on the second. A single value goes with each."""
+    """Apply `work` to the lists' first items, then their second. A single value goes with each."""
     if len(sizes := {len(arg) for arg in args if type(arg) is tuple}) > 1:
         raise Undefined(f"lists of {min(sizes)} and {max(sizes)} items do not pair up. Match them.")
     spend(max(sizes) * (1 + cost))
-    return listed(*map(work, *[arg if type(arg) is tuple else repeat(arg) for arg in args]))
+    return make_list(*map(work, *[arg if type(arg) is tuple else repeat(arg) for arg in args]))

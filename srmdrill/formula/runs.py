@@ -1,4 +1,4 @@
-"""Runs: sums such as `10 + 9 + ... + 1`, whose terms differ by a fixed stride."""
+"""A run is a sum such as `10 + 9 + ... + 1`, whose terms differ by a fixed stride."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,7 +7,7 @@ from srmdrill.formula.numbers import Real, exact
 from srmdrill.formula.tree import DOTS, Node, Number, Op, op, walk
 
 Stride = tuple[Real, ...]
-"""How much each number in a term changes from one term to the next."""
+"""A stride says how much each number in a term changes from one term to the next."""
 
 _WRITTEN_IN_FULL, _REPEATED_IN_FULL = 10, 5
 

@@ -1,4 +1,4 @@
-"""Printing: one precedence-aware walk over the tree, in any notation."""
+"""This module prints a formula in any notation, with only the brackets that it needs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
 
 _WRAPPERS = {"binomial": 2, "floor": 1, "ceil": 1, "abs": 1, "ln": 1, "exp": 1}
 _APPLIED = ("abs", "ln", "exp")
-"""Typeset, these need no sign before them: λ|b|, k ln(n)."""
+"""When they are typeset, these need no sign before them: λ|b|, k ln(n)."""
 _MARKED = re.compile(rf"([A-Za-z]|{'|'.join(SYMBOLS)})(hat|bar)?([0-9]*)")
 _WORDS = re.compile(r"[^\W_](?:[^\W_]|[ .,-])*")
 _LOWERED = dict(zip("0123456789+-ijklmnpt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₚₜ", strict=True))
@@ -25,12 +25,12 @@ def show(node: Node, notation: Notation = PLAIN) -> str:
 
 
 def pieces(node: Node, notation: Notation) -> list[str]:
-    """The same as `show`, cut where a line may break."""
+    """Print as `show` does, in pieces between which a line may break."""
     return list(_Printer(notation).pieces(node))
 
 
 def _spelt_out(name: str) -> Node:
-    """The symbol that a name spells: `betahat1` and `betahat_1` have a hat and a subscript."""
+    """Return the symbol that a name spells: `betahat1` has a hat and a subscript."""
     base, _, below = name.rstrip("_").partition("_")
     if below:
         return op("_", Name(base), Number(exact(int(below))) if below.isdigit() else Name(below))
@@ -43,7 +43,7 @@ def _spelt_out(name: str) -> Node:
 
 
 def _subtracted(term: Node) -> Node | None:
-    """What a term of a sum takes away, if it starts with a minus: a + (-2)x is a - 2x."""
+    """Return what a term of a sum takes away, if it starts with a minus: a + (-2)x is a - 2x."""
     match term:
         case Op("neg", (operand,)):
             return operand
@@ -55,7 +55,7 @@ def _subtracted(term: Node) -> Node | None:
 
 
 def _is_letter(node: Node) -> bool:
-    """One letter, with any accent and scripts."""
+    """Say whether `node` is one letter, with any accent and scripts."""
     if isinstance(node, Op):
         marks = ("_", "^", "hat", "bar", "prime")
         return node.name in marks and bool(node.args) and _is_letter(node.args[0])

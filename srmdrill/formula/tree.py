@@ -1,4 +1,4 @@
-"""The expression tree. Unlike sympy's, it keeps terms in the order in which they were written."""
+"""A formula is a tree. Unlike sympy's, it keeps terms in the order in which they were written."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -11,7 +11,7 @@ from srmdrill.formula.numbers import Real, magnitude
 class Number(Struct, frozen=True, tag=True, array_like=True, omit_defaults=True):
     value: Real
     places: int | None = None
-    """Decimal places shown. Negative where the last digit is above the units, as in 1.05e6."""
+    """The places shown are negative where the last digit is above the units, as in 1.05e6."""
 
 
 class Text(Struct, frozen=True, tag=True, array_like=True):
@@ -23,7 +23,7 @@ class Name(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Op(Struct, frozen=True, cache_hash=True, tag=True, array_like=True, dict=True):
-    """An operator or function with its arguments.
+    """This is an operator or a function, with its arguments.
 
     `+` and `*` take any number of arguments, and `a - b` is `+` of `a` and `neg(b)`.
     `compare` alternates operands with signs: `a`, `Text("<")`, `b`.
@@ -49,10 +49,10 @@ Node = Number | Text | Name | Op
 DOTS = Op("...", ())
 
 INDEXED = frozenset({"sum", "each", "recur", "largest", "smallest"})
-"""Functions of the form `f(body, j, first, last)`, where `j` is a name local to `body`."""
+"""These have the form `f(body, j, first, last)`, where `j` is a name local to `body`."""
 
 PREVIOUS = "previous"
-"""In the body of `recur`, the value before."""
+"""In the body of `recur`, this name stands for the value before."""
 
 
 def op(name: str, *args: Node) -> Op:
@@ -64,7 +64,7 @@ def is_op(node: Node, name: str) -> bool:
 
 
 def parts(node: Node, name: str) -> tuple[Node, ...]:
-    """The arguments of `node` if it is the operator `name`, otherwise just `node`."""
+    """Return the arguments of `node` if it is the operator `name`, and otherwise just `node`."""
     return node.args if isinstance(node, Op) and node.name == name else (node,)
 
 
@@ -77,33 +77,34 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def size(node: Node) -> int:
-    """How many parts `node` has."""
+    """Count the parts of `node`."""
     return node._size if type(node) is Op else 1
 
 
 def length(node: Node) -> int:
-    """Roughly how many characters `node` prints as."""
+    """Estimate how many characters `node` prints as."""
     if type(node) is Op:
         return sum(map(length, node.args)) + 3
     return abs(magnitude(node.value)) + 4 if type(node) is Number else 3
 
 
 def bound_names(node: Op) -> frozenset[str]:
-    """The names that are local to the first argument of `node`."""
+    """Return the names that are local to the first argument of `node`."""
     if node.name not in INDEXED or len(node.args) < 2 or not isinstance(node.args[1], Name):
         return frozenset()
-    return frozenset([node.args[1].name, *[PREVIOUS] * (node.name == "recur")])
+    index = node.args[1].name
+    return frozenset({index, PREVIOUS} if node.name == "recur" else {index})
 
 
 def free_names(node: Node) -> frozenset[str]:
-    """The names whose values `node` needs."""
+    """Return the names whose values `node` needs."""
     if isinstance(node, Name):
         return frozenset({node.name})
     return node._free_names if isinstance(node, Op) else frozenset()
 
 
 def substituted(node: Node, values: Mapping[str, Node]) -> Node:
-    """`node` with each of those names, wherever it stands, replaced."""
+    """Replace each of those names, wherever it stands in `node`."""
     if isinstance(node, Op):
         return Op(node.name, tuple(substituted(arg, values) for arg in node.args))
     return values.get(node.name, node) if isinstance(node, Name) else node

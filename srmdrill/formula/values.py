@@ -1,4 +1,4 @@
-"""The kinds of value that formulas have, and the check of each."""
+"""This module defines the kinds of value that formulas have, and checks them."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
@@ -9,14 +9,14 @@ from srmdrill.formula.limits import MAX_TERMS, spend
 from srmdrill.formula.numbers import TYPES, Real, sign_of_gap, to_python, whole
 
 Value: TypeAlias = Any
-"""A number, a text, a set of names, a list, or a type of a function's own, such as scores."""
+"""A value is a number, a text, a set of names, a list, or a type of a function's own."""
 
 List: TypeAlias = tuple[Value, ...]
 Vector: TypeAlias = tuple[Real, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
 
 
-def listed(*items: Value) -> List:
+def make_list(*items: Value) -> List:
     """A list holds single values, or rows of them, and nothing deeper."""
     rows = [item for item in items if type(item) is tuple] if tuple in map(type, items) else []
     cells = len(items) + sum(map(len, rows))
@@ -60,7 +60,7 @@ _KINDS: dict[Hashable, tuple[str, Callable[[Value], bool]]] = {
 
 
 def checker(kind: Any, function: str, name: str) -> Callable[[Value], Value]:
-    """What lets only that kind of value through. A class of a function's own describes itself."""
+    """Make a check that lets only that kind of value through. A class describes itself."""
     described, fits = _KINDS.get(kind) or (kind.described, lambda value: isinstance(value, kind))
 
     def check(value: Value) -> Value:

@@ -1,4 +1,4 @@
-"""Working: a formula in symbols, then with its numbers put in and its sums written out."""
+"""Working shows a formula in symbols, and then with its numbers put in and its sums written out."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import cast
@@ -50,7 +50,7 @@ class Working:
         self.scope, self.symbols, self.decimals = scope, symbols, decimals
 
     def numbers(self, node: Node, places: int | None = None, *before: Node) -> Node:
-        """`C(8, 0) + C(8, 1) = 1 + 8 = 9`, after any stages `before`, less any that repeat."""
+        """Return a chain such as `C(8, 0) + C(8, 1) = 1 + 8 = 9`, after any stages `before`."""
         value = evaluate(node, self.scope)
         if not isinstance(value, Real):
             return self._chain([*before], value, None)
@@ -58,7 +58,7 @@ class Working:
         return self._chain([*before, written, *self._one_step_on(written)], value, places)
 
     def closed(self, node: Node, letters: Collection[str], places: int | None) -> Node:
-        """`p(p + 1)/2 = 10(10 + 1)/2 = 55`, where `letters` stay as names in the first stage."""
+        """Return a chain such as `p(p + 1)/2 = 10(10 + 1)/2 = 55`, which starts in `letters`."""
         stages = [self._written_out(node, letters), self._written_out(node, ())]
         return self._chain(stages, number(node, self.scope), places)
 
@@ -66,7 +66,7 @@ class Working:
         return self.symbols.get(name, Name(name))
 
     def letters(self, node: Node, summed: bool = False, local: Collection[str] = ()) -> Node:
-        """The formula in symbols. Inside a sum, a list stands for its item."""
+        """Return the formula in symbols. Inside a sum, a list stands for its item."""
         if isinstance(node, Name):
             if node.name in local:
                 return node
@@ -120,7 +120,7 @@ class Working:
         return then if holds else otherwise
 
     def _has_structure(self, node: Node) -> bool:
-        """Whether a step is worth writing out inside another, or is better shown by its value."""
+        """Say whether a step is worth writing out inside another, in place of its value."""
         if isinstance(node, Name) and node.name in self.scope.formulas:
             spend()
             formula = self.scope.formulas[node.name]
@@ -158,13 +158,13 @@ class Working:
         return run if len(run) <= _LONGEST_SUM else None
 
     def _term(self, body: Node, scope: Scope) -> Node:
-        """One term of a sum: `C(8, 2)` and `9 × 7` keep their form, and `10 - 1` becomes 9."""
+        """In a term of a sum, `C(8, 2)` and `9 × 7` keep their form, and `10 - 1` becomes 9."""
         if isinstance(body, Op) and (body.name in ("*", "/") or body.name in _NOTATED):
             return Op(body.name, tuple(self.value(number(arg, scope)) for arg in body.args))
         return self.value(number(body, scope))
 
     def _items(self, node: Node) -> Node | list[Node]:
-        """Each item of a formula of lists, in numbers; or just its value, if it is no list."""
+        """Write each item of a formula of lists in numbers, or just its value if it is no list."""
         if isinstance(node, Op) and (node.name in _NOTATED or node.name in _ARITHMETIC):
             args = [*map(self._items, node.args)]
             if size := max((len(x) for x in args if isinstance(x, list)), default=0):
@@ -178,7 +178,7 @@ class Working:
         return [*map(self.value, value)] if is_vector(value) else self.value(value)
 
     def _tidied(self, node: Op, write: Callable[[Node], Node]) -> Node:
-        """A sum without its switched-off terms, or a product without its switched-off factors."""
+        """Write a sum or a product, without the terms or factors that are switched off."""
         idle = ZERO if node.name == "+" else ONE
         subtracts = idle is ZERO and any(
             is_op(arg, "neg") and not same(evaluate(arg, self.scope), ZERO) for arg in node.args
@@ -201,7 +201,7 @@ class Working:
         )
 
     def _one_step_on(self, node: Node) -> list[Node]:
-        """The outermost operation alone, with its operands worked out, if they come out short."""
+        """Write the outermost operation with its operands worked out, if they come out short."""
         if not isinstance(node, Op) or node.name not in ("+", "*", "/") or DOTS in walk(node):
             return []
         operands = [parts(arg, "neg")[0] for arg in node.args]

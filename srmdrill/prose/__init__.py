@@ -1,1 +1,1 @@
-"""Bank text to a document, through a small, safe part of Jinja."""
+"""This package turns bank text into a document, through a small, safe part of Jinja."""

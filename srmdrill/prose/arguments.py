@@ -1,4 +1,4 @@
-"""Checks on what bank text hands to a figure or a listing. `what` names the argument."""
+"""These check what bank text hands to a figure or a listing. `what` names the argument."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -31,7 +31,7 @@ def whole(value: object, what: str, least: int, most: int) -> int:
 
 
 def label(value: object, what: str, longest: int) -> str:
-    """A text, a number or a formula, on one line."""
+    """Write a text, a number or a formula on one line."""
     if isinstance(value, int | float | Fraction):
         text = numeral(number(value, what))
     elif isinstance(value, str | Bold | Maths):

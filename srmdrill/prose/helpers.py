@@ -1,4 +1,4 @@
-"""The functions that bank text can call, and how values read in a sentence."""
+"""These are the functions that bank text can call, and the ways that values read in a sentence."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -35,7 +35,7 @@ def _number(value: object) -> Number:
 
 
 def as_text(value: object) -> str:
-    """How a value reads in a sentence or a table's cell."""
+    """Write a value as it reads in a sentence or a table's cell."""
     if isinstance(value, str):
         return value
     if type(value) is int and abs(value) < 10_000:
@@ -128,7 +128,7 @@ def _table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
 
 
 def _across(labels: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
-    """A table with a label before each row. The first row is the heading."""
+    """Make a table with a label before each row. The first row is the heading."""
     _check_rows(rows, len(rows[0]))
     first, *rest = (
         (_cell(label), *map(_cell, _alike(row))) for label, row in zip(labels, rows, strict=True)

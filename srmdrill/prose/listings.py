@@ -1,4 +1,4 @@
-"""A fitted model, laid out as R's summary() prints it by default."""
+"""This module lays out a fitted model as R's summary() prints it by default."""
 
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -40,13 +40,15 @@ def r_output(
     ]
     marks = ["" if p == WITHHELD else next(x for most, x in _STARS if p <= most) for p in chances]
     starred = bool(stars) and any(marks)
-    table += [["", *marks]] * starred
+    if starred:
+        table.append(["", *marks])
     set_out = [
         [padded(cell, max(map(columns, column)), right=0 < i < 5) for cell in column]
         for i, column in enumerate(table)
     ]
     lines = ["Coefficients:", *(" ".join(row).rstrip() for row in zip(*set_out, strict=True))]
-    lines += ["---", _LEGEND] * starred
+    if starred:
+        lines += "---", _LEGEND
     if heading := label(call, "call in r_output()", 3 * WIDTH):
         lines = ["Call:", *wrapped(heading, WIDTH, "", "    "), "", *lines]
     if closing := [*map(_note, listed(notes, "notes in r_output()", 0, MAX_NOTES))]:
@@ -76,7 +78,7 @@ def _shown(cells: Sequence[object], write: Callable[[list[float]], list[str]]) -
 
 
 def _estimates(values: list[float]) -> list[str]:
-    """Rounded to where the smallest has four digits, as printCoefmat does."""
+    """Round to the place at which the smallest has four digits, as R's printCoefmat() does."""
     smallest = min(map(abs, filter(None, values)), default=1)
     texts = _format([_round(x, max(1, 3 - floor(log10(smallest)))) for x in values], 4)
     return [text.rjust(max(map(len, texts))) for text in texts]
@@ -88,7 +90,7 @@ def _round(value: float, places: int) -> float:
 
 
 def _format(values: Sequence[float], digits: int) -> list[str]:
-    """R's format(): the fewest places that give each value its digits, or exponents if shorter."""
+    """Like R's format(), use the fewest places that keep `digits`, or exponents if shorter."""
     parts = [f"{abs(x):.{digits - 1}e}".split("e") for x in values]
     needed = [(len(mantissa.rstrip("0")) - 2, int(power)) for mantissa, power in parts]
     places = max([0, *(decimals - power for decimals, power in needed)])
@@ -98,7 +100,7 @@ def _format(values: Sequence[float], digits: int) -> list[str]:
 
 
 def _p_values(values: list[float]) -> list[str]:
-    """R's format.pval(), which sets the small values apart from the rest."""
+    """Like R's format.pval(), set the small values apart from the rest."""
     if not all(0 <= p <= 1 for p in values):
         raise FormulaError("a p-value in r_output() is not from 0 to 1. Correct it.")
     shown: dict[float, str] = {}

@@ -1,4 +1,4 @@
-"""The picture of a count: a row of marks for each term of the working."""
+"""The picture of a count has a row of marks for each term of the working."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ MARK, HOLLOW = "●", "○"
 _MOST_MARKS, _MOST_ROWS = 24, 10
 
 Place = tuple[int, str, int]
-"""Which term of the formula a row is; for a term that is a sum, also its index and value."""
+"""A row's place is its term of the formula and, if that term is a sum, its index and value."""
 
 
 def _terms(formula: Node, scope: Scope) -> tuple[Node, ...]:
@@ -93,7 +93,7 @@ def _marks(size: Real, scale: int) -> int:
 
 
 def _scale(largest: Real) -> int:
-    """The least of 1, 2, 5, 10, 20, ... at which the longest row fits."""
+    """Return the least of 1, 2, 5, 10, 20, ... at which the longest row fits."""
     scales: Iterator[int] = (k * 10**power for power in count() for k in (1, 2, 5))
     return next(scale for scale in scales if _marks(largest, scale) <= _MOST_MARKS)
 

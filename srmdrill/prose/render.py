@@ -1,9 +1,8 @@
-"""Bank text to a document: what a template can see, and how much it may print."""
+"""This module renders bank text. It decides what a template can see, and how much it may print."""
 
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -31,11 +30,11 @@ _MOST_FIGURES = 12
 _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
 RESERVED = frozenset({"working", "closed", "loop"})
-"""Names that a parameter or a step cannot have. It may hide any other that prose offers."""
+"""A parameter or a step cannot have these names. It may hide any other that prose offers."""
 
 
 class Passage(Struct, frozen=True):
-    """Several strings, formulas or blocks, which a template can insert as one value."""
+    """A passage is several strings, formulas or blocks, which a template inserts as one value."""
 
     items: tuple[Span | Block, ...]
 
@@ -50,7 +49,7 @@ class Dialect(Struct, frozen=True):
 
 
 class Renderer:
-    """Renders bank text for one set of values."""
+    """A renderer writes bank text for one set of values."""
 
     def __init__(
         self,
@@ -65,11 +64,10 @@ class Renderer:
 
     def document(self, wordings: Wordings, local: Mapping[str, object] = {}) -> Document:
         items = self._passage(wordings, local, self.dialect.phrases).items
-        is_text = {*map(type, items)} == {str}
-        return (_assemble_again if is_text else assemble)(items, self.dialect.marked)
+        return assemble(items, self.dialect.marked)
 
     def line(self, text: str, local: Mapping[str, object] = {}) -> Line:
-        """A label or a phrase."""
+        """Render a label or a phrase, on one line."""
         match self.document(text, local):
             case (Paragraph(line),):
                 return line
@@ -100,7 +98,7 @@ class Renderer:
         raise FormulaError(f"there is no function '{name}'. {suggest(name, [*HELPERS, *_METHODS])}")
 
     def _seen(self, value: object) -> object:
-        """A value as a template gets it."""
+        """Convert a value to the form in which a template gets it."""
         return _in_decimals(to_python(value)) if self.working.decimals else to_python(value)
 
     def _passage(
@@ -142,10 +140,6 @@ class Renderer:
         return Passage(tuple(items))
 
 
-_assemble_again = lru_cache(maxsize=1024)(assemble)
-"""Mistakes, hints, labels and statements come up again and again in the same words."""
-
-
 def _in_decimals(value: object) -> object:
     if isinstance(value, Fraction) and 10**6 % value.denominator and abs(value) < 10**15:
         return float(value)
@@ -153,7 +147,7 @@ def _in_decimals(value: object) -> object:
 
 
 def _size(item: object) -> int:
-    """Roughly how many characters an object prints as."""
+    """Estimate how many characters an object prints as."""
     if isinstance(item, Maths):
         return length(item.tree)
     if isinstance(item, Figure):

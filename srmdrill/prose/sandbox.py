@@ -1,4 +1,4 @@
-"""The part of Jinja that bank text may use.
+"""This module defines the part of Jinja that bank text may use.
 
 Jinja's sandbox stops code from running but caps neither time nor size. So only the listed syntax
 compiles, arithmetic goes through the checked functions, and every loop spends from the budget.
@@ -23,7 +23,7 @@ from srmdrill.formula.tree import Node
 
 MAX_SOURCE = 20_000
 CALLED = "_"
-"""Goes before a name that is called, so that a parameter `points` does not hide `points()`."""
+"""This goes before a name that is called, so that a parameter `points` does not hide `points()`."""
 
 _ALLOWED = (
     *(nodes.Output, nodes.TemplateData, nodes.Const, nodes.Name, nodes.List, nodes.Tuple),
@@ -62,7 +62,7 @@ def _weighed(value: object) -> object:
 
 
 class Lookup:
-    """Lets a template write `working.answer`."""
+    """This lets a template write `working.answer`."""
 
     def __init__(self, known: Collection[str], build: Callable[[str], Node]) -> None:
         self._known, self._build = known, build
@@ -108,7 +108,7 @@ _SANDBOX.tests = {"defined": _SANDBOX.tests["defined"]}
 
 
 class Template:
-    """Compiled bank text, which yields its strings and objects one by one."""
+    """A template is compiled bank text, which yields its strings and objects one by one."""
 
     def __init__(self, source: str) -> None:
         if len(source) > MAX_SOURCE:

@@ -1,9 +1,9 @@
-"""The functions that a formula cannot express: distributions, algorithms and drawn data.
+"""These functions do what a formula cannot express: distributions, algorithms and drawing data.
 
 Importing this package declares them all. Whatever a learner writes out, or gets wrong, belongs in
 the bank instead, where it shows in the working and can be trapped.
 """
 
-from srmdrill.statistics import algebra, chance, clusters, distributions, regression, scores, trees
+from srmdrill.statistics import algebra, chance, clusters, distributions, scores, trees
 
-__all__ = ["algebra", "chance", "clusters", "distributions", "regression", "scores", "trees"]
+__all__ = ["algebra", "chance", "clusters", "distributions", "scores", "trees"]

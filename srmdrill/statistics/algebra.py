@@ -1,4 +1,4 @@
-"""Matrices, each a list of rows."""
+"""These functions work on matrices, each of which is a list of rows."""
 
 import mpmath
 from sympy import Matrix as SympyMatrix
@@ -22,7 +22,7 @@ from srmdrill.formula.numbers import (
     settled,
 )
 from srmdrill.formula.registry import function
-from srmdrill.formula.values import List, Matrix, Value, Vector, checker, is_vector, listed
+from srmdrill.formula.values import List, Matrix, Value, Vector, checker, is_vector, make_list
 
 MAX_SIZE = 12
 
@@ -32,12 +32,12 @@ _mp.dps = PRECISION
 
 @function(written="prime(rows)")
 def transpose(rows: List) -> List:
-    """Also makes the rows of a table from its columns, which may hold texts."""
+    """This also makes the rows of a table from its columns, which may hold texts."""
     if len({len(row) if type(row) is tuple else 0 for row in rows} - {0}) != 1 or not all(
         type(row) is tuple and row for row in rows
     ):
         raise Undefined("'transpose' needs a list of lists that are all of one length.")
-    return listed(*zip(*rows, strict=True))
+    return make_list(*zip(*rows, strict=True))
 
 
 @function()
@@ -54,7 +54,7 @@ def diagonal(matrix: Matrix) -> Vector:
 
 @function(written="left * right")
 def matmul(left: Matrix, right: List) -> Value:
-    """A matrix times a matrix, or times a list of numbers."""
+    """Multiply a matrix by a matrix, or by a list of numbers."""
     if len(left[0]) != len(right):
         raise Undefined(
             "the rows on the left of 'matmul' must be as long as the columns on its right."
@@ -63,7 +63,7 @@ def matmul(left: Matrix, right: List) -> Value:
         spend(len(left) * len(right))
         return tuple(total(tuple(map(multiply, row, right))) for row in left)
     columns = transpose(checker(Matrix, "matmul", "right")(right))
-    return listed(*(matmul(columns, row) for row in left))
+    return make_list(*(matmul(columns, row) for row in left))
 
 
 def _square(matrix: Matrix) -> Matrix:
@@ -92,7 +92,7 @@ def inverse(matrix: Matrix) -> Matrix:
 
 
 def _eigen(matrix: Matrix) -> list[tuple[Real, Vector]]:
-    """Largest first."""
+    """Return each eigenvalue with its vector, from the largest down."""
     rows = [[*map(settled, row)] for row in _small(matrix)]
     if rows != [list(each) for each in zip(*rows, strict=True)]:
         raise Undefined("eigenvalues need a symmetric matrix.")
@@ -114,7 +114,7 @@ def eigenvalues(matrix: Matrix) -> Vector:
 
 @function()
 def eigenvectors(matrix: Matrix) -> Matrix:
-    """In each, the first entry that is not 0 is positive."""
+    """In each vector, the first entry that is not 0 is positive."""
     values, vectors = zip(*_eigen(matrix), strict=True)
     if len({*map(settled, values)}) < len(values):
         raise Undefined("two eigenvalues tie, so their vectors are not fixed. Change a number.")

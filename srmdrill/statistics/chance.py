@@ -1,4 +1,4 @@
-"""Drawing numbers and small data sets. What is drawn is exact, so it can be printed as it is."""
+"""These functions draw numbers and small data sets. What is drawn is exact, and prints as it is."""
 
 from itertools import accumulate, count, takewhile
 from random import Random
@@ -8,7 +8,7 @@ from srmdrill.formula.functions import at
 from srmdrill.formula.limits import MAX_TERMS, spend
 from srmdrill.formula.numbers import Real, add, ceil, exact, floor, multiply, unit
 from srmdrill.formula.registry import function
-from srmdrill.formula.values import List, Value, Vector, listed
+from srmdrill.formula.values import List, Value, Vector, make_list
 
 
 @function(each=True)
@@ -46,12 +46,12 @@ def pick(rng: Random, first: Value, *rest: Value) -> Value:
 
 @function()
 def shuffled(rng: Random, items: List) -> List:
-    return listed(*rng.sample(items, len(items)))
+    return make_list(*rng.sample(items, len(items)))
 
 
 @function()
 def sample(rng: Random, size: int, low: int, high: int) -> Vector:
-    """Different whole numbers, in no order."""
+    """Draw different whole numbers, in no order."""
     if size > MAX_TERMS or high - low > 10**15:
         raise TooLarge(f"a sample can have {MAX_TERMS:,} items. Make it smaller.")
     if not 0 <= size <= high - low + 1:

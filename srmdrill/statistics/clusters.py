@@ -1,4 +1,4 @@
-"""Hierarchical clustering.
+"""These functions do hierarchical clustering.
 
 Its result is a list of merges, `[left, right, height]`. The cases are clusters 1 to n, and the i-th
 merge makes cluster n + i.
@@ -19,7 +19,7 @@ _LINKAGES: dict[str, Callable[[Vector], Real]] = {"complete": max, "single": min
 
 @function()
 def distances(points: Matrix, others: Matrix) -> Matrix:
-    """Euclidean: a row for each of `points`, and a column for each of `others`."""
+    """Return Euclidean distances: a row for each of `points`, and a column for each of `others`."""
     if len(points[0]) != len(others[0]):
         raise Undefined("the points must all have the same number of coordinates.")
     spend(5 * len(points) * len(others) * len(points[0]))
@@ -52,7 +52,7 @@ def agglomerate(dissimilarities: Matrix, linkage: str) -> Matrix:
 
 
 def _members(merges: Matrix) -> list[dict[int, list[int]]]:
-    """The clusters before any merge and after each, with their cases from the left."""
+    """List the clusters before any merge and after each, with their cases from the left."""
     n = len(merges) + 1
     spend(n * n)
     stages = [{i: [i] for i in range(1, n + 1)}]
@@ -70,14 +70,14 @@ def _members(merges: Matrix) -> list[dict[int, list[int]]]:
 
 @function()
 def leaf_order(merges: Matrix) -> Vector:
-    """The cases from left to right, as the dendrogram has them."""
+    """List the cases from left to right, as the dendrogram has them."""
     (cases,) = _members(merges)[-1].values()
     return tuple(map(exact, cases))
 
 
 @function()
 def cut_tree(merges: Matrix, clusters: int) -> Vector:
-    """Each case's cluster, numbered in the order of their first cases."""
+    """Label each case with its cluster. Clusters are numbered in the order of their first cases."""
     if not 1 <= clusters <= len(merges) + 1:
         raise Undefined(f"there can be from 1 to {len(merges) + 1} clusters.")
     groups = sorted(_members(merges)[-clusters].values(), key=min)
@@ -87,7 +87,7 @@ def cut_tree(merges: Matrix, clusters: int) -> Vector:
 
 @function()
 def fusion_heights(merges: Matrix, case: int) -> Vector:
-    """The height at which each case first shares a cluster with this one; for itself, 0."""
+    """Return the height at which each case first shares a cluster with this one. Its own is 0."""
     heights = {case: exact(0)}
     for stage, row in zip(_members(merges)[1:], merges, strict=True):
         for cases in (each for each in stage.values() if case in each):

@@ -1,4 +1,4 @@
-"""Normal, t, chi-square and F probabilities and quantiles, to about ten digits."""
+"""These are the normal, t, chi-square and F probabilities and quantiles, to about ten digits."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
@@ -13,7 +13,7 @@ MAX_FREEDOM, MAX_CHISQ_FREEDOM = 100_000, 1_000
 
 TABLED = ("normal_cdf", "normal_quantile", "t_quantile", "chisq_quantile")
 T_ROWS = (*range(1, 31), *range(35, 61, 5), *range(70, 101, 10), 120, 400)
-"""The degrees of freedom that the printed t table has."""
+"""The printed t table has rows for these degrees of freedom."""
 
 _mp = mpmath.mp.clone()
 _mp.dps = 18
@@ -52,7 +52,7 @@ def _normal(x: float, *_: float) -> float:
 
 @lru_cache(maxsize=1024)
 def _quantile(cdf: Cdf, p: float, df: float) -> float:
-    """A positive quantile. Remembered, because a bank asks for the same few, and each is slow."""
+    """Find a positive quantile. It is slow, and a bank asks for the same few again and again."""
 
     @cache
     def miss(x: float) -> float:
@@ -70,7 +70,7 @@ def _quantile(cdf: Cdf, p: float, df: float) -> float:
 
 
 def _ten_digits(value: float) -> Real:
-    """The rest are noise, which would put a value such as 1 on the wrong side of a boundary."""
+    """Further digits are noise, which could put a value on the wrong side of a boundary."""
     return inexact(f"{value:.10g}")
 
 

@@ -1,17 +1,22 @@
-"""Score tables, and the searches over them that a formula cannot express."""
+"""These functions draw tables of scores for subsets of predictors, and search them."""
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from random import Random
+
+from sympy import ZZ
+from sympy.polys.matrices import DomainMatrix
 
 from srmdrill.base.errors import Undefined
 from srmdrill.base.names import Names, is_name, show_names, split_names
+from srmdrill.formula.digits import show_number
 from srmdrill.formula.numbers import Real, exact
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import List
 
 
 class Scores:
-    """A score, at the digits shown, for each of some subsets of predictors."""
+    """This holds a score, with the digits shown, for each of some subsets of predictors."""
 
     described = "a table of scores"
 
@@ -32,7 +37,7 @@ class Scores:
 
     @classmethod
     def read(cls, given: Mapping[object, object]) -> "Scores | None":
-        """The inverse of `as_json`, or None if that is no table of scores."""
+        """Read what `as_json` writes, or return None if that is no table of scores."""
         table = {split_names(str(key)): Decimal(str(score)) for key, score in given.items()}
         sound = all(is_name(name) for subset in table for name in subset)
         sound &= all(x.is_finite() and -20 < x.adjusted() < 12 for x in table.values())
@@ -61,7 +66,7 @@ def _order(subset: Names) -> tuple[int, str]:
 def _steps(
     scores: Scores, maximize: Real, size: int, direction: str
 ) -> Iterator[tuple[list[Names], Names]]:
-    """The candidates and the choice at each step of a greedy search, from the starting model."""
+    """Yield the candidates and the choice at each step of a greedy search, from its start."""
     if direction not in ("forward", "backward"):
         raise Undefined('the direction must be "forward" or "backward".')
     forward, target = direction == "forward", scores.size(size)
@@ -91,7 +96,7 @@ def best_subset(scores: Scores, maximize: Real, size: int) -> Names:
 
 @function(cost=20)
 def best_singles(scores: Scores, maximize: Real, size: int) -> Names:
-    """The predictors that score best alone."""
+    """Return the predictors that score best alone."""
     singles = [frozenset({name}) for name in sorted(scores.predictors)]
     singles.sort(key=scores.__getitem__, reverse=bool(maximize))
     return frozenset().union(*singles[: scores.size(size)])
@@ -99,7 +104,7 @@ def best_singles(scores: Scores, maximize: Real, size: int) -> Names:
 
 @function(cost=20)
 def trace(scores: Scores, maximize: Real, size: int, direction: str) -> List:
-    """Step, model, score and fate of each candidate, then of the best subset if it was missed."""
+    """List each candidate's step, model, score and fate, then the best subset's if missed."""
     rows = [
         (str(step), subset, "chosen" if subset == choice else "fitted")
         for step, (candidates, choice) in enumerate(_steps(scores, maximize, size, direction))
@@ -124,3 +129,56 @@ def rows(scores: Scores) -> List:
 @function()
 def predictors(scores: Scores) -> List:
     return tuple(sorted(scores.predictors))
+
+
+def least_squares(columns: Mapping[str, list[int]], y: list[int]) -> dict[Names, Real]:
+    """Return the RSS of the regression, with an intercept, on each subset that is not collinear.
+
+    That is the determinant of the cross-products with y, over the determinant of those without.
+    """
+    data = DomainMatrix.from_list([[1] * len(y), *columns.values(), y], ZZ).to_dense()
+    products, names = data * data.transpose(), list(columns)
+
+    def subsets(chosen: list[int]) -> Iterator[tuple[Names, Real]]:
+        if without := products.extract(chosen, chosen).det():
+            rows = [*chosen, len(names) + 1]
+            rss = exact(int(products.extract(rows, rows).det())) / int(without)
+            yield frozenset(names[i - 1] for i in chosen[1:]), rss
+            for i in range(chosen[-1] + 1, len(names) + 1):
+                yield from subsets([*chosen, i])
+
+    return dict(subsets([0]))
+
+
+def small_data_set(rng: Random) -> tuple[dict[str, list[int]], list[int]]:
+    """Draw ten observations of four predictors, which often mislead a greedy search."""
+
+    def noise(spread: int) -> list[int]:
+        return rng.choices(range(-spread, spread + 1), k=10)
+
+    def total(*vectors: list[int]) -> list[int]:
+        return list(map(sum, zip(*vectors, strict=True)))
+
+    a, b = noise(12), noise(12)
+    if rng.random() < 0.5:  # A rough proxy for both real predictors enters first.
+        columns = [a, b, total(a, b, noise(9)), noise(12)]
+    else:  # Two predictors measure b well together, but a third does better alone.
+        mask = noise(14)
+        columns = [a, total(b, noise(8)), total(b, mask, noise(2)), mask]
+    rng.shuffle(columns)
+    return dict(zip(("X1", "X2", "X3", "X4"), columns, strict=True)), total(a, b, noise(7))
+
+
+@function(cost=400)
+def random_scores(rng: Random, maximize: Real) -> Scores:
+    """Score every subset of a small data set, by R-squared to three places or by RSS to one."""
+    while True:
+        columns, y = small_data_set(rng)
+        rss = least_squares(columns, y)
+        if tss := rss[frozenset()]:
+            shown = {
+                subset: Decimal(show_number(1 - x / tss, 3) if maximize else show_number(x, 1))
+                for subset, x in rss.items()
+            }
+            if len(set(shown.values())) == 2 ** len(columns):
+                return Scores(shown)

@@ -1,4 +1,4 @@
-"""Decision trees.
+"""These functions draw decision trees and follow them.
 
 A tree is a list of rows, `[node, variable, value]`. The root is node 1, and the children of node n
 are 2n and 2n + 1. A split has the position of its variable and its cut; a leaf has variable 0 and
@@ -21,7 +21,7 @@ _GOES_LEFT = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 _DEEPEST = 3
 
 Box = list[tuple[Real, Real]]
-"""The range of each variable."""
+"""A box gives the range of each variable."""
 
 
 def _nodes(tree: Matrix) -> dict[int, tuple[int, Real]]:
@@ -37,7 +37,7 @@ def _nodes(tree: Matrix) -> dict[int, tuple[int, Real]]:
 
 @function()
 def descend(tree: Matrix, case: Vector, left: str = "<") -> Matrix:
-    """The rows from the root to the case's leaf, going left where its value is `left` the cut."""
+    """Return the rows from the root to the case's leaf. `left` is the test that sends it left."""
     if left not in _GOES_LEFT:
         raise Undefined('a case goes left by "<", "<=", ">" or ">=".')
     nodes, n, path = _nodes(tree), 1, []
@@ -62,7 +62,7 @@ def _box(lows: Vector, highs: Vector) -> Box:
 
 @function()
 def regions(tree: Matrix, lows: Vector, highs: Vector) -> Matrix:
-    """For each leaf from the left: its prediction, then the two ends of each variable."""
+    """List each leaf from the left: its prediction, and then the two ends of each variable."""
     nodes = _nodes(tree)
 
     def under(n: int, box: Box) -> Iterator[Vector]:
@@ -79,7 +79,7 @@ def regions(tree: Matrix, lows: Vector, highs: Vector) -> Matrix:
 def random_tree(
     rng: Random, predictions: Vector, lows: Vector, highs: Vector, steps: Vector
 ) -> Matrix:
-    """A tree with these leaves from the left, at most three splits deep, and no empty region.
+    """Draw a tree with these leaves from the left, at most three splits deep, with no empty region.
 
     Each cut is a whole number of its variable's steps above that variable's least value.
     """

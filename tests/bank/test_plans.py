@@ -137,9 +137,9 @@ def test_points_order_and_form_reach_both_exports():
             )
     assert {name: {x[:2] for x in pool} for name, pool in pools.items()} == {
         "top/Mid": {("description", "0")},
-        f"top/Mid/Q1 {A} (2.5 points)": {("numerical", "2.5")},
-        f"top/Mid/Q2 {B} (3 points)": {("multichoice", "3")},
-        f"top/Mid/Q3 {B} (3 points)": {("multichoice", "3")},
+        f"top/Mid/Q1 {A.replace('/', '//')} (2.5 points)": {("numerical", "2.5")},
+        f"top/Mid/Q2 {B.replace('/', '//')} (3 points)": {("multichoice", "3")},
+        f"top/Mid/Q3 {B.replace('/', '//')} (3 points)": {("multichoice", "3")},
     }
     run("export", "canvas", "--plan", "p.toml", "--seed", 1, "-o", "c.zip")
     with zipfile.ZipFile("c.zip") as archive:

@@ -16,7 +16,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.formula.parse import parse
 from srmdrill.formula.tree import Name, Number, is_op, walk
 from srmdrill.questions.distinct import distinct, grid
-from srmdrill.statistics.regression import least_squares, random_scores, small_data_set
+from srmdrill.statistics.scores import least_squares, random_scores, small_data_set
 
 
 def plain(value):
