@@ -4,18 +4,17 @@ import re
 import textwrap
 from collections.abc import Callable
 
-_ONE_COLUMN_EACH = re.compile(
-    "[ -~\xa0-\u02ff\u0370-\u03ff\u2010-\u2027\u2070-\u209f\u2190-\u22ff\u2500-\u25fc]*"
-)
-"""Nearly all that is printed, for which the 50 ms that wcwidth takes to import are saved."""
+_NARROW = re.compile("[ -~\xa0-\u03ff\u2010-\u2027\u2070-\u209f\u2190-\u22ff\u2500-\u25fc]*")
+"""This is nearly all that is printed. Measuring it here saves importing wcwidth, which is slow."""
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 GLUE = "\N{NO-BREAK SPACE}"
 """Prints as a space, but `wrapped` breaks no line there."""
 
 
 def columns(text: str) -> int:
-    if _ONE_COLUMN_EACH.fullmatch(text):
-        return len(text)
+    if _NARROW.fullmatch(text):
+        return len(text) - len(_ACCENT.findall(text))
     from wcwidth import width
 
     return width(text)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.document.axes import extent, numeral, numerals, ticks
+from srmdrill.document.blocks import Picture
 from srmdrill.document.figures import (
     Branch,
     Dendrogram,
@@ -72,6 +73,12 @@ def description(figure: Figure) -> list[str]:
 def full_alt(figure: Figure) -> str:
     """Return all that is said of a figure as one text, for formats that have only alt text."""
     return " ".join([f"{figure.alt}.", *description(figure)])
+
+
+def picture_alt(picture: Picture) -> str:
+    """Each row's marks only show its count, so the counts are given in their place."""
+    rows = (" ".join(filter(None, (row.label, row.count, row.note))) for row in picture.rows)
+    return f"A chart of counts: {'; '.join(rows)}."
 
 
 class _Axis(Struct, frozen=True):

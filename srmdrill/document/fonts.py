@@ -23,9 +23,12 @@ class Fonts:
     def cover(self, text: str, source: object) -> None:
         """Text that no font can draw is refused, with the phrase in `source` that holds it."""
         new = {each for each in set(text) - self._covered if not each.isascii()}
-        if new and not self._can_draw(new) and not self._has_system_fonts:
+        if not new or self._can_draw(new):
+            self._covered |= new
+        elif not self._has_system_fonts:
             self.loaded, self._has_system_fonts = typst.Fonts(), True
-        if new and not self._can_draw(new):
+            self.cover(text, source)
+        else:
             missing = next((x for x in sorted(new) if not self._can_draw(x)), min(new))
             phrases = (each for each in _strings(msgspec.to_builtins(source)) if missing in each)
             phrase = next(phrases, missing)
@@ -34,7 +37,6 @@ class Fonts:
                 f"No font here can print {missing!r} (U+{ord(missing):04X}) in {where}. "
                 "Install a font for that script, such as a Noto font, or use --format html."
             )
-        self._covered |= new
 
     def _can_draw(self, characters: Iterable[str]) -> bool:
         """PDF/A forbids a missing glyph, so Typst fails where it would otherwise draw a box."""

@@ -132,4 +132,4 @@ class Html:
             for row in picture.rows
         )
         legend = f'<caption style="caption-side:bottom">{self.text(picture.legend)}</caption>'
-        return f'<table class="picture">{legend}{rows}</table>'
+        return f'<table class="picture">{legend if picture.legend else ""}{rows}</table>'

@@ -21,10 +21,9 @@ class Typesetter:
         names = ("worksheet.typ", "key.typ", "handout.typ", "parts.typ")
         self._sources = {name: layouts.path(name).read_bytes() for name in names}
         self._parts, self._fonts = layouts.path("parts.typ"), Fonts()
-        self._has_set = False
 
-    def encode(self, data: Mapping[str, object]) -> str:
-        """The JSON for a layout. Text that no font can draw is refused, not left as empty boxes."""
+    def compile(self, layout: str, data: Mapping[str, object], *, tagged: bool = True) -> bytes:
+        """Text that no font can draw is refused. A `tagged` file suits a screen reader."""
         text = msgspec.json.encode(data).decode()
         if '"kind":"figure"' in text and b"svg" not in self._sources["parts.typ"]:
             raise SrmdrillError(
@@ -33,16 +32,12 @@ class Typesetter:
                 "srmdrill templates NEW-DIR"
             )
         self._fonts.cover(text, data)
-        return text
-
-    def compile(self, layout: str, encoded: str) -> bytes:
-        self._has_set = True
         try:
             pdf: bytes = typst.compile(  # type: ignore[call-overload]
                 {"main.typ": self._sources[layout], "parts.typ": self._sources["parts.typ"]},
                 font_paths=self._fonts.loaded,
-                sys_inputs={"data": encoded},
-                pdf_tags=False,
+                sys_inputs={"data": text},
+                pdf_tags=tagged,
             )
         except typst.TypstError as error:
             raise SrmdrillError(
@@ -53,9 +48,8 @@ class Typesetter:
 
     def forget(self) -> None:
         """Typst keeps its last ten documents in memory. Ten empty ones push the large ones out."""
-        for _ in range(10 * self._has_set):
-            typst.compile(b"", font_paths=self._fonts.loaded)
-        self._has_set = False
+        for _ in range(10):
+            typst.compile(b"", font_paths=self._fonts.loaded, pdf_tags=False)
 
 
 class _Repeatable:
@@ -77,6 +71,7 @@ class _Repeatable:
 
 
 def joined(parts: Iterable[bytes], *, on_fresh_leaves: bool = False) -> Iterable[bytes]:
+    """Join PDFs into one. Joining loses their tags, but a lone part is kept as it is."""
     first, second = next(rest := iter(parts)), next(rest, None)
     if second is None:
         return [first]

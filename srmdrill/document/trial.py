@@ -13,4 +13,4 @@ def try_every_writer(blocks: Sequence[Block], typesetter: Typesetter) -> None:
     Html()(blocks)
     markdown(blocks)
     data = {"title": "", "paper": "letter", "blocks": typst_data(blocks)}
-    typesetter.compile("handout.typ", typesetter.encode(data))
+    typesetter.compile("handout.typ", data, tagged=False)

@@ -17,7 +17,7 @@ from srmdrill.document.blocks import (
     Span,
     Table,
 )
-from srmdrill.document.description import full_alt
+from srmdrill.document.description import SPOKEN, full_alt, picture_alt
 from srmdrill.document.drawing import drawing
 from srmdrill.document.text import plain_line
 from srmdrill.formula.notations import TYPST
@@ -26,58 +26,58 @@ from srmdrill.formula.show import show
 _SIGN = re.compile(r"(?<![^\s(\[])-(?=\d)")
 
 
-def typst_data(blocks: Iterable[Block]) -> list[dict[str, Any]]:
-    return [_block(block) for block in blocks]
+def typst_data(blocks: Iterable[Block], tagged: bool = False) -> list[dict[str, Any]]:
+    """For a `tagged` file, maths and pictures also get their alt text."""
+    return [_block(block, tagged) for block in blocks]
 
 
-def typst_line(line: Line) -> list[str | dict[str, str]]:
-    return [_span(span) for span in line]
+def typst_line(line: Line, tagged: bool = False) -> list[str | dict[str, str]]:
+    return [_span(span, tagged) for span in line]
 
 
-def _block(block: Block) -> dict[str, Any]:
-    """But for a figure, each block is one of the kinds that every parts.typ can print.
+def _block(block: Block, tagged: bool) -> dict[str, Any]:
+    """Headings, lists and listings are paragraphs with a further field, which a layout may use."""
 
-    What a layout needs to set it better comes in further fields, which it is free to pass over.
-    """
+    def paragraph(line: Line, **more: object) -> dict[str, Any]:
+        return {"kind": "paragraph", "spans": typst_line(line, tagged), **more}
+
     match block:
         case Paragraph(line):
-            kind = "formula" if block.is_display else "paragraph"
-            return {"kind": kind, "spans": typst_line(line)}
+            return paragraph(line, kind="formula") if block.is_display else paragraph(line)
         case Heading(line):
-            return _paragraph(
+            return paragraph(
                 tuple(Bold(x) if isinstance(x, str) else x for x in line), heading=True
             )
         case Items(markers, lines):
-            pairs = list(zip(markers, lines, strict=True))
-            spans = tuple(span for marker, line in pairs for span in ("\n", f"{marker} ", *line))
-            items = [{"marker": marker, "spans": typst_line(line)} for marker, line in pairs]
-            return _paragraph(spans[1:], items=items)
+            pairs = [(x, typst_line(line, tagged)) for x, line in zip(markers, lines, strict=True)]
+            run_on = [span for marker, spans in pairs for span in ("\n", f"{marker} ", *spans)]
+            items = [{"marker": marker, "spans": spans} for marker, spans in pairs]
+            return paragraph((), spans=run_on[1:], items=items)
         case Listing(text):
-            return _paragraph((text,), listing=text)
+            return paragraph((text,), listing=text)
         case Table():
-            return _table(block.folded())
-        case Picture():
-            return {"kind": "picture", "rows": block.rows, "legend": block.legend}
+            return _table(block.folded(), tagged)
+        case Picture(rows, legend):
+            picture = {"kind": "picture", "rows": rows, "legend": legend}
+            return {**picture, "alt": picture_alt(block)} if tagged else picture
     drawn = drawing(block)
-    return {"kind": "figure", "svg": drawn.svg, "width": drawn.width, "alt": full_alt(block)}
+    alt = full_alt(block) if tagged else block.alt
+    return {"kind": "figure", "svg": drawn.svg, "width": drawn.width, "alt": alt}
 
 
-def _paragraph(line: Line, **more: object) -> dict[str, Any]:
-    return {"kind": "paragraph", "spans": typst_line(line), **more}
-
-
-def _table(table: Table) -> dict[str, Any]:
+def _table(table: Table, tagged: bool) -> dict[str, Any]:
     lines = (table.header, *table.rows)
     header, *rows = ([_signed(plain_line(cell)) for cell in row] for row in lines)
     data = {"kind": "table", "header": header, "rows": rows, "numeric": table.numeric}
     if all(type(span) is str for row in lines for cell in row for span in cell):
         return data
-    return data | {"typeset": [[*map(typst_line, row)] for row in lines]}
+    return data | {"typeset": [[typst_line(cell, tagged) for cell in row] for row in lines]}
 
 
-def _span(span: Span) -> str | dict[str, str]:
+def _span(span: Span, tagged: bool) -> str | dict[str, str]:
     if isinstance(span, Maths):
-        return {"maths": show(span.tree, TYPST)}
+        maths = {"maths": show(span.tree, TYPST)}
+        return maths | {"alt": show(span.tree, SPOKEN)} if tagged else maths
     return {"bold": _signed(span.text)} if isinstance(span, Bold) else _signed(span)
 
 

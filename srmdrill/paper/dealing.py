@@ -18,7 +18,7 @@ from srmdrill.tables.students import Student
 _REDEALS = 40
 
 Seat = Sheet | Student | None
-"""A place in the class: someone's sheet, a student who needs one, or a need with no name."""
+"""A place in the class: someone's sheet, a student who needs one, or None for a nameless one."""
 
 
 class Paper(Struct, frozen=True):
@@ -52,8 +52,8 @@ def _seen(questions: Sequence[Record | Variant]) -> list[_Seen]:
 def deal_papers(
     bank: Bank, key: Key, slots: list[Slot], seats: Sequence[Seat], first: Sequence[Variant] = ()
 ) -> Iterator[Paper]:
-    """A paper for each seat that lacks one, to join the sheets in `key`. `first` is ready-made."""
-    dealt = [_seen(x.questions) for x in key.sheets] or [_seen(first)] * bool(first)
+    """Deal a paper to each seat that lacks one. `first` holds the first paper's questions."""
+    dealt = [_seen(first)] if first else [_seen(x.questions) for x in key.sheets]
     deck = _Deck(bank, f"{key.seed} after {len(dealt)}" if dealt else str(key.seed), dealt)
     codes, previous = {sheet.code for sheet in key.sheets}, list[_Seen]()
     for seat, following in zip(seats, [*seats[1:], None], strict=True):
@@ -83,7 +83,7 @@ class _Deck:
         return variant if variant.choice == slot.choice else replace(variant, choice=slot.choice)
 
     def unlike(self, slot: Slot, own: list[Variant], beside: list[list[_Seen]]) -> Variant:
-        """A variant that is new to this sheet and that its neighbours' answers do not give away."""
+        """Deal a variant that is new to this sheet, and that no neighbour's answer gives away."""
         used = [each.parameters for each in own if each.id == slot.id]
         ideas = {idea for each in own for idea in each.ideas}
         nearby = {each.answer for sheet in beside for each in sheet if each.id == slot.id}

@@ -1,6 +1,7 @@
 """What the instructor asks for, and the questions that follow from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,9 @@ from srmdrill.paper.outline import Outline, Printing
 from srmdrill.questions.variant import Variant
 from srmdrill.tables.account import counted
 from srmdrill.tables.roster import MAX_NAME
+
+FirstSheet = Callable[[], list[Variant]]
+"""A function that makes the first sheet's questions, and that can be sent to another process."""
 
 
 class Design(Struct, frozen=True, kw_only=True):
@@ -50,14 +54,14 @@ class Design(Struct, frozen=True, kw_only=True):
         return any((self.selectors, self.plan, self.exam, self.n, self.choice))
 
     def heading(self, usual: str | None = None) -> str:
-        """The title asked for, or else the plan's, or else `usual`. It may be empty."""
+        """Return the title asked for, or else the plan's, or else `usual`. It may be empty."""
         planned = (self.plan and self.plan.title) or None
         ours = "Exam SRM mock exam" if self.exam else "Exam SRM practice"
         title = next(each for each in (self.title, planned, usual, ours) if each is not None)
         return printable(" ".join(title.split()))
 
     def printing(self, usual: Printing) -> Printing:
-        """As `usual`, but for what has been asked."""
+        """Return `usual`, changed by the options that were given."""
         asked = {x: getattr(self, x) or getattr(usual, x) for x in Printing.__struct_fields__}
         asked["duplex"] = self.duplex or (usual.duplex and asked["format"] == "pdf")
         if asked["duplex"] and asked["format"] != "pdf":
@@ -67,19 +71,19 @@ class Design(Struct, frozen=True, kw_only=True):
         except msgspec.ValidationError:
             raise SrmdrillError("Sheets come as pdf, html or md, on letter or a4.") from None
 
-    def outline(self, bank: Bank, seed: Seed) -> tuple[Outline, list[Variant]]:
-        """And for a mock exam, the first sheet's very questions."""
+    def outline(self, bank: Bank, seed: Seed) -> tuple[Outline, FirstSheet]:
+        """Only a mock exam fixes its first sheet, which is the paper that `quiz --exam` sets."""
         printing = self.printing(Printing())
         if plan := self.plan:
             slots, date = planned_slots(bank, plan, seed, self.choice), " ".join(plan.date.split())
-            return Outline(slots, date, plan.instructions, plan.tables, printing), []
+            return Outline(slots, date, plan.instructions, plan.tables, printing), list
         if not self.exam:
             slots = selected_slots(bank, self.selectors, self.n, seed, self.choice)
-            return Outline(slots, printing=printing), []
+            return Outline(slots, printing=printing), list
         return _mock_exam(bank, self, seed, printing)
 
     def lacking_tables(self, bank: Bank) -> list[int]:
-        """The numbers of the questions that need the exam's tables, if the sheets have none."""
+        """Number the questions that need the exam's tables, if the sheets have none."""
         if self.exam or (outline := self.outline(bank, self.seed)[0]).tables:
             return []
         return [i for i, slot in enumerate(outline.slots, 1) if bank[slot.id].needs_tables]
@@ -87,17 +91,17 @@ class Design(Struct, frozen=True, kw_only=True):
 
 def _mock_exam(
     bank: Bank, design: Design, seed: Seed, printing: Printing
-) -> tuple[Outline, list[Variant]]:
+) -> tuple[Outline, FirstSheet]:
     from srmdrill.bank.mock import exam_paper
     from srmdrill.bank.selection import select
     from srmdrill.study.exam import SECONDS_EACH
 
-    paper = exam_paper(bank, design.selectors, design.n, seed)
-    selection = select(bank, design.selectors)
+    first_sheet = partial(exam_paper, bank, design.selectors, design.n, seed)
+    paper, selection = first_sheet(), select(bank, design.selectors)
     slots = [slot_for(x.id, selection, choice=True) for x in paper]
     instructions = (
         f"You have {len(paper) * SECONDS_EACH // 60} minutes for {counted(len(paper), 'question')}."
         " Write one letter in each box. A wrong answer costs no more than a blank. The normal, t"
         " and chi-square tables are at the end."
     )
-    return Outline(slots, "", instructions, True, printing), paper
+    return Outline(slots, "", instructions, True, printing), first_sheet

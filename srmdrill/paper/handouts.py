@@ -12,9 +12,8 @@ def _pdf(title: str, blocks: Document) -> bytes:
     from srmdrill.document.pdf import Typesetter
     from srmdrill.document.typst import typst_data
 
-    typesetter = Typesetter(Layouts("paper"))
-    data = {"title": title, "paper": "letter", "blocks": typst_data(blocks)}
-    return typesetter.compile("handout.typ", typesetter.encode(data))
+    data = {"title": title, "paper": "letter", "blocks": typst_data(blocks, tagged=True)}
+    return Typesetter(Layouts("paper")).compile("handout.typ", data)
 
 
 def _html(title: str, blocks: Document) -> bytes:

@@ -30,12 +30,12 @@ class Format(Struct, frozen=True):
     line: Callable[[Line], object]
 
     def both(self, name: str, line: Line) -> View:
-        """As plain text under `name`, and with its maths set under `name`_typeset."""
+        """Give the line as plain text under `name`, and typeset under `name`_typeset."""
         return {name: plain_line(line), f"{name}_typeset": self.line(line)}
 
 
 def set_view(title: str, outline: Outline, write: Format) -> View:
-    """What every sheet has. Points are shown only where some question is not worth 1."""
+    """Return what all the sheets share. Points show only if some question is not worth 1."""
     total = round(sum(slot.points for slot in outline.slots), 2)
     blocks = instruction_blocks(outline.instructions)
     has_points = any(slot.points != 1 for slot in outline.slots)
@@ -53,7 +53,7 @@ def set_view(title: str, outline: Outline, write: Format) -> View:
 
 
 def _worth(points: float) -> str:
-    return f"{points:,.8g} point{'s' * (points != 1)}"
+    return "1 point" if points == 1 else f"{points:,.8g} points"
 
 
 def _tables(write: Format) -> list[View]:
@@ -76,7 +76,7 @@ def _is_stacked(variant: Variant) -> bool:
 
 
 def sheet_view(paper: Paper, write: Format) -> View:
-    """Holds nothing that could give an answer away, so no layout can leak one."""
+    """A sheet's view holds nothing that could give an answer away, so no layout can leak one."""
     return _heading(paper) | {"questions": [_question(each, write) for each in paper.variants]}
 
 
@@ -91,7 +91,7 @@ def _question(variant: Variant, write: Format) -> View:
             for letter, line in zip(LETTERS, choices, strict=False)
         ],
         "stacked": _is_stacked(variant),
-        "note": f"Write {variant.instruction}." * is_open,
+        "note": f"Write {variant.instruction}." if is_open else "",
         "instruction": "" if is_open else variant.instruction,
         "long": any(isinstance(each, Table | Listing | Figure) for each in blocks),
         "working": not variant.statements,
@@ -99,7 +99,7 @@ def _question(variant: Variant, write: Format) -> View:
 
 
 def _band(variant: Variant) -> Band | None:
-    """The right values, where they are more than those that round to the key."""
+    """Return the right values, if they are more than those that round to the key."""
     record = variant.diagnosis
     if record.choices or not record.accept:
         return None
@@ -137,17 +137,17 @@ def _solution(variant: Variant, write: Format) -> View:
 
 
 def _as_written(variant: Variant, letter: str, value: Line) -> Line:
-    """A value as it would stand on the student's paper."""
+    """Return a value as it would stand on the student's paper."""
     return (f"{letter} (", *variant.choice_lines[LETTERS.index(letter)], ")") if letter else value
 
 
 def _slips(variant: Variant) -> Iterator[tuple[Line, Line]]:
-    """Each wrong value that has a cause. Statements have theirs in the solution."""
+    """Yield each wrong value that has a cause. Statements have theirs in the solution."""
     record = variant.diagnosis
     letters = dict(zip(record.choices, LETTERS, strict=False))
     for value in () if record.statements else letters or dict.fromkeys(record.traps.values()):
         if (grade := diagnose(record, value)).traps:
             joint = ", and also " if grade.double else ", or they "
             _, *did = (span for x in grade.traps for span in (joint, *variant.mistake_lines[x]))
-            lead = ("likely ",) * grade.double
+            lead = ("likely ",) if grade.double else ()
             yield _as_written(variant, letters.get(value, ""), (value,)), (*lead, *did)

@@ -1,7 +1,9 @@
 """Dealing and printing sheets a batch at a time, which bounds the memory and shares the work."""
 
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, pairwise
 from math import ceil
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
-from srmdrill.base.cores import spread
+from srmdrill.base.cores import parallel_map
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content
 from srmdrill.base.layouts import Layouts
@@ -19,7 +21,7 @@ from srmdrill.paper.dealing import Paper, Seat, deal_papers
 from srmdrill.paper.keyfile import Key, KeyWriter, Sheet
 from srmdrill.paper.outline import Outline
 from srmdrill.paper.pages import View, grid_view
-from srmdrill.paper.printers import Part, printer_for
+from srmdrill.paper.printers import Part, Printer, printer_for
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.variant import Variant
 from srmdrill.tables.students import simplified
@@ -27,23 +29,64 @@ from srmdrill.tables.students import simplified
 MAX_SHEETS = 5_000
 MAX_QUESTIONS = 50_000
 _QUICK, _USUAL, _BATCH = 40, 400, 80
-"""Questions that are printed in one batch, in two, and else in each."""
+"""Up to the first number of questions make one batch, and up to the second make two.
+
+A larger set is cut into batches of the third number.
+"""
+_FIRST_SHARE = 0.56
+"""Of two batches the first is the larger, since the second one's worker deals both."""
+_SECONDS_EACH = 0.005
+"""One core takes about this long to deal and print a question."""
 _CORES = 2
-"""Each takes some 300 MB."""
+"""Each worker takes some 300 MB."""
 
 Progress = Callable[[int, int], None]
-"""Is told how many more sheets are done, and of how many."""
+"""A function that is told how many more sheets are done, and how many there are in all."""
 
 
 class Run(Struct, frozen=True):
     key: KeyWriter
-    """With the new sheets at its end."""
+    """The key file, with the new sheets at its end."""
     sheets: list[Sheet]
-    """Just the code and the student of each new one."""
+    """The new sheets, without their questions."""
     worksheet: Content
     printed_key: Content
     own_files: dict[str, Content]
-    """Each student's, if they were asked for."""
+    """Each student's own file, if they were asked for."""
+
+
+@dataclass
+class _Worker:
+    """Prints batches, in their order. It holds only plain data until it starts."""
+
+    bank: Bank
+    key: Key
+    outline: Outline
+    seats: Sequence[Seat]
+    templates: Path | None
+    first: Callable[[], Sequence[Variant]]
+
+    @property
+    def count(self) -> int:
+        return sum(not isinstance(each, Sheet) for each in self.seats)
+
+    def new_printer(self) -> Printer:
+        return printer_for(Layouts("paper", self.templates), self.key, self.outline, self.count)
+
+    @cached_property
+    def _printer(self) -> Printer:
+        return self.new_printer()
+
+    @cached_property
+    def _papers(self) -> Iterator[tuple[int, Paper]]:
+        """Each paper depends on those before it, so every worker deals them all."""
+        slots = self.outline.slots
+        return enumerate(deal_papers(self.bank, self.key, slots, self.seats, self.first()))
+
+    def __call__(self, numbers: range) -> tuple[Part, list[Sheet], list[View]]:
+        own = [*islice((paper for i, paper in self._papers if i in numbers), len(numbers))]
+        sheets = [_sheet(self.bank, paper) for paper in own]
+        return self._printer.part(own), sheets, [*map(grid_view, own)]
 
 
 def print_run(
@@ -53,26 +96,20 @@ def print_run(
     seats: Sequence[Seat],
     templates: Path | None,
     advance: Progress,
-    first: Sequence[Variant] = (),
+    first: Callable[[], Sequence[Variant]] = list,
 ) -> Run:
-    """Deal and print a sheet for each seat that lacks one."""
-    new, n = sum(not isinstance(each, Sheet) for each in seats), len(outline.slots)
+    """Deal and print a sheet for each seat that lacks one. `first` may fix the first sheet."""
+    worker = _Worker(bank, key, outline, seats, templates, first)
+    new, n = worker.count, len(outline.slots)
     if not 0 < (total := new + len(key.sheets)) <= MAX_SHEETS or not 0 < total * n <= MAX_QUESTIONS:
         raise SrmdrillError(
             f"A class set has from 1 to {MAX_SHEETS:,} sheets, and up to {MAX_QUESTIONS:,} "
             "questions in all. Split the class, or ask fewer questions."
         )
-    printer = printer_for(Layouts("paper", templates), key, outline)
-    papers = enumerate(deal_papers(bank, key, outline.slots, seats, first))
-
-    def batch(numbers: range) -> tuple[Part, list[Sheet], list[View]]:
-        """Dealing is quick, so each core deals every paper, and prints those of its own batches."""
-        own = [*islice((paper for i, paper in papers if i in numbers), len(numbers))]
-        return printer.part(own), [_sheet(bank, paper) for paper in own], [*map(grid_view, own)]
-
+    printer, grown = worker.new_printer(), KeyWriter(replace(key, outline=key.outline or outline))
     sheets, grid, singles = list[Sheet](), list[View](), Spool()
-    grown = KeyWriter(replace(key, outline=key.outline or outline))
-    for part, made, rows in spread(batch, _batches(new, n), _CORES):
+    seconds = new * n * _SECONDS_EACH
+    for part, made, rows in parallel_map(worker, _batches(new, n), seconds=seconds, most=_CORES):
         printer.add(part)
         grid += rows
         for sheet in made:
@@ -89,10 +126,13 @@ def print_run(
 
 
 def _batches(sheets: int, n: int) -> list[range]:
-    questions = sheets * n
-    count = 1 if questions <= _QUICK else 2 if questions <= _USUAL else ceil(questions / _BATCH)
-    size = ceil(sheets / count)
-    return [range(i, min(i + size, sheets)) for i in range(0, sheets, size)]
+    if sheets * n <= _QUICK:
+        size = sheets
+    elif sheets * n <= _USUAL:
+        size = max(round(sheets * _FIRST_SHARE), 1)
+    else:
+        size = ceil(_BATCH / n)
+    return [range(*ends) for ends in pairwise([*range(0, sheets, size), sheets])]
 
 
 def own_stem(sheet: Sheet) -> str:

@@ -1,9 +1,9 @@
 """Turning batches of papers into a worksheet file and a key file, in each format."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -19,15 +19,13 @@ from srmdrill.document.typst import typst_data, typst_line
 from srmdrill.paper.dealing import Paper
 from srmdrill.paper.keyfile import Key
 from srmdrill.paper.outline import Outline
-from srmdrill.paper.pages import Format, View, set_view, sheet_view, solutions_view
-
-if TYPE_CHECKING:
-    from srmdrill.document.pdf import Typesetter
+from srmdrill.paper.pages import Format, View, grid_view, set_view, sheet_view, solutions_view
 
 _GRID = 600
-"""Answers in each part of a long marking grid."""
+"""A long marking grid is set in parts of this many answers."""
 
 _TYPST = Format(typst_data, typst_line)
+_TAGGED = Format(partial(typst_data, tagged=True), partial(typst_line, tagged=True))
 _MARKDOWN = Format(markdown.markdown, markdown.markdown_line)
 
 
@@ -46,20 +44,22 @@ class Part(Struct, frozen=True):
 
 class Printer(Protocol):
     def part(self, papers: list[Paper]) -> Part:
-        """Another process may do it, so all that it makes is in the part."""
+        """Print one batch. A worker process may do this, so all that it makes is in the part."""
 
     def add(self, part: Part) -> None: ...
 
     def finish(self, grid: list[View]) -> tuple[Content, Content]:
-        """The worksheet and the key."""
+        """Return the worksheet and the key."""
 
 
-def printer_for(layouts: Layouts, key: Key, outline: Outline) -> Printer:
-    return (_Pdf if outline.printing.format == "pdf" else _Text)(layouts, key, outline)
+def printer_for(layouts: Layouts, key: Key, outline: Outline, sheets: int) -> Printer:
+    if outline.printing.format != "pdf":
+        return _Text(layouts, key, outline)
+    return (_OnePdf if sheets == 1 else _Pdf)(layouts, key, outline, sheets)
 
 
 def _settings(layouts: Layouts, layout: str, key: Key, outline: Outline, write: Format) -> View:
-    """A layout from before there were plans would silently leave things off a test."""
+    """Refuse a layout of the user's own that would silently leave things off a test."""
     settings, source = set_view(key.title, outline, write), layouts.path(layout).read_bytes()
     lists = {name: any(settings[name]) for name in ("worth", "sections")}
     needed = {name: settings[name] for name in ("instructions", "tables")} | lists
@@ -73,7 +73,7 @@ def _settings(layouts: Layouts, layout: str, key: Key, outline: Outline, write: 
 
 
 class _Text:
-    """HTML or Markdown."""
+    """Prints HTML or Markdown."""
 
     def __init__(self, layouts: Layouts, key: Key, outline: Outline) -> None:
         self._layouts, self._printing = layouts, outline.printing
@@ -106,32 +106,41 @@ class _Text:
 
 
 class _Pdf:
-    def __init__(self, layouts: Layouts, key: Key, outline: Outline) -> None:
-        self._layouts, self._printing = layouts, outline.printing
-        self._settings = _settings(layouts, "worksheet.typ", key, outline, _TYPST)
-        self._seed = printable(str(key.seed))
-        self._sheets, self._solutions = Spool(), Spool()
+    """Prints each batch as a PDF, and joins them. Only students' own files are tagged."""
 
-    @cached_property
-    def _typesetter(self) -> "Typesetter":
+    def __init__(self, layouts: Layouts, key: Key, outline: Outline, sheets: int) -> None:
         from srmdrill.document.pdf import Typesetter
 
-        return Typesetter(self._layouts)
+        self._typesetter, self._printing = Typesetter(layouts), outline.printing
+        self._settings = _settings(layouts, "worksheet.typ", key, outline, _TAGGED)
+        self._seed, self._is_large = printable(str(key.seed)), sheets * len(outline.slots) > _GRID
+        self._sheets, self._solutions = Spool(), Spool()
 
-    def _set(self, layout: str, **values: object) -> bytes:
-        return self._typesetter.compile(layout, self._typesetter.encode(self._settings | values))
+    def _worksheet(self, papers: list[Paper], *, tagged: bool = False) -> bytes:
+        sheets = [sheet_view(paper, _TAGGED if tagged else _TYPST) for paper in papers]
+        data = self._settings | {"sheets": sheets, "tagged": tagged}
+        return self._typesetter.compile("worksheet.typ", data, tagged=tagged)
+
+    def _key(self, grid: list[View], papers: list[Paper], *, tagged: bool = False) -> bytes:
+        sheets = [solutions_view(paper, _TAGGED if tagged else _TYPST) for paper in papers]
+        data = self._settings | {
+            "sheets": sheets,
+            "grid": grid,
+            "seed": self._seed,
+            "tagged": tagged,
+        }
+        return self._typesetter.compile("key.typ", data, tagged=tagged)
+
+    def _free_memory(self) -> None:
+        if self._is_large:
+            self._typesetter.forget()
 
     def part(self, papers: list[Paper]) -> Part:
-        self._typesetter.forget()
-        sheets, solutions = [sheet_view(paper, _TYPST) for paper in papers], b""
-        if not self._printing.grid_only:
-            views = [solutions_view(paper, _TYPST) for paper in papers]
-            solutions = self._set("key.typ", sheets=views, grid=[], seed=self._seed)
+        self._free_memory()
+        solutions = b"" if self._printing.grid_only else self._key([], papers)
         # Pages cut from the batch could carry other students' figures and letters with them.
-        singles = [
-            self._set("worksheet.typ", sheets=[x]) for x in sheets if self._printing.separate
-        ]
-        return Part(self._set("worksheet.typ", sheets=sheets), solutions, singles)
+        singles = [self._worksheet([x], tagged=True) for x in papers if self._printing.separate]
+        return Part(self._worksheet(papers), solutions, singles)
 
     def add(self, part: Part) -> None:
         self._sheets.write(part.sheets)
@@ -141,11 +150,24 @@ class _Pdf:
     def _grids(self, grid: list[View]) -> Iterable[bytes]:
         size = _GRID // len(self._settings["worth"]) or 1
         for i in range(0, len(grid), size):
-            self._typesetter.forget()
-            yield self._set("key.typ", sheets=[], grid=grid[i : i + size], seed=self._seed)
+            self._free_memory()
+            yield self._key(grid[i : i + size], [])
 
     def finish(self, grid: list[View]) -> tuple[Content, Content]:
         from srmdrill.document.pdf import joined
 
         worksheet = joined(self._sheets, on_fresh_leaves=self._printing.duplex)
         return worksheet, joined(chain(self._grids(grid), self._solutions))
+
+
+class _OnePdf(_Pdf):
+    """Prints a set of one sheet. Nothing has to be joined, so both files are tagged."""
+
+    def part(self, papers: list[Paper]) -> Part:
+        solved = [] if self._printing.grid_only else papers
+        key = self._key([*map(grid_view, papers)], solved, tagged=True)
+        sheet = self._worksheet(papers, tagged=True)
+        return Part(sheet, key, [sheet] if self._printing.separate else [])
+
+    def finish(self, grid: list[View]) -> tuple[Content, Content]:
+        return self._sheets, self._solutions

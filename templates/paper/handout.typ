@@ -15,7 +15,8 @@
   ))
 }
 
-#block(below: 1.2em, text(size: 17pt, weight: "bold", data.title))
+#show heading.where(level: 1): it => block(below: 12.6pt, text(size: 17pt, it.body))
+#heading(data.title)
 // A table stays on one page, with the words that lead to it.
 #for (i, part) in data.blocks.enumerate() {
   let next = data.blocks.at(i + 1, default: (kind: none))

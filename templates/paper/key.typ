@@ -7,7 +7,14 @@
 #set par(spacing: 0.75em, leading: 0.55em, linebreaks: "simple")
 #set page(paper: paper, margin: (x: 1.7cm, y: 1.7cm))
 
-#let title(body) = block(below: 1em, text(size: 15pt, weight: "bold", body))
+// Screen readers move from heading to heading, so a tagged file has real ones.
+#show heading: it => it.body
+#let headline(level, size, body) = {
+  let bold = text(size: size, weight: "bold", body)
+  if data.tagged { heading(level: level, bold) } else { bold }
+}
+
+#let title(body) = block(below: 1em, headline(1, 15pt, body))
 #let typeset(line) = line.map(span).join()
 #let footer(body) = text(size: 8pt, fill: grey, body)
 
@@ -43,7 +50,7 @@
 #let solution(number, item) = block(
   breakable: false, width: 100%, stroke: (top: 0.4pt), inset: (top: 0.6em), below: 1em,
   {
-    strong(str(number) + ". " + item.title)
+    headline(2, 9.5pt, str(number) + ". " + item.title)
     text(fill: grey, "  " + (item.family, data.worth.at(number - 1)).filter(x => x != "").join(", "))
     if item.stacked { parbreak() } else { h(1fr) + " " }
     box({

@@ -4,18 +4,24 @@
 #let grey = luma(90)
 
 // Text arrives as strings, which are never read as markup. Only srmdrill's own formula printer
-// writes the `maths` strings, from numbers, signs and single words.
+// writes the `maths` strings, from numbers, signs and single words. In a tagged file, each has an
+// `alt` for screen readers.
+#let equation(source, part) = {
+  set math.equation(alt: part.alt) if "alt" in part
+  eval(source, mode: "math")
+}
+
 #let span(part) = {
   if type(part) == str { part }
   else if "bold" in part { strong(part.bold) }
-  else if part.maths.len() < 30 { box(eval(part.maths, mode: "math")) } // Too short to break.
-  else { eval(part.maths, mode: "math") }
+  else if part.maths.len() < 30 { box(equation(part.maths, part)) } // Too short to break.
+  else { equation(part.maths, part) }
 }
 
 // Set as inline maths at display size, because only inline maths can break across lines.
 #let formula(part) = block(inset: (left: 1.5em, y: 0.25em), {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  eval("display(" + part.maths + ")", mode: "math")
+  equation("display(" + part.maths + ")", part)
 })
 
 #let spans(parts) = parts.map(span).join(default: "")
@@ -29,7 +35,7 @@
     stroke: none,
     inset: (x: 0.7em, y: if "typeset" in part { 0.35em } else { 0.25em }),
     table.hline(stroke: 0.7pt),
-    ..header.map(strong),
+    table.header(..header.map(strong)),
     table.hline(stroke: 0.4pt),
     ..rows.flatten(),
     table.hline(stroke: 0.7pt),
@@ -53,19 +59,27 @@
   set text(size: 0.85em)
   set par(leading: 0.35em)
   let marks(row) = row.marks + if row.note != "" { " ← " + row.note }
-  stack(
+  let chart = stack(
     dir: ltr,
     spacing: 0.6em,
     part.rows.map(row => row.label).join("\n"),
     align(right, part.rows.map(row => row.count).join("\n")),
     part.rows.map(marks).join("\n") + "\n" + text(fill: grey, part.legend),
   )
+  show figure: it => align(start, it.body)
+  if "alt" in part { figure(alt: part.alt, numbering: none, chart) } else { chart }
+}
+
+// Typst makes a heading of this level 1.2 times as large as the text.
+#let subheading(part) = {
+  show heading: it => block(sticky: true, spacing: 1em, text(size: 1.1em / 1.2, it.body))
+  heading(level: 2, numbering: none, spans(part.spans))
 }
 
 #let blocks(parts) = for part in parts {
   if "items" in part { items(part) }
   else if "listing" in part { listing(part) }
-  else if "heading" in part { block(sticky: true, text(size: 1.1em, spans(part.spans))) }
+  else if "heading" in part { subheading(part) }
   else if part.kind == "paragraph" { spans(part.spans) + parbreak() }
   else if part.kind == "formula" { formula(part.spans.first()) }
   else if part.kind == "table" { data-table(part) }

@@ -6,7 +6,12 @@
 #set par(spacing: 0.85em)
 #set page(paper: paper, margin: (x: 2.1cm, top: 1.9cm, bottom: 2.1cm))
 
-#let blank(body) = box(width: 1fr, stroke: (bottom: 0.5pt), outset: (bottom: 3pt), body)
+// Screen readers move from heading to heading, so a tagged file has real ones.
+#show heading: it => it.body
+#let headline(level, size, body) = {
+  let bold = text(size: size, weight: "bold", body)
+  if data.tagged { heading(level: level, bold) } else { bold }
+}
 
 #let heading-of(sheet) = {
   grid(
@@ -14,7 +19,7 @@
     gutter: 1em,
     align: horizon,
     {
-      text(size: 17pt, weight: "bold", data.title)
+      headline(1, 17pt, data.title)
       let facts = (data.date, data.total).filter(x => x != "")
       if facts.len() > 0 { linebreak() + facts.join("  ·  ") }
     },
@@ -38,7 +43,7 @@
 }
 
 #let section(title) = if title != "" {
-  block(sticky: true, above: 1.4em, below: 1em, text(size: 13pt, weight: "bold", title))
+  block(sticky: true, above: 1.4em, below: 1em, headline(2, 13pt, title))
 }
 
 #let answer-box(instruction, worth) = align(right, {
@@ -56,7 +61,8 @@
 }
 
 #let question(number, item) = block(breakable: false, width: 100%, inset: (left: 2em), below: 1.4em, {
-  place(dx: -2em, strong[#number.])
+  let is-in-section = data.sections.slice(0, number).any(title => title != "")
+  place(dx: -2em, headline(if is-in-section { 3 } else { 2 }, 11pt)[#number.])
   blocks(item.prompt)
   if item.note != "" { emph(item.note) }
   choices(item)

@@ -46,9 +46,8 @@ numbers = st.one_of(st.integers(-50, 50), st.floats(-1e12, 1e12), st.floats(-1e-
 
 
 def pdf_of(*blocks):
-    typesetter = Typesetter(Layouts("paper"))
-    data = typesetter.encode({"title": "", "paper": "a4", "blocks": typst_data(blocks)})
-    return pypdfium2.PdfDocument(typesetter.compile("handout.typ", data))
+    data = {"title": "", "paper": "a4", "blocks": typst_data(blocks)}
+    return pypdfium2.PdfDocument(Typesetter(Layouts("paper")).compile("handout.typ", data))
 
 
 def words(figure):

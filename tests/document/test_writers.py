@@ -85,7 +85,7 @@ def test_html_and_markdown_keep_text_as_text():
 @pytest.mark.parametrize("own", [None, RELEASED])
 def test_every_block_prints_in_new_and_released_layouts(own):
     typesetter = Typesetter(Layouts("paper", own))
-    data = typesetter.encode({"title": "", "paper": "a4", "blocks": typst_data(BLOCKS)})
+    data = {"title": "", "paper": "a4", "blocks": typst_data(BLOCKS)}
     (page,) = pypdfium2.PdfDocument(typesetter.compile("handout.typ", data))
     text = flat(page.get_textpage().get_text_bounded())
     for part in (

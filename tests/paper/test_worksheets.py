@@ -72,7 +72,7 @@ def test_every_kind_of_answer_from_sheet_to_marks(format, choice):
     if format == "html":
         assert Path("out/worksheet.html").read_text().count("<img") == 2
     else:
-        assert "Height" in paper or "![A dendrogram](data:image/png" in paper
+        assert "Height" in paper or "![A dendrogram. From left" in paper
         assert "≥" in paper
     assert ("Write the true ones" in paper) == (not questions[MODELS[2]].get("choices"))
     for question in questions.values():
