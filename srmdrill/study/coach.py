@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from math import ceil, floor
 from random import Random
 from statistics import fmean
 
 from srmdrill.bank import Bank
-from srmdrill.bank.blueprint import family_shares, topic_shares
+from srmdrill.bank.blueprint import FIT_COUNTS, family_shares, topic_shares
 from srmdrill.bank.selection import Selection
 from srmdrill.base.names import topic_of
 from srmdrill.questions.variant import Variant
@@ -17,15 +18,15 @@ from srmdrill.study.memory import NEW_WEAKNESS, Memory
 from srmdrill.study.turn import Turn
 from srmdrill.study.variant_choice import VariantChoice
 
-REVIEW_SHARE, RETRY_SHARE = 0.4, 0.2
-"""The most of a quiz that each may take, so that a stubborn miss cannot block new material."""
+NEW_SHARE = 0.4
+"""At least this much of a quiz moves on, so that a stubborn miss cannot block new material."""
 
-_OPENING = "fit-counts"
+_REVIEW_SHARE, _RETRY_SHARE = 0.4, 0.2
 _RETRY_GAP = 3
 _SHORTLIST = 4
 """Only about this many topics are read for one question."""
 _STATEMENTS = 3.5
-"""The mean number of ideas in a concept question."""
+"""A question of statements has this many ideas on average."""
 _SAME_TOPIC = 0.7
 _NEW_WEAKNESS_WEIGHT = 3
 
@@ -37,15 +38,20 @@ class Coach:
         self.bank, self.selection = bank, selection
         self.total, self.rng, self.choice = total, rng, choice
         self.topic_shares = topic_shares(bank, selection)
+        self.reviews = max(floor(_REVIEW_SHARE * total), 1)
+        spare = total - self.reviews - ceil(NEW_SHARE * total)
+        self.retries = min(round(_RETRY_SHARE * total), spare)
         self._shares: dict[str, float] = {}
 
     def ask(self, learner: Learner, turns: Sequence[Turn], today: int) -> Variant:
-        id = _FamilyChoice(self, learner, turns, today).family()
-        choice = VariantChoice(self.bank, id, learner, today)
+        families = _FamilyChoice(self, learner, turns, today)
+        again = families.going_back()
+        id = again or families.moving_on()
+        choice = VariantChoice(self.bank[id], learner, today, moving_on=not again)
         return choice.variant(turns, self.selection[id], self.rng, lettered=self.choice)
 
     def share(self, id: str) -> float:
-        """Of the exam's marks. The first call for a topic reads its questions."""
+        """Return a family's share of the exam's marks. The first call for a topic reads it."""
         if id not in self._shares:
             topic = topic_of(id)
             ids = [each for each in self.bank.ids(topic) if each in self.selection]
@@ -64,25 +70,29 @@ class _FamilyChoice:
         self.bank, self.rng, self.selection = self.coach.bank, self.coach.rng, self.coach.selection
         self.asked = Counter(turn.family for turn in self.turns)
         self.topics_asked = Counter(topic_of(turn.family) for turn in self.turns)
-        self.due = self.learner.due(self.today)
-
-    def family(self) -> str:
         fewest = min(self.asked[id] for id in self.selection)
-        open_ = [id for id in self.selection if self.asked[id] == fewest]
-        if not self.learner.families and not self.turns:
-            opening = self.bank.groups.get(_OPENING, ())
-            if first := next((id for id in open_ if topic_of(id) in opening), None):
-                return first
-        unmet = self._in_unmet_areas(open_)
-        if not unmet and (retry := self._retry()):
+        self.least_asked = [id for id in self.selection if self.asked[id] == fewest]
+        self.in_unmet_areas = self._in_unmet_areas(self.least_asked)
+
+    def going_back(self) -> str | None:
+        """Return a family that was missed, is due or sets a recurring trap, if there is room."""
+        if not self.in_unmet_areas and (retry := self._retry()):
             return retry
-        if len(self.turns) < REVIEW_SHARE * self.coach.total:
+        if len(self.turns) < self.coach.reviews:
             weak = self.learner.recurring_traps()
             setting = {id for trap in weak for id in self.learner.traps[trap].families}
-            for wanted in (self.due, setting):
-                if reviews := [id for id in open_ if id in wanted]:
+            for wanted in (self.learner.due(self.today), setting):
+                if reviews := [id for id in self.least_asked if id in wanted]:
                     return max(self._shortlist(reviews), key=self._gain)
-        shortlist = self._shortlist(unmet or open_)
+        return None
+
+    def moving_on(self) -> str:
+        """Return the family with most marks to win, among those with something new if any has."""
+        if not self.learner.families and not self.turns:
+            opening = self.bank.groups.get(FIT_COUNTS, ())
+            if first := next((id for id in self.least_asked if topic_of(id) in opening), None):
+                return first
+        shortlist = self._shortlist(self.in_unmet_areas or self.least_asked)
         return max(shortlist, key=lambda id: (None in self._memories(id), self._gain(id)))
 
     def _in_unmet_areas(self, ids: Sequence[str]) -> list[str]:
@@ -99,7 +109,7 @@ class _FamilyChoice:
             if not turn.right and self.asked[turn.family] == 1
         ]
         done, total = len(self.turns), self.coach.total
-        allowed = int(RETRY_SHARE * total + 0.5) - (done - len(self.asked))
+        allowed = self.coach.retries - (done - len(self.asked))
         if not waiting or allowed <= 0:
             return None
         ripe = [id for position, id in waiting if done - position >= _RETRY_GAP]
@@ -107,7 +117,7 @@ class _FamilyChoice:
         return ripe[0] if ripe else waiting[0][1] if last_chance else None
 
     def _shortlist(self, ids: Sequence[str]) -> list[str]:
-        """Those in a few topics, drawn by weight. One of them has something new, if any has."""
+        """Keep the families of a few topics, drawn by weight, and of one with something new."""
         new = {topic_of(id) for id in ids if id not in self.learner.families}
         if not new:  # Only then are the pools read, for ideas that are still unmet.
             pools = {idea.pool for idea in self.learner.ideas.values()}.intersection(ids)
@@ -131,7 +141,7 @@ class _FamilyChoice:
         return fmean([*misses, *[NEW_WEAKNESS] * _NEW_WEAKNESS_WEIGHT])
 
     def _gain(self, id: str) -> float:
-        """The marks at stake in one question: weight on the exam, times weakness."""
+        """Estimate the marks at stake in one question: its weight on the exam, times weakness."""
         topic, memories = topic_of(id), self._memories(id)
         weakness = fmean(
             memory.weakness(self.today) if memory else self._new[topic] for memory in memories
@@ -140,4 +150,4 @@ class _FamilyChoice:
         return self.coach.share(id) * reach * weakness * _SAME_TOPIC ** self.topics_asked[topic]
 
     def _memories(self, id: str) -> list[Memory | None]:
-        return self.learner.memories(id, self.bank.slips(id) if self.bank.is_concept(id) else ())
+        return self.learner.memories(id, self.bank.ideas(id))

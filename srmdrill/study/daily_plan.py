@@ -1,30 +1,34 @@
-"""How much to do each day, so that the whole syllabus is met before the exam."""
+"""How much to do each day, to meet as much of the syllabus as a person can before the exam."""
 
 from collections.abc import Iterable
 from datetime import date
-from math import ceil
+from math import ceil, floor
 
 from msgspec import Struct
 
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.study.coach import RETRY_SHARE, REVIEW_SHARE
+from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.quiz import QUIZ_LENGTH
 
-_NEW_IDEAS_EACH = 2.5
-"""How many new ideas a concept question brings, on average."""
+MOST_A_DAY = 40
+"""At the exam's pace, these questions take four hours."""
+
+_NEW_IDEAS_A_QUESTION = 2.5
 _SPARE_DAYS = 1
-"""For the last few ideas, which come more slowly than the average."""
+"""The last few ideas come more slowly than the average."""
 _MOCKS_FROM_DAYS, _MOCK_EVERY_DAYS = 28, 7
 
 
 class DailyPlan(Struct, frozen=True):
+    """`days` includes today, and `per_day` includes reviews."""
+
     exam_date: date
     days: int
-    """Those left for study, today included."""
     per_day: int
-    """Questions, reviews included."""
     done_today: int
     mock_today: bool
+    covers: float
+    """The plan meets this share of what is still new. It is below 1 only if time is too short."""
 
     @property
     def left_today(self) -> int:
@@ -34,15 +38,16 @@ class DailyPlan(Struct, frozen=True):
 def plan(
     exam_date: date, today: int, unmet: Iterable[int], done_today: int, last_mock: int | None
 ) -> DailyPlan:
-    """`unmet` has each family's count of new ideas, or 1 for a new calculation.
-
-    `last_mock` is a study day.
-    """
+    """Plan for `unmet`, each family's count of what is new. `last_mock` is a study day."""
     days = exam_date.toordinal() - today
-    needed = sum(ceil(each / _NEW_IDEAS_EACH) for each in unmet) / (1 - REVIEW_SHARE - RETRY_SHARE)
-    per_day = max(ceil((needed + done_today) / max(days - _SPARE_DAYS, 1)), QUIZ_LENGTH)
+    needed = sum(ceil(each / _NEW_IDEAS_A_QUESTION) for each in unmet) / NEW_SHARE
+    wanted = ceil((needed + done_today) / max(days - _SPARE_DAYS, 1))
+    per_day = min(max(wanted, QUIZ_LENGTH), MOST_A_DAY)
+    to_come = max(per_day * days - min(done_today, per_day), 0)
+    covers = floor(100 * to_come / needed) / 100 if to_come < needed else 1
     rested = last_mock is None or not 0 <= today - last_mock < _MOCK_EVERY_DAYS
-    return DailyPlan(exam_date, days, per_day, done_today, rested and 1 < days <= _MOCKS_FROM_DAYS)
+    mock_today = rested and 1 < days <= _MOCKS_FROM_DAYS
+    return DailyPlan(exam_date, days, per_day, done_today, mock_today, covers)
 
 
 def read_date(text: str) -> date | None:

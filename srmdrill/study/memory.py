@@ -6,7 +6,7 @@ from fsrs import Card, Rating, Scheduler, State
 from msgspec import Struct
 
 NEW_WEAKNESS = 0.6
-"""The chance of missing what has never been met."""
+"""This is the chance of missing what has never been met."""
 
 _SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
 _DAY_STARTS = timedelta(hours=4)
@@ -14,7 +14,7 @@ _ORIGIN = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def study_date(time: float) -> date:
-    """The local date, where the small hours belong to the evening before."""
+    """Return the local date, where the small hours belong to the evening before."""
     return (datetime.fromtimestamp(time) - _DAY_STARTS).date()
 
 
@@ -23,18 +23,20 @@ def study_day(time: float) -> int:
 
 
 class Memory(Struct, frozen=True, array_like=True, gc=False):
+    """The state of FSRS for one family or idea, as of its answer on the day `last`."""
+
     stability: float
     difficulty: float
     last: int
-    """The day of the last answer."""
     interval: int
     strength: float
-    """The share of first tries that were right, with each counting twice the one before."""
+    """This is the share of first tries that were right, each counting twice the one before."""
     right: bool
-    """Whether the last of them was."""
+    clock_went_back: bool = False
+    """The last answer is dated before the one that it followed, so its date may be wrong."""
 
     def is_due(self, today: int) -> bool:
-        """Also if the last answer is dated after today, since a clock was then wrong."""
+        """What is dated after today is due too, since a clock was then wrong."""
         return not self.last <= today < self.last + self.interval
 
     def recall(self, today: int) -> float:
@@ -44,7 +46,7 @@ class Memory(Struct, frozen=True, array_like=True, gc=False):
         return self.strength * self.recall(today)
 
     def weakness(self, today: int) -> float:
-        """Roughly the chance of a miss now. It only ranks what to ask."""
+        """Estimate the chance of a miss now, well enough to rank what to ask."""
         return 1 - (0.7 + 0.3 * self.strength if self.right else 0.2) * self.recall(today)
 
     @property
@@ -53,14 +55,17 @@ class Memory(Struct, frozen=True, array_like=True, gc=False):
 
 
 def reviewed(memory: Memory | None, today: int, *, right: bool, hinted: bool) -> Memory:
-    """A gap counts for at most twice the one scheduled, so a wrong clock proves no long memory."""
+    """Apply one answer. The gaps on either side of a wrong date prove no long memory."""
     rating = Rating.Again if not right else Rating.Hard if hinted else Rating.Good
-    moment = _after(min(today - memory.last, 2 * memory.interval) if memory else 0)
-    card, _ = _SCHEDULER.review_card(memory.card if memory else Card(0), rating, moment)
+    gap = today - memory.last if memory else 0
+    went_back = gap < -1  # A journey west can take back one day.
+    moment = _after(min(gap, memory.interval) if memory and memory.clock_went_back else gap)
+    card = memory.card if memory and not went_back else Card(0)
+    card, _ = _SCHEDULER.review_card(card, rating, moment)
     assert card.stability is not None and card.difficulty is not None
     interval = (card.due - moment).days if right else 1
     strength = ((memory.strength if memory else 0) + right) / 2
-    return Memory(card.stability, card.difficulty, today, interval, strength, right)
+    return Memory(card.stability, card.difficulty, today, interval, strength, right, went_back)
 
 
 def _after(days: int) -> datetime:
