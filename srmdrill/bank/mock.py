@@ -1,9 +1,11 @@
 """Drawing a mock exam to match the blueprint."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
-from math import floor
+from math import ceil, floor
 from random import Random
+from statistics import fmean
 
 from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import (
@@ -12,6 +14,7 @@ from srmdrill.bank.blueprint import (
     FEWEST_FIGURES,
     MAX_ASKED,
     expected_counts,
+    fit_counts,
     has_areas,
     has_figure,
 )
@@ -26,48 +29,59 @@ _DRAWS = 200
 def exam_paper(
     bank: Bank, selectors: Sequence[str] = (), n: int | None = None, seed: Seed = None
 ) -> list[Variant]:
-    """Five-choice questions in the exam's weights and mix, as nearly as the bank allows.
+    """Draw five-choice questions in the exam's weights and mix, as nearly as the bank allows.
 
-    With selectors, or where the bank has no areas, they are spread evenly over the families.
+    Selectors that ask for particular questions get an even spread of them instead.
     """
     n, seed = n or EXAM_LENGTH, new_seed() if seed is None else seed
     if n > MAX_ASKED:
         raise SrmdrillError(f"A paper has at most {MAX_ASKED} questions. Ask for fewer.")
-    if selectors or not has_areas(bank, select(bank)):
+    if not has_areas(bank, select(bank, selectors)) or not _is_broad(bank, selectors):
         return list(variants(bank, selectors, n, seed, choice=True))
-    used: set[str] = set()
-    dealer = Dealer(bank, seed)
-    paper = []
-    for id in paper_families(bank, expected_counts(bank, n), Random(f"{seed} paper")):
+    used, dealer, paper = Counter[str](), Dealer(bank, seed), []
+    for id in paper_families(bank, expected_counts(bank, n, selectors), Random(f"{seed} paper")):
         paper.append(_unlike(used, dealer.stream(id, (), choice=True)))
         used.update(paper[-1].ideas)
     return paper
 
 
+def _is_broad(bank: Bank, selectors: Sequence[str]) -> bool:
+    """Say whether they name only areas, kinds, and topics other than the fit counts."""
+    topics = bank.topics.keys() - fit_counts(bank, bank.topics)
+    broad = {name.casefold() for name in (*bank.areas, *topics)}
+    return all(
+        x.rstrip("/") in broad or x.startswith("kind:") for x in map(str.casefold, selectors)
+    )
+
+
 def paper_families(bank: Bank, counts: Mapping[str, float], rng: Random) -> list[str]:
-    """The first draw with the right mix of forms, or else the nearest."""
-    concepts = {id for id in counts if bank.is_concept(id)}
+    """Return the first draw with the right mix of forms, or else the nearest."""
+    rare = set(fit_counts(bank, counts))
+    most_rare = ceil(sum(counts[id] for id in rare))
+    concepts = {id for id in counts if bank.ideas(id)}
     figures = {id for id in counts if has_figure(bank, id)}
     scale = sum(counts.values()) / EXAM_LENGTH
     fewest, most = (round(each * scale) for each in CONCEPTS)
     wanted = round(FEWEST_FIGURES * scale)
 
-    def faults(ids: list[str]) -> int:
+    def faults(ids: list[str]) -> tuple[int, int, int]:
         count = sum(id in concepts for id in ids)
-        return max(fewest - count, count - most, 0) + max(
-            wanted - sum(id in figures for id in ids), 0
+        return (
+            max(sum(id in rare for id in ids) - most_rare, 0),
+            max(fewest - count, count - most, 0),
+            max(wanted - sum(id in figures for id in ids), 0),
         )
 
     best = _sample(bank, counts, rng)
     for _ in range(_DRAWS):
-        if not faults(best):
+        if not any(faults(best)):
             break
         best = min(best, _sample(bank, counts, rng), key=faults)
     return rng.sample(best, len(best))
 
 
 def _sample(bank: Bank, counts: Mapping[str, float], rng: Random) -> list[str]:
-    """Systematic sampling: each area, topic and family gets its expected count, rounded."""
+    """Sample systematically, so that each area, topic and family gets its count, rounded."""
     topics = {
         t: (bank.area_of(t) or "", rng.random()) for t in dict.fromkeys(map(topic_of, counts))
     }
@@ -79,7 +93,11 @@ def _sample(bank: Bank, counts: Mapping[str, float], rng: Random) -> list[str]:
     return [id for i, id in enumerate(ids) for _ in range(ends[i + 1] - ends[i])]
 
 
-def _unlike(used: set[str], stream: Iterator[Variant]) -> Variant:
-    """The next variant with none of the `used` ideas, if there is one."""
-    fresh = (each for each in islice(stream, _DRAWS) if used.isdisjoint(each.ideas))
-    return next(fresh, None) or next(stream)
+def _unlike(used: Counter[str], stream: Iterator[Variant]) -> Variant:
+    """Return the next variant with none of the `used` ideas, or else one with the least used."""
+    tried = []
+    for variant in islice(stream, _DRAWS):
+        if used.keys().isdisjoint(variant.ideas):
+            return variant
+        tried.append(variant)
+    return min(tried, key=lambda each: fmean(used[idea] for idea in each.ideas))

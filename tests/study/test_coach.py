@@ -10,10 +10,11 @@ from random import Random
 import pytest
 import synthetic
 from conftest import BANK, flat, generate, run, run_json
+from web.visits import Tab, serve
 
 from srmdrill import load_bank
 from srmdrill.bank.blueprint import expected_counts, has_figure
-from srmdrill.bank.mock import exam_paper
+from srmdrill.bank.mock import exam_paper, paper_families
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
 from srmdrill.grading.verdict import Grade
@@ -68,9 +69,27 @@ def test_a_paper_has_the_exams_weights_and_mix(bank, seed):
     assert all(low <= areas[area] <= high for area, (low, high) in OF_35.items())
     assert 18 <= sum(bool(variant.ideas) for variant in paper) <= 23
     assert sum(bool(variant.figures) for variant in paper) >= 3
-    assert sum(topic_of(variant.id) in synthetic.FIT_COUNTS for variant in paper) <= 3
+    assert sum(topic_of(variant.id) in synthetic.FIT_COUNTS for variant in paper) <= 1
     assert len(subjects) == len(set(subjects))
     assert all(len(variant.choices) == 5 for variant in paper)
+
+
+@pytest.mark.parametrize("selectors", [[], *([area] for area in OF_35), ["GLM/", "select"]])
+def test_a_paper_on_part_of_the_syllabus_has_the_exams_mix(selectors):
+    counts, rng = expected_counts(BANK, 35, selectors), Random(1)
+    papers = [paper_families(BANK, counts, rng) for _ in range(12)]
+    papers.append([variant.id for variant in exam_paper(BANK, selectors, seed=1)])
+    for ids in papers:
+        assert len(ids) == 35
+        assert {*ids} <= {*select(BANK, selectors)}
+        assert 18 <= sum(map(BANK.is_concept, ids)) <= 23
+        assert sum(map(select(BANK, ["fit-counts"]).__contains__, ids)) <= 1
+
+
+@pytest.mark.parametrize("selectors", [["forward", "knn"], ["fit-counts"], ["trap:starting-fit"]])
+def test_a_paper_of_particular_questions_is_spread_evenly(selectors):
+    ids = select(BANK, selectors)
+    assert {x.id for x in exam_paper(BANK, selectors, len(ids), seed=1)} == {*ids}
 
 
 def test_generate_prints_the_paper_that_the_quiz_sets():
@@ -141,12 +160,55 @@ def test_an_adaptive_quiz_repeats_nothing_while_it_can():
     assert len({variant.parameters["p"] for variant in asked}) == 17
 
 
-def test_one_who_misses_everything_still_moves_on(bank):
-    learner = Learner()
-    for day in range(15):
-        before = len(learner.families) + len(learner.ideas)
-        quiz(bank, learner, day=day, right=lambda *_: False, seed=day)
-        assert len(learner.families) + len(learner.ideas) >= before + 4
+@pytest.mark.parametrize("n", [3, 4, 8, 10, 13])
+def test_one_who_misses_everything_still_moves_on(bank, n):
+    learner, met = Learner(), set()
+    for day in range(12):
+        new = 0
+        for variant in quiz(bank, learner, n, day, right=lambda *_: False, seed=day):
+            new += not met.issuperset(subjects := variant.ideas or [variant.id])
+            met.update(subjects)
+        assert new >= 0.4 * n
+
+
+def test_the_button_on_home_moves_on_however_often_one_trap_catches_the_learner(monkeypatch):
+    """They take three quizzes a day, and answer rightly unless `starting-fit` can show."""
+    drawn, ask = [], Coach.ask
+    monkeypatch.setattr(Coach, "ask", lambda *args: drawn.append(ask(*args)) or drawn[-1])
+    monkeypatch.setattr(time, "time", lambda: START)
+    drill = ["trap:starting-fit", "-n", 3, "--seed", 1]
+    falls = "".join(f"{each['traps']['starting-fit']}\n" for each in generate(*drill))
+    run("quiz", *drill, input=falls)
+    tab, met, caught = Tab(serve()), {each["id"] for each in generate(*drill)}, 0
+    for taken in range(6):
+        monkeypatch.setattr(time, "time", lambda day=taken // 3: START + day * DAY)
+        assert run_json("progress")["traps"][0]["trend"] == "recurring"
+        tab.go("").press("Start today’s quiz")
+        new = 0
+        for number in range(1, 11):
+            assert f"Question {number} of 10" in tab.text
+            variant, record = drawn[-1], drawn[-1].record
+            new += not met.issuperset(subjects := variant.ideas or [variant.id])
+            met.update(subjects)
+            caught += "starting-fit" in record.traps
+            typed = record.traps.get("starting-fit") or record.letter or record.answer
+            for fields in ({"typed": typed, "try": 1}, {"skip": ""}, {"next": ""}):
+                sent = tab.client.post(tab.path, data=fields, follow_redirects=True)
+            tab.go(sent.request.script_root + sent.request.path)
+        assert new >= 4
+    assert caught >= 12
+
+
+def test_a_question_that_moves_on_shows_a_new_idea_though_others_are_due(bank):
+    learner, pool = Learner(), bank["glm/pool-0"]
+    for variant in islice(pool.fresh(Random(0)), 40):
+        answered(learner, variant, 0, False, variant.ideas)
+    answered(learner, bank["glm/sum-0"].draw(0), 0, False)
+    del learner.ideas[pool.ideas[0]]
+    review = answered(Learner(), bank["glm/sum-0"].draw(1), 1, True)
+    for seed in range(5):
+        coach = Coach(bank, select(bank, [pool.id, "glm/sum-0"]), 2, Random(seed))
+        assert pool.ideas[0] in coach.ask(learner, [review], study_day(START + DAY)).ideas
 
 
 def test_the_last_unmet_idea_is_asked_at_once(bank):
