@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from decimal import Decimal
 from hashlib import sha256
 from html import escape
 
@@ -13,8 +12,7 @@ from srmdrill.document.blocks import Block, Document, Items, Paragraph, Picture,
 from srmdrill.document.drawing import png
 from srmdrill.document.figures import Figure
 from srmdrill.document.html import Html
-from srmdrill.grading.diagnosis import diagnose
-from srmdrill.grading.record import reach
+from srmdrill.grading.diagnosis import diagnose, kind_of
 from srmdrill.lms.files import Body
 from srmdrill.questions.variant import Variant
 
@@ -102,9 +100,14 @@ class System(Struct, frozen=True):
     """It returns the whole file, and then its parts if it is too large to import at once."""
 
 
+def spanned(found: re.Match[str]) -> str:
+    """Put a character in an element of its own, so that no filter joins it to its neighbours."""
+    return f"<span>{found[0]}</span>"
+
+
 def inert(text: str) -> str:
     """Escape text, and leave nothing in it that an LMS would take for maths or a placeholder."""
-    return _DELIMITER.sub(r"<span>\g<0></span>", escape(text))
+    return _DELIMITER.sub(spanned, escape(text))
 
 
 def image_name(figure: Figure) -> str:
@@ -135,11 +138,11 @@ def pose(variant: Variant, system: System, choice: bool) -> Item:
 
 def _option(variant: Variant, html: Html, value: str, **more: str) -> ScoredAnswer:
     grade = diagnose(variant.diagnosis, value)
-    feedback, is_single = (
-        html.source(variant.feedback(grade)),
-        bool(grade.traps) and not grade.double,
-    )
-    return ScoredAnswer(value, grade.verdict == "correct", feedback, is_single, **more)
+    feedback, is_single = variant.feedback(grade), bool(grade.traps) and not grade.double
+    if grade.traps and not variant.kind.is_worked:
+        which = "this" if is_single else "these"
+        feedback = (Paragraph((f"You had {which} backwards:",)), *feedback)
+    return ScoredAnswer(value, grade.verdict == "correct", html.source(feedback), is_single, **more)
 
 
 def _choices(variant: Variant, html: Html) -> list[ScoredAnswer]:
@@ -150,19 +153,7 @@ def _choices(variant: Variant, html: Html) -> list[ScoredAnswer]:
 
 
 def _numbers(variant: Variant, html: Html) -> list[ScoredAnswer]:
-    """Give the key and each slip the band that the quiz gives it, or else what rounds to it."""
-    record = variant.diagnosis
-    half = Decimal(0) if record.places is None else Decimal(5).scaleb(-record.places - 1)
-    bands = {**record.bands, record.answer: record.accept}
-    values = [x for x in (record.answer, *record.traps.values(), *record.doubles) if "/" not in x]
-    key, *slips = {
-        x: max(half, reach(band)) if (band := bands.get(x)) else half for x in values
-    }.items()
-    # A trap's own value must not be taken for another trap, whose band happens to hold it.
-    held = [
-        (x, half)
-        for i, (x, _) in enumerate(slips)
-        if x not in record.doubles
-        and any(abs(Decimal(x) - Decimal(y)) <= far for y, far in slips[:i])
+    return [
+        _option(variant, html, value, tolerance=tolerance)
+        for value, tolerance in kind_of(variant.diagnosis).tolerances()
     ]
-    return [_option(variant, html, x, tolerance=f"{far:f}") for x, far in (key, *held, *slips)]

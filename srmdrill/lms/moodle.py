@@ -13,7 +13,7 @@ from srmdrill.formula.show import pieces
 from srmdrill.formula.tree import Node
 from srmdrill.grading.verdict import UNEXPLAINED
 from srmdrill.lms.files import CHECKSUM_BYTES, Body
-from srmdrill.lms.items import MARKER, Assessment, LmsHtml, System, image_name, inert
+from srmdrill.lms.items import MARKER, Assessment, LmsHtml, System, image_name, inert, spanned
 
 PART_BYTES = 8_000_000
 """Moodle parses a file in about ten times its size, and allows itself 384 MB for an import."""
@@ -27,7 +27,7 @@ _SMILEY = re.compile(
 
 def _text(text: str) -> str:
     """Moodle's filters turn `(n)` into a thumb, and show as text any tag between braces."""
-    return _SMILEY.sub(r"<span>\g<0></span>", inert(text)).replace("{", "&#123;")
+    return _SMILEY.sub(spanned, inert(text)).replace("{", "&#123;")
 
 
 def _maths(tree: Node) -> str:

@@ -191,7 +191,7 @@ def test_moodle_holds_each_figure_beside_the_text_that_shows_it():
         (image,) = html.fromstring(question.findtext("questiontext/text")).iter("img")
         (file,) = question.findall("questiontext/file")
         assert image.get("src") == f"@@PLUGINFILE@@{file.get('path')}{file.get('name')}"
-        assert image.get("alt") in ("A decision tree", "A dendrogram")
+        assert image.get("alt").startswith(("A decision tree. ", "A dendrogram. "))
         assert PIL.Image.open(io.BytesIO(b64decode(file.text))).format == "PNG"
 
 
@@ -227,6 +227,7 @@ def test_statements_have_every_reason_even_for_a_student_who_leaves_them_blank(e
             assert [verdict for _, verdict in verdicts(text)] == truth
         for letter, answer in zip("ABCDE", question.findall("answer"), strict=True):
             misjudged = verdicts(answer.findtext("feedback/text"))
+            assert ("backwards:" in answer.findtext("feedback/text")) == bool(misjudged)
             assert set(misjudged) <= set(verdicts(general))
             assert len(misjudged) == len(grade(record, f"({letter})").traps)
     assert any(r"\lambda" in x for each in questions for x in each.xpath("answer/text/text()"))
