@@ -24,7 +24,7 @@ LEARNERS, DAYS, QUESTIONS = 40, 30, 10
 
 
 def study(bank, held, rng):
-    """For each question over all the days, whether one of `held` could show in it."""
+    """Say, for each question over all the days, whether one of `held` could show in it."""
     learner, met = Learner(), []
     for day in range(DAYS):
         now, turns = START + day * DAY, []

@@ -16,7 +16,7 @@ UNSEEN = 3000
 
 
 def estimated(seed, answers):
-    """The estimate and the true score, after so many answers."""
+    """Return the estimate and the true score after so many answers."""
     candidate = Candidate(seed)
     list(islice(candidate.coached(1 + seed % 4), answers // QUIZ))
     readiness = Readiness(candidate.bank, candidate.learner, study_day(candidate.now))

@@ -14,7 +14,7 @@ GIVEN = "forward/to-size p=10 q=4 count_start=0"
 
 
 def class_of(students):
-    """A key for `students` sheets of 20 questions, and answers typed in several ways."""
+    """Write a key for `students` sheets of 20 questions, and answers typed in several ways."""
     folder, rng = f"class{students}", random.Random(1)
     if not Path(folder).exists():
         sheets = min(students, 1000)
@@ -37,7 +37,7 @@ def typed(question, rng):
 
 
 def long_history(answers):
-    """A log of `answers`, made by repeating those of a real quiz over two years."""
+    """Write a log of `answers`, made by repeating those of a real quiz over two years."""
     os.environ["SRMDRILL_HOME"] = "veteran"
     srmdrill("quiz -n 500 --seed 1 --choice", typed="A\n" * 500, runs=1)
     with closing(sqlite3.connect("veteran/progress.sqlite3")) as db, db:

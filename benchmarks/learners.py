@@ -38,7 +38,7 @@ LIST_SHARE = FORMS["list"] / sum(FORMS.values())
 
 @cache
 def syllabus():
-    """A bank of the syllabus's shape, and each family's share of 500 papers drawn from it."""
+    """Return a bank of the syllabus's shape, and each family's share of 500 papers from it."""
     bank, rng = srmdrill.load_bank(write_bank(mkdtemp(dir="."))), Random(0)
     counts = expected_counts(bank)
     drawn = Counter(id for _ in range(500) for id in paper_families(bank, counts, rng))
@@ -63,7 +63,7 @@ class Candidate:
         return self.now < self.until[subject]
 
     def score(self):
-        """The true one: the expected share of a fresh mock, right now."""
+        """Return the true score: the expected share of a fresh mock, right now."""
         return sum(share * self._chance(id) for id, share in self.shares.items())
 
     def _chance(self, id):
@@ -132,7 +132,7 @@ class Candidate:
         )
 
     def by_weight(self, quizzes):
-        """The same, with each question drawn afresh by its share of the mock."""
+        """Takes quizzes in which each question is drawn afresh by its share of the mock."""
 
         def ask(_):
             (id,) = self.rng.choices([*self.shares], [*self.shares.values()])
@@ -141,7 +141,7 @@ class Candidate:
         return self._days(quizzes, ask)
 
     def seen_through(self, quizzes):
-        """A yardstick that no coach can be: it sees what is known, and asks for what is not."""
+        """Takes quizzes from an examiner who sees what is known, and asks for what is not."""
 
         def stake(id):
             subjects = self.bank[id].ideas or [id]

@@ -11,7 +11,7 @@ from srmdrill.bank.selection import variants
 
 
 def rate(work, times):
-    """Calls a second, after one to warm up."""
+    """Count calls a second, after one to warm up."""
     work()
     start = perf_counter()
     for _ in range(times):

@@ -26,7 +26,7 @@ class Cost(NamedTuple):
 
 
 def process(*command, typed="", runs=5):
-    """The median time of a command, and the peak memory of its largest process."""
+    """Return the median time of a command, and the peak memory of its largest process."""
     costs = []
     for _ in range(runs):
         watched = [sys.executable, "-c", _WATCHER, *map(str, command)]
@@ -43,7 +43,7 @@ def srmdrill(arguments, **options):
 
 
 def with_workers(arguments):
-    """One long run, with the memory of all its processes added up. Looking takes a little time."""
+    """Measure one long run, and add up the memory of all its processes."""
     peaks, done = [0], Event()
 
     def watch():

@@ -15,7 +15,7 @@ SHEETS = 'exams2pdf({}, n = 30, dir = "r", template = c("exam", "solution"))'
 MOODLE = 'exams2moodle({}, n = {}, dir = "r", converter = "ttm")'
 SEEDS = range(1, 12)
 
-JOBS = [
+GOALS = [
     (
         "30 sheets of 10 with the key, whole syllabus",
         SHEETS.format(TEN),
@@ -36,12 +36,12 @@ JOBS = [
         MOODLE.format(FORWARD, 1000),
         "export moodle fit-counts --variants 28 -o moodle",
     ),
-    (
-        "One question",
-        f'exams2html({FORWARD}, dir = "r", converter = "ttm")',
-        "solve forward/to-size",
-    ),
 ]
+ONE_QUESTION = (
+    "One question",
+    f'exams2html({FORWARD}, dir = "r", converter = "ttm")',
+    "solve forward/to-size",
+)
 
 
 def installed():
@@ -59,8 +59,13 @@ def row(label, script, command):
     return label, ours, f"{theirs / unit:.1f}", f"{theirs / median(times):.1f}"
 
 
-def report():
+def report(jobs=(*GOALS, ONE_QUESTION)):
     if not installed():
         print("R/exams is not installed, and was not run.\n")
     header = ["Work", "srmdrill, units", "R/exams, units", "Times as fast"]
-    table(header, (row(*job) for job in JOBS))
+    table(header, (row(*job) for job in jobs))
+
+
+def goals():
+    """Report only the class sets and the Moodle exports, which have speed goals."""
+    report(GOALS)

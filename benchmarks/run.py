@@ -12,6 +12,7 @@ import adaptive
 import browser
 import coaching
 import commands
+import installation
 import library
 import reader
 import rexams
@@ -21,21 +22,24 @@ SECTIONS = {
     "growth": commands.growth,
     "browser": browser.report,
     "rexams": rexams.report,
+    "size": installation.report,
     "library": library.report,
     "reader": reader.report,
     "adaptive": adaptive.report,
     "readiness": coaching.readiness,
     "coach": coaching.saving,
 }
+EXTRACTS = {"goals": rexams.goals}
+"""These repeat rows of a section, and so run only when they are named."""
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or SECTIONS
-    if unknown := set(chosen) - set(SECTIONS):
-        sys.exit(f"There is no section {unknown.pop()}. Choose from: {', '.join(SECTIONS)}")
+    chosen, known = sys.argv[1:] or SECTIONS, SECTIONS | EXTRACTS
+    if unknown := set(chosen) - set(known):
+        sys.exit(f"There is no section {unknown.pop()}. Choose from: {', '.join(known)}")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["SRMDRILL_HOME"] = "home"
         for name in chosen:
             print(f"\n## {name}\n", flush=True)
-            SECTIONS[name]()
+            known[name]()
