@@ -42,9 +42,19 @@ class Numeric(Kind):
             shift = 0 if record.unit else -shift
         elif not record.unit and not has_currency(text):
             return reading
-        both = reading, self._reading(reading.number * unit(shift), text, reading.work)
-        values = (record.answer, *record.traps.values())
-        return next((x for value in values for x in both if self.matches(x, value)), reading)
+        rescaled = reading.number * unit(shift)
+        for value in (record.answer, *record.traps.values()):
+            if self.matches(reading, value):
+                break
+            if self._is_rescaled(rescaled, value):
+                return self._reading(rescaled, text, reading.work)
+        return reading
+
+    def _is_rescaled(self, number: Real, value: str) -> bool:
+        """A thousandth of any small number rounds to a key of 0, so it must be close as well."""
+        if not self._is_within(number, value):
+            return False
+        return bool(abs(number - read_number(value)) <= abs(number) * _NEAR)
 
     def read_value(self, text: str) -> Reading:
         record = self.record
@@ -190,7 +200,7 @@ class Numeric(Kind):
         if 0 < abs(answer) < 1 and self._is_within(number / 100, record.answer):
             return "percent", "That is right as a percentage, but the question asks for a decimal."
         shift = wanting(self._unit).shift
-        if shift > 0 and not record.unit and self._is_within(number * unit(shift), record.answer):
+        if shift > 0 and not record.unit and self._is_rescaled(number * unit(shift), record.answer):
             return "scale", f"The amounts are in {self._unit}. Give the answer on that scale."
         if places is not None and abs(number - answer) <= max(abs(answer) * _NEAR, unit(places)):
             cause = "check each number" if _is_worked(reading) else "you probably rounded too early"

@@ -76,6 +76,13 @@ def test_an_amount_in_full_is_right_only_where_the_answer_is_known_to_be_one():
     assert grade(count, "1.5 thousand").verdict == "correct"
 
 
+def test_a_small_wrong_answer_does_not_pass_for_zero_in_thousands():
+    zero = BANK["shrinkage/lasso-identity"].at(penalty=4, y=1.5)
+    assert zero.grade("0 thousand").verdict == "correct"
+    assert zero.grade("0.2").verdict == zero.grade("$0.2").verdict == "wrong"
+    assert zero.grade("-0.5").traps == ["past-zero"]
+
+
 def test_only_the_prompts_nouns_are_passed_over():
     key = record("A treaty doubles in 3 days or 9 hours. A third of the rating territories...", "5")
     for text in ("5 treaties", "5 rating territories", "5 territory"):
