@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.option("--exam", is_flag=True, help="A mock exam, with the exam's tables.")
 @click.option("--versions", type=click.IntRange(1, 5000), help="How many different sheets.")
 @click.option("--roster", type=options.FILE, help="One named sheet for each student in this file.")
-@click.option("--add", is_flag=True, help="Add sheets for late joiners, and change no other.")
+@click.option("--add", is_flag=True, help="Add late joiners, and take in corrected names and ids.")
 @named_columns()
 @click.option("--format", type=click.Choice(["pdf", "html", "md"], False), help="[default: pdf]")
 @click.option("--paper", type=click.Choice(["letter", "a4"], False), help="[default: letter]")
@@ -110,19 +110,27 @@ def _tell_files(paths: list[Path], folder: Path) -> None:
         if path.parent == folder:
             tell(f"  {path}")
     if own := [path for path in paths if path.parent != folder]:
-        tell(f"  {own[0]}" + f", and {len(own) - 1:,} more like it" * (len(own) > 1))
+        tell(f"  {own[0]}, and {len(own) - 1:,} more like it" if own[1:] else f"  {own[0]}")
 
 
 def _few(sheets: list["Sheet"]) -> str:
     names = (f"{x.student} ({x.code})" if x.student else x.code for x in sheets[:5])
-    return ", ".join(names) + f" and {len(sheets) - 5:,} more" * (len(sheets) > 5)
+    return ", ".join(names) + (f" and {len(sheets) - 5:,} more" if sheets[5:] else "")
 
 
 def _tell_added(added: "Added") -> None:
+    from msgspec.structs import astuple
+
+    for sheet in added.updated:
+        was, now = (", ".join(filter(None, astuple(x))) for x in sheet.identities[-2:])
+        tell(f"Sheet {sheet.code} is now for {now}, and was for {was}.")
     if added.sheets:
         tell(f"Added {_few(added.sheets)}. Every other sheet is as it was. Wrote:")
-        _tell_files(added.files, added.files[0].parent)
+    elif added.files:
+        tell("Everyone on the roster has a sheet, so none was printed. Wrote:")
     else:
         tell("Everyone on the roster has a sheet, so nothing was written.")
+    if added.files:
+        _tell_files(added.files, added.files[0].parent)
     if added.unlisted:
         tell(f"Not on this roster, but kept in the key: {_few(added.unlisted)}.")

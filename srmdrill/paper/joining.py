@@ -1,24 +1,24 @@
-"""Sheets for students who join late. Every sheet that the key holds stays as it is."""
+"""Bringing a class set up to date with its roster. No sheet's questions ever change."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from srmdrill.bank import Bank
 from srmdrill.bank.slots import Slot
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.base.files import Content, write_files
+from srmdrill.base.files import Content, locked, write_files
 from srmdrill.paper.dealing import Seat
 from srmdrill.paper.design import Design
-from srmdrill.paper.keyfile import Key, Sheet, read_key
+from srmdrill.paper.keyfile import IDENTIFYING, Key, KeyWriter, Sheet, read_key
 from srmdrill.paper.outline import Outline
-from srmdrill.paper.press import Progress, blank_responses, print_run
-from srmdrill.paper.seating import seated
-from srmdrill.paper.worksheets import KEY, TABLE
-from srmdrill.tables.students import Student
+from srmdrill.paper.press import Progress, print_run
+from srmdrill.paper.worksheets import KEY, TABLE, blank_responses
+from srmdrill.tables.students import Student, name_words
 
 
 class Added(Struct, frozen=True):
@@ -26,6 +26,8 @@ class Added(Struct, frozen=True):
     unlisted: list[Sheet]
     """Those of students whom the roster no longer has. They stay in the key."""
     files: list[Path]
+    updated: list[Sheet] = []
+    """Those whose student has another name, id or other detail on the roster now."""
 
 
 def add_sheets(
@@ -39,26 +41,30 @@ def add_sheets(
     """`students` is the class as it is now. `design` need not repeat what the key holds."""
     if not ((folder := Path(folder)) / KEY).is_file():
         raise SrmdrillError(f"{folder} has no {KEY} to add to. Give -o the folder of the set.")
-    key = read_key(folder / KEY)
-    outline, seats = _outline(bank, design, key), _seats(key, students)
-    kept = {each.code for each in seats if isinstance(each, Sheet)}
-    unlisted = [sheet for sheet in key.sheets if sheet.code not in kept]
-    if len(kept) == len(seats):
-        return Added([], unlisted, [])
-    run = print_run(bank, key, outline, seats, design.templates, advance)
-    added = next(x for x in (f"added-{i}" for i in count(1)) if not any(folder.glob(f"*-{x}.*")))
-    files: dict[str, Content] = {
-        f"worksheet-{added}.{outline.printing.format}": run.worksheet,
-        f"key-{added}.{outline.printing.format}": run.printed_key,
-        KEY: run.key,
-    }
-    table, n = folder / TABLE, len(outline.slots)
-    if table.is_file() and table.read_bytes() == blank_responses(key.sheets, n):
-        files[TABLE] = blank_responses([*key.sheets, *run.sheets], n)
-    else:
-        files[f"responses-{added}.csv"] = blank_responses(run.sheets, n)
-    write_files(folder, files := files | run.own_files, replace=True)
-    return Added(run.sheets, unlisted, [folder / name for name in files])
+    with locked(folder):
+        old = read_key(folder / KEY)
+        outline, seats = _outline(bank, design, old), _seats(old, students)
+        kept = {each.code: each for each in seats if isinstance(each, Sheet)}
+        key = replace(old, sheets=[kept.get(sheet.code, sheet) for sheet in old.sheets])
+        unlisted = [sheet for sheet in key.sheets if sheet.code not in kept]
+        updated = [new for new, was in zip(key.sheets, old.sheets, strict=True) if new is not was]
+        names = (f"added-{i}" for i in count(1))
+        added = next(name for name in names if not any(folder.glob(f"*-{name}.*")))
+        files, own_files, sheets = dict[str, Content](), dict[str, Content](), list[Sheet]()
+        if len(kept) < len(seats):
+            run = print_run(bank, key, outline, seats, design.templates, advance)
+            files[f"worksheet-{added}.{outline.printing.format}"] = run.worksheet
+            files[f"key-{added}.{outline.printing.format}"] = run.printed_key
+            files[KEY], own_files, sheets = run.key, run.own_files, run.sheets
+        elif updated:
+            files[KEY] = KeyWriter(key)
+        table, n = folder / TABLE, len(outline.slots)
+        if files and table.is_file() and table.read_bytes() == blank_responses(old.sheets, n):
+            files[TABLE] = blank_responses([*key.sheets, *sheets], n)
+        elif sheets:
+            files[f"responses-{added}.csv"] = blank_responses(sheets, n)
+        write_files(folder, files := files | own_files, replace=True)
+    return Added(sheets, unlisted, [folder / name for name in files], updated)
 
 
 def _seats(key: Key, students: Sequence[Student | None]) -> list[Seat]:
@@ -66,7 +72,8 @@ def _seats(key: Key, students: Sequence[Student | None]) -> list[Seat]:
     if any(sheet.student for sheet in key.sheets):
         if not named:
             raise SrmdrillError("This set was printed with names. Give the class with --roster.")
-        return seated(key.sheets, named)
+        pairs = zip(seated(key.sheets, named), named, strict=True)
+        return [_updated(x, student) if isinstance(x, Sheet) else x for x, student in pairs]
     if named or len(students) <= len(key.sheets):
         raise SrmdrillError(
             f"This set was printed without names, and has {len(key.sheets):,} already. Say how "
@@ -75,8 +82,16 @@ def _seats(key: Key, students: Sequence[Student | None]) -> list[Seat]:
     return [*key.sheets, *students[len(key.sheets) :]]
 
 
+def _updated(sheet: Sheet, student: Student) -> Sheet:
+    """A detail that the new roster leaves out is kept."""
+    now = replace(sheet.owner or student, **{x: y for x, y in asdict(student).items() if y})
+    if now == sheet.owner:
+        return sheet
+    return replace(sheet, student=now.name, roster=now, earlier=sheet.identities)
+
+
 def _outline(bank: Bank, design: Design, key: Key) -> Outline:
-    """A key from 0.1.0 has none, and in any key the points may have been edited."""
+    """The questions and their points are taken from the sheets, which may have been edited."""
     records = key.sheets[0].questions
     stored = key.outline
     if not stored or [x.id for x in stored.slots] != [x.id for x in records]:
@@ -99,3 +114,58 @@ def _outline(bank: Bank, design: Design, key: Key) -> Outline:
             )
     slots = [replace(x, points=y.points) for x, y in zip(stored.slots, records, strict=True)]
     return replace(stored, slots=slots, printing=design.printing(stored.printing))
+
+
+def _same_name(a: Student, b: Student) -> bool:
+    return name_words(a.name) == name_words(b.name)
+
+
+def _renamed(a: Student, b: Student) -> bool:
+    return not {*name_words(a.name).split()}.isdisjoint(name_words(b.name).split())
+
+
+def _no_clash(a: Student, b: Student) -> bool:
+    """Whether neither student has a kind of id or address that the other has."""
+    return not any(getattr(a, field) and getattr(b, field) for field in IDENTIFYING)
+
+
+_PASSES: tuple[tuple[bool, Callable[[Student, Student], bool]], ...] = (
+    (False, _same_name),
+    (False, _renamed),
+    (True, _no_clash),
+)
+"""Each pass, surest first, looks students up by name or by id, and tests what else must hold."""
+
+
+def seated(sheets: Sequence[Sheet], students: Sequence[Student]) -> list[Seat]:
+    """Each student's sheet, or the student if they have none. No sheet goes to two."""
+    index = defaultdict[tuple[str, str], list[tuple[Sheet, Student]]](list)
+    for sheet in sheets:
+        if owner := sheet.owner:
+            for each in owner.identifiers():
+                index[each].append((sheet, owner))
+
+    def owners(student: Student, by_name: bool) -> list[tuple[Sheet, Student]]:
+        return [x for y in student.identifiers() if (y[0] == "name") == by_name for x in index[y]]
+
+    seats, taken = list[Seat](students), set[str]()
+    for by_name, holds in _PASSES:
+        for i, student in enumerate(students):
+            for sheet, owner in owners(student, by_name) if seats[i] is student else ():
+                if sheet.code not in taken and holds(student, owner):
+                    seats[i] = sheet
+                    taken.add(sheet.code)
+                    break
+    names = {name_words(each.name) for each in students}
+    for student, seat in zip(students, seats, strict=True):
+        if isinstance(seat, Sheet) and name_words(seat.student or "") == name_words(student.name):
+            continue
+        # Rows that were numbered again would otherwise give the newcomer's sheet to the last one.
+        for sheet, owner in (x for y in student.identifiers() if y[0] == "id" for x in index[y]):
+            if sheet is not seat or name_words(owner.name) in names:
+                raise SrmdrillError(
+                    f"{student.name} has the id {student.id}, but sheet {sheet.code} was printed "
+                    f"for {owner.name} with that id. Correct the roster, or give one that holds "
+                    "just the new students, with ids of their own."
+                )
+    return seats

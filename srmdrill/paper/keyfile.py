@@ -15,10 +15,13 @@ from srmdrill.base.errors import SrmdrillError, Unreadable
 from srmdrill.base.spool import Spool
 from srmdrill.paper.outline import Outline
 from srmdrill.questions.posed import Posed
-from srmdrill.tables.students import Student
+from srmdrill.tables.students import Student, simplified
 
 FORMAT = 3
 MAX_BYTES = 1_000_000_000
+
+IDENTIFYING = {"id": "id", "email": "e-mail", "login": "username", "canvas_id": "Canvas id"}
+"""The fields of a `Student` that no two people share, and what each is called."""
 
 _PNG = re.compile(rb'(?<="png":) ?"([^"]*)"')
 _PLACEHOLDER = b'"document": 0'
@@ -30,10 +33,21 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     questions: Annotated[list[Posed], Meta(min_length=1)]
     roster: Student | None = None
     """The student's row of the roster."""
+    earlier: list[Student] = []
+    """The student's rows of earlier rosters, which marking still recognizes."""
 
     @property
     def owner(self) -> Student | None:
         return replace(self.roster or Student(), name=self.student) if self.student else None
+
+    @property
+    def identities(self) -> list[Student]:
+        return [*self.earlier, self.owner] if self.owner else []
+
+
+def file_stem(name: str | None, code: str) -> str:
+    """What a file for one student is called, such as `ada-okafor-tkbn`."""
+    return "-".join(simplified(f"{(name or '')[:40]} {code[:10]}").split())
 
 
 class Key(Struct, frozen=True):

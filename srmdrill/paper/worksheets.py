@@ -7,11 +7,12 @@ from pathlib import Path
 from srmdrill.bank import Bank
 from srmdrill.bank.selection import new_seed
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.base.files import Content, kept_copies, refuse_existing, write_files
+from srmdrill.base.files import Content, kept_copies, locked, refuse_existing, write_files
+from srmdrill.base.spreadsheet import csv_bytes
 from srmdrill.paper.design import Design
 from srmdrill.paper.keyfile import FORMAT, Key, Sheet, read_key
 from srmdrill.paper.outline import FORMATS
-from srmdrill.paper.press import Progress, blank_responses, own_stem, print_run
+from srmdrill.paper.press import Progress, own_stem, print_run
 from srmdrill.tables.students import Student
 
 KEY, TABLE = "key.json", "responses.csv"
@@ -30,19 +31,31 @@ def write_class_set(
     seed, folder = new_seed() if design.seed is None else design.seed, Path(folder)
     outline, first = design.outline(bank, seed)
     names = [f"{stem}.{outline.printing.format}" for stem in ("worksheet", "key")] + [KEY, TABLE]
-    if not force:
-        _refuse_another(folder, names)
-    empty = Key(FORMAT, [], design.heading(), seed)
-    run = print_run(bank, empty, outline, students, design.templates, advance, first)
-    table, old = blank_responses(run.sheets, len(outline.slots)), _old_sheets(folder)
-    files = dict[str, Content](
-        zip(names, (run.worksheet, run.printed_key, run.key, table), strict=True)
-    )
-    files |= kept_copies(folder, _irreplaceable(folder, old, run.key, table)) | run.own_files
-    own = (f"{own_stem(sheet)}.{each}" for sheet in old for each in FORMATS)
-    outdated = dict.fromkeys(name for name in own if (folder / name).is_file())
-    write_files(folder, outdated | files, replace=force)
+    with locked(folder):
+        if not force:
+            _refuse_another(folder, names)
+        empty = Key(FORMAT, [], design.heading(), seed)
+        run = print_run(bank, empty, outline, students, design.templates, advance, first)
+        table, old = blank_responses(run.sheets, len(outline.slots)), _old_sheets(folder)
+        contents = (run.worksheet, run.printed_key, run.key, table)
+        files = dict[str, Content](zip(names, contents, strict=True))
+        files |= kept_copies(folder, _irreplaceable(folder, old, run.key, table)) | run.own_files
+        own = (f"{own_stem(sheet)}.{each}" for sheet in old for each in FORMATS)
+        outdated = dict.fromkeys(name for name in own if (folder / name).is_file())
+        write_files(folder, outdated | files, replace=force)
     return [folder / name for name in files]
+
+
+def blank_responses(sheets: Sequence[Sheet], n: int) -> bytes:
+    """It has the students' ids, or failing those their e-mail addresses or logins."""
+    owners = [sheet.owner or Student() for sheet in sheets]
+    known = [x for x in ("id", "email", "login") if any(getattr(owner, x) for owner in owners)]
+    fields = ["name", *known[:1]]
+    rows = (
+        [*(getattr(owner, x) for x in fields), sheet.code, *[""] * n]
+        for owner, sheet in zip(owners, sheets, strict=True)
+    )
+    return csv_bytes([[*fields, "code", *(f"Q{i}" for i in range(1, n + 1))], *rows])
 
 
 def kept_key(written: list[Path]) -> Path | None:

@@ -63,9 +63,9 @@ def test_force_keeps_whatever_was_typed_with_its_key(edit):
 
 def test_files_are_staged_in_a_folder_like_any_other(monkeypatch):
     """Windows gives a file the rights of the folder that it was made in."""
-    modes, rename = set(), Path.rename
+    modes, replace = set(), Path.replace
     monkeypatch.setattr(
-        Path, "rename", lambda x, to: modes.add(x.parent.stat().st_mode) or rename(x, to)
+        Path, "replace", lambda x, to: modes.add(x.parent.stat().st_mode) or replace(x, to)
     )
     write_files(Path("out"), {"a": b"a"}, replace=False)
     assert modes == {Path("out").stat().st_mode}

@@ -10,8 +10,8 @@ from conftest import ROOT, family, flat, run, run_json
 from test_worksheets import contents, make
 
 from srmdrill import SrmdrillError
+from srmdrill.paper.joining import seated
 from srmdrill.paper.keyfile import Sheet
-from srmdrill.paper.seating import seated
 from srmdrill.tables.students import Student
 
 CLASS = ["Ann Lee,1", "Bo Diaz,2", "Cy Ito,3", "Di Roy,4"]
@@ -179,3 +179,20 @@ def test_students_are_known_by_id_and_then_by_name(old, new, expected):
 def test_rows_that_were_numbered_again_are_refused(new):
     with pytest.raises(SrmdrillError, match="was printed for"):
         seats("Ann Lee:1;Bo Lee:2", new)
+
+
+def test_a_corrected_name_or_a_new_id_reaches_the_key_and_the_marks():
+    Path("names.csv").write_text("name\nAnn Lee\nBo Daiz")
+    ann, bo = make(*SET, "--roster", "names.csv")
+    assert f"Sheet {ann['code']} is now for Ann Lee, 1, and was for Ann Lee." in add(
+        *roster("Ann Lee,1", "Bo Daiz,2")
+    )
+    Path("a.csv").write_text(f"name,Q1,Q2,Q3\nBo Daiz,{bo['questions'][0]['answer']},,")
+    run("mark", "out/key.json", "a.csv", "-o", "marks")
+    assert "is now for Bo Diaz, 2, and was for Bo Daiz, 2." in add(*roster(*CLASS[:2]))
+    assert Path("out/responses.csv").read_text().split() == (
+        f"name,id,code,Q1,Q2,Q3 Ann Lee,1,{ann['code']},,, Bo Diaz,2,{bo['code']},,,".split()
+    )
+    [student] = run_json("mark", "out/key.json", "-o", "marks")["students"]
+    assert (student["name"], student["id"], student["score"]) == ("Bo Diaz", "2", 1)
+    assert "nothing was written" in add(*roster(*CLASS[:2]))

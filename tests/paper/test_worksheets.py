@@ -243,17 +243,17 @@ def test_nothing_is_overwritten_without_force():
     assert make("--seed", 2, "-n", 2, "--force") != first
 
 
-@pytest.mark.parametrize("failing_call", range(8))
+@pytest.mark.parametrize("failing_call", range(5))
 def test_an_interruption_while_writing_undoes_it_all(failing_call, monkeypatch):
     make("--seed", 1, "-n", 1, "--format", "md")
-    before, calls, rename = contents("."), iter(range(99)), Path.rename
+    before, calls, replace = contents("."), iter(range(99)), Path.replace
 
     def failing(self, target):
-        rename(self, target)
+        replace(self, target)
         if next(calls) == failing_call:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Path, "rename", failing)
+    monkeypatch.setattr(Path, "replace", failing)
     run("worksheet", "-n", 1, "--format", "md", "--force", "-o", "out", fails=True)
     assert contents(".") == before
 
@@ -280,7 +280,7 @@ run()
 
 @pytest.mark.parametrize(
     ("method", "stop"),
-    [("rename", signal.SIGINT), ("rename", signal.SIGTERM), ("open", signal.SIGKILL)],
+    [("replace", signal.SIGINT), ("replace", signal.SIGTERM), ("open", signal.SIGKILL)],
 )
 def test_a_run_that_is_stopped_while_it_writes_leaves_the_set_as_it_was(method, stop):
     """A kill leaves no time to clear away the hidden folder in which the files are staged."""
