@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from srmdrill.document.fonts import Fonts
 
 _WIDEST, _TALLEST = 440, 330
-"""The most that an author's image takes of a page, in points."""
-_RASTER = b"""#set page(width: auto, height: auto, margin: 0pt)
-#image(bytes(sys.inputs.svg), format: "svg")"""
+"""An author's image takes at most this much of a page, in points."""
+_PAGE = b"""#let length(name) = float(sys.inputs.at(name)) * 1pt
+#set page(width: length("width"), height: length("height"), margin: 0pt)
+#image(bytes(sys.inputs.svg), format: "svg", width: 100%)"""
+_HEX_DIGITS = bytes(b"0123456789abcdef"[round(grey / 17)] for grey in range(256))
+"""Each grey becomes the digit of the nearest of 16, so that two pixels pack into a byte."""
 
 
 class Drawing(Struct, frozen=True):
@@ -47,7 +50,7 @@ def drawing(figure: Figure) -> Drawing:
 
 
 def _framed(png: bytes) -> Drawing:
-    """A PNG inside an SVG, so that layouts meet one kind of image."""
+    """Put a PNG inside an SVG, so that layouts meet one kind of image."""
     across, down = pixels(png)
     scale = min(0.75, _WIDEST / across, _TALLEST / down)
     size = f'width="{across}" height="{down}"'
@@ -69,20 +72,22 @@ def _fonts() -> "Fonts":
 
 @lru_cache(maxsize=64)
 def png(figure: Figure) -> bytes:
-    """Set by Typst in the PDF's own fonts, then cut to 16 greys, which is a quarter the size."""
+    """Set the figure in the PDF's own fonts, and render it in 16 greys to keep the file small."""
     if isinstance(figure, Image):
         return figure.png
-    import PIL.Image
     import typst
+    from png import Writer
+    from pypdfium2 import PdfDocument
 
-    svg, output = drawing(figure).svg, io.BytesIO()
-    _fonts().cover(svg, figure)
-    fonts = _fonts().loaded
-    raster = typst.compile(
-        _RASTER, font_paths=fonts, sys_inputs={"svg": svg}, format="png", ppi=192
+    drawn, fonts, output = drawing(figure), _fonts(), io.BytesIO()
+    fonts.cover(drawn.svg, figure)
+    inputs = {"svg": drawn.svg, "width": str(drawn.width), "height": str(drawn.height)}
+    pdf = typst.compile(_PAGE, font_paths=fonts.loaded, sys_inputs=inputs, pdf_tags=False)
+    with PdfDocument(pdf) as document:
+        bitmap = document[0].render(scale=2, grayscale=True)
+    digits = bytes(bitmap.buffer).translate(_HEX_DIGITS).decode()
+    rows = (
+        bytes.fromhex(digits[i : i + bitmap.width]) for i in range(0, len(digits), bitmap.stride)
     )
-    assert isinstance(raster, bytes)
-    image = PIL.Image.open(io.BytesIO(raster)).convert("L").point(lambda x: (x + 8) // 17)
-    image.putpalette([17 * shade for shade in range(16) for _ in "rgb"])
-    image.save(output, "png", bits=4)
+    Writer(bitmap.width, bitmap.height, greyscale=True, bitdepth=4).write_packed(output, rows)
     return output.getvalue()
