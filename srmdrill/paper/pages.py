@@ -1,7 +1,6 @@
 """What the paper layouts are given. It is the same for PDF, HTML and Markdown."""
 
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
 from typing import Any
 
 from msgspec import Struct
@@ -12,8 +11,7 @@ from srmdrill.document.blocks import Block, Line, Listing, Table
 from srmdrill.document.columns import columns
 from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain_line
-from srmdrill.grading.diagnosis import diagnose
-from srmdrill.grading.record import Band, reach
+from srmdrill.grading.diagnosis import diagnose, kind_of
 from srmdrill.paper.dealing import Paper
 from srmdrill.paper.outline import Outline
 from srmdrill.questions.variant import Variant
@@ -83,7 +81,7 @@ def sheet_view(paper: Paper, write: Format) -> View:
 def _question(variant: Variant, write: Format) -> View:
     """Other prompts end by saying how to answer, so only open statements need a note."""
     blocks, choices = variant.prompt_blocks, variant.choice_lines
-    is_open = bool(variant.statements) and not choices
+    is_open = not variant.kind.is_worked and not choices
     return {
         "prompt": write.blocks(blocks),
         "choices": [
@@ -94,23 +92,14 @@ def _question(variant: Variant, write: Format) -> View:
         "note": f"Write {variant.instruction}." if is_open else "",
         "instruction": "" if is_open else variant.instruction,
         "long": any(isinstance(each, Table | Listing | Figure) for each in blocks),
-        "working": not variant.statements,
+        "working": variant.kind.is_worked,
     }
-
-
-def _band(variant: Variant) -> Band | None:
-    """Return the right values, if they are more than those that round to the key."""
-    record = variant.diagnosis
-    if record.choices or not record.accept:
-        return None
-    is_wide = 2 * reach(record.accept) > Decimal(10) ** -(record.places or 0)
-    return record.accept if is_wide else None
 
 
 def grid_view(paper: Paper) -> View:
     return _heading(paper) | {
         "answers": [variant.letter or variant.diagnosis.answer for variant in paper.variants],
-        "margins": [f"±{reach(x):f}" if x else "" for x in map(_band, paper.variants)],
+        "margins": [kind_of(variant.diagnosis).margin for variant in paper.variants],
     }
 
 
@@ -119,7 +108,7 @@ def solutions_view(paper: Paper, write: Format) -> View:
 
 
 def _solution(variant: Variant, write: Format) -> View:
-    parameters = {} if variant.statements else variant.parameters
+    parameters = variant.parameters if variant.kind.is_worked else {}
     answer = _as_written(variant, variant.letter, variant.answer_line)
     return {
         "title": variant.title,
@@ -129,7 +118,7 @@ def _solution(variant: Variant, write: Format) -> View:
         ),
         **write.both("answer", answer),
         "stacked": _is_stacked(variant),
-        "accept": " to ".join(_band(variant) or ()),
+        "accept": kind_of(variant.diagnosis).accepted,
         "solution": write.blocks(variant.solution_blocks),
         "picture": write.blocks([variant.picture] if variant.picture else []),
         "slips": [write.both("value", x) | write.both("mistake", y) for x, y in _slips(variant)],
@@ -145,7 +134,8 @@ def _slips(variant: Variant) -> Iterator[tuple[Line, Line]]:
     """Yield each wrong value that has a cause. Statements have theirs in the solution."""
     record = variant.diagnosis
     letters = dict(zip(record.choices, LETTERS, strict=False))
-    for value in () if record.statements else letters or dict.fromkeys(record.traps.values()):
+    values = letters or dict.fromkeys(record.traps.values())
+    for value in values if variant.kind.is_worked else ():
         if (grade := diagnose(record, value)).traps:
             joint = ", and also " if grade.double else ", or they "
             _, *did = (span for x in grade.traps for span in (joint, *variant.mistake_lines[x]))
