@@ -46,7 +46,7 @@ def named_columns(*, responses: bool = False) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gathered(**given: Any) -> None:
-            from srmdrill.tables.named import Named
+            from srmdrill.tables.table import Named
 
             named = Named(**{field: given.pop(f"named_{field}") for field in options})
             command(named=named, **given)

@@ -8,7 +8,7 @@ from srmdrill.cli.columns import named_columns
 from srmdrill.cli.streams import print_json, tell
 
 if TYPE_CHECKING:
-    from srmdrill.tables.named import Named
+    from srmdrill.tables.table import Named
 
 
 def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> set[int]:

@@ -10,7 +10,7 @@ from srmdrill.cli.streams import late_progress_bar, tell
 if TYPE_CHECKING:
     from srmdrill.paper.joining import Added
     from srmdrill.paper.keyfile import Sheet
-    from srmdrill.tables.named import Named
+    from srmdrill.tables.table import Named
 
 
 @click.command("worksheet", epilog=options.SELECTORS_HELP)

@@ -19,8 +19,7 @@ from srmdrill.marking.scripts import graded
 from srmdrill.paper.codes import tidy_code
 from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.tables.students import Student
-from srmdrill.tables.workbook_files import xlsx_tabs
-from srmdrill.tables.workbooks import read_tabs
+from srmdrill.tables.workbooks import workbook_tabs
 
 MANIFEST = ".srmdrill-marks.json"
 
@@ -100,7 +99,7 @@ def _gradebook(folder: Path, manifest: Manifest) -> list[list[str]]:
     if name == "gradebook.csv":
         rows = csv.reader(io.StringIO(found[name].decode("utf-8-sig"), newline=""))
         return [[re.sub(r"^'(?=[=+@-])", "", cell) for cell in row] for row in rows]
-    marks, *_ = read_tabs(xlsx_tabs(found[name])).values()
+    marks, *_ = workbook_tabs(found[name]).values()
     return [[row[i] for i in range(marks[0].width)] for row in marks]
 
 

@@ -13,9 +13,9 @@ from srmdrill.marking.likeness import Identifier, identifiers, plain_name, wante
 from srmdrill.paper.codes import tidy_code
 from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.tables.account import Account
-from srmdrill.tables.named import Named
 from srmdrill.tables.roster import read_roster
 from srmdrill.tables.students import Student
+from srmdrill.tables.table import Named
 
 _WORDS = {"id": "id", "canvas": "id", "account": "e-mail or username", "name": "name"}
 

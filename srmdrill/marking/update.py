@@ -13,7 +13,7 @@ from srmdrill.marking.responses import read_responses
 from srmdrill.marking.roster import take_roster
 from srmdrill.marking.row_orders import Decider
 from srmdrill.paper.keyfile import Key, read_key
-from srmdrill.tables.named import NOTHING_NAMED, Named
+from srmdrill.tables.table import NOTHING_NAMED, Named
 
 
 def mark_class(key_file: Path, *responses: Path, **orders: Any) -> Marks:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -13,10 +14,14 @@ _NO_ID = re.compile(
     r"|forgot(?:ten)?|guest|auditor|keine?|aucune?|neant|ningun[oa]?|(?:none|no ?e?mail) .*"
 )
 _NOT_A_STUDENT = re.compile(
-    r"points(?: possible)?|date|student test|test student|.* previewuser"
+    r"points(?: possible)?|date|student test|test student|.* previewuser|(?:answer )?key(?: \w)?"
     r"|(?:grand )?totals?(?: students)?(?: \d+)?(?: students)?|count(?: \d+)?|\d+ students"
-    r"|(?:class |overall |group )?(?:average|mean|median)|moyenne(?: \w+)?|summe"
+    r"|(?:class |overall |group )?(?:average|mean|median|scoring)|moyenne(?: \w+)?|summe"
     r"|(?:gesamt|gruppen)?durchschnitt|promedio(?: \w+)?|puntos posibles|points possibles"
+)
+_STAFF = re.compile(
+    r"ta|(?:teaching )?assistant|(?:non editing )?teacher|instructor|tutor|grader|observer"
+    r"|designer|auditor|guest|enseignante?|trainer(?: in)?|dozent(?:in)?|profesora?"
 )
 
 
@@ -29,38 +34,33 @@ class Student(Struct, frozen=True, omit_defaults=True):
     section: str = ""
 
     def identifiers(self) -> list[tuple[str, str]]:
-        """What identifies the student, surest first. Spreadsheets drop leading zeros."""
-        ids = [("id", self.id), ("account", self.email), ("account", self.login)]
-        found = [
-            (kind, x.casefold().lstrip("0"))
-            for kind, x in [*ids, ("canvas", self.canvas_id)]
-            if real_id(x)  # A key file may hold a placeholder.
-        ]
+        """List them surest first, without the leading zeros that spreadsheets drop."""
+        accounts = [("account", self.email), ("account", self.login)]
+        ids = [("id", self.id), *accounts, ("canvas", self.canvas_id)]
+        found = [(kind, x.casefold().lstrip("0")) for kind, x in ids if real_id(x)]
         words = name_words(self.name)
         return [*found, ("name", words)] if words else found
 
 
 def simplified(text: str) -> str:
-    """Lower case, with no accents or punctuation."""
+    """Give the words in lower case, with no accents or punctuation."""
     if not text.isascii():
-        text = "".join(
-            x for x in unicodedata.normalize("NFKD", text) if not unicodedata.combining(x)
-        )
+        text = "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text)))
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def name_words(name: str) -> str:
-    """The same for "Lee, Ann" and "ann lee"."""
+    """The result is the same for "Lee, Ann" and "ann lee"."""
     return " ".join(sorted(simplified(name).split()))
 
 
 def real_name(text: str) -> str:
-    """Empty for a placeholder. Na, Nil and Null are real names."""
+    """A placeholder counts as empty, but Na, Nil and Null are real names."""
     return "" if _NO_NAME.fullmatch(simplified(text)) else text
 
 
 def real_id(text: str) -> str:
-    """An id, a login or an e-mail address; empty for a placeholder such as N/A or "don't know"."""
+    """In an id, a login or an address, a placeholder such as N/A or "not sure" counts as empty."""
     if not text or (text.isdigit() and text.strip("0")):
         return text
     words = simplified(text)
@@ -69,5 +69,9 @@ def real_id(text: str) -> str:
 
 
 def is_bookkeeping(name: str) -> bool:
-    """Whether this is what an export or an instructor calls a row that is nobody's."""
+    """Exports and instructors give such names to rows that are nobody's."""
     return _NOT_A_STUDENT.fullmatch(simplified(name)) is not None
+
+
+def is_staff(role: str) -> bool:
+    return _STAFF.fullmatch(simplified(role[:40])) is not None

@@ -8,20 +8,13 @@ from typing import Any
 
 from srmdrill.tables.students import simplified
 
-_MONTHS = [
-    "jan january janv janvier januar janner ene enero",
-    "feb february fevr fevrier februar febrero",
-    "mar march mars marz mrz marzo",
-    "apr april avr avril abr abril",
-    "may mai mayo",
-    "jun june juin juni junio",
-    "jul july juil juillet juli julio",
-    "aug august aout ago agosto",
-    "sep sept september septembre septiembre",
-    "oct october octobre okt oktober octubre",
-    "nov november novembre noviembre",
-    "dec december decembre dez dezember dic diciembre",
-]
+_MONTHS = (
+    "jan january janv janvier januar janner ene enero, feb february fevr fevrier februar febrero, "
+    "mar march mars marz mrz marzo, apr april avr avril abr abril, may mai mayo, "
+    "jun june juin juni junio, jul july juil juillet juli julio, aug august aout ago agosto, "
+    "sep sept september septembre septiembre, oct october octobre okt oktober octubre, "
+    "nov november novembre noviembre, dec december decembre dez dezember dic diciembre"
+).split(", ")
 _FILLERS = (
     "lundi mardi mercredi jeudi vendredi samedi dimanche le a montag dienstag mittwoch donnerstag "
     "freitag samstag sonntag um uhr lunes martes miercoles jueves viernes sabado domingo de del las"
@@ -56,16 +49,13 @@ _REWRITTEN = re.compile(
 def _parser() -> Any:
     from dateutil.parser import parser, parserinfo
 
-    words = {
-        "MONTHS": [tuple(month.split()) for month in _MONTHS],
-        "JUMP": [*parserinfo.JUMP, *_FILLERS.split()],
-        "AMPM": [("am",), ("pm",)],
-    }
+    months, fillers = [tuple(x.split()) for x in _MONTHS], [*parserinfo.JUMP, *_FILLERS.split()]
+    words = {"MONTHS": months, "JUMP": fillers, "AMPM": [("am",), ("pm",)]}
     return parser(type("Words", (parserinfo,), words)())
 
 
 def is_date(cell: str) -> bool:
-    """Whether an answer is written as a spreadsheet rewrites 3/4 or 1-2."""
+    """Say whether an answer is written as a spreadsheet rewrites 3/4 or 1-2."""
     return len(cell) > 4 and _REWRITTEN.fullmatch(cell) is not None
 
 
@@ -74,23 +64,21 @@ def is_stamp(cell: str) -> bool:
 
 
 def possible_orders(stamps: Sequence[str]) -> list[bool]:
-    """Whether the day comes first: one answer if the column settles it, and otherwise both."""
+    """Say whether the day comes first. Both answers are given unless the column settles it."""
     dates = [found for stamp in stamps if (found := _DAY_AND_MONTH.search(stamp[:80]))]
     day_first = any(int(date[1]) > 12 or date[2] == "." for date in dates)
     month_first = any(int(date[3]) > 12 for date in dates)
-    if not dates or day_first != month_first:
-        return [day_first]
-    return [False, True]
+    return [day_first] if not dates or day_first != month_first else [False, True]
 
 
 def read_times(stamps: Sequence[str], day_first: bool) -> list[str]:
-    """In ISO 8601, with the offset of any zone that is named; "" for what is no date."""
+    """Give each in ISO 8601, with the offset of any zone, or "" for what is no date."""
     moments = (_moment(stamp, day_first) for stamp in stamps)
     return [each.isoformat(timespec="seconds") if each else "" for each in moments]
 
 
 def in_order(times: Sequence[str]) -> list[int]:
-    """Their positions, earliest first. Zones are allowed for only if every time has one."""
+    """Give their positions, earliest first. Zones are allowed for only if every time has one."""
     moments = [*map(datetime.fromisoformat, times)]
     if not all(each.tzinfo for each in moments):
         moments = [each.replace(tzinfo=None) for each in moments]

@@ -11,8 +11,8 @@ from savers import SAVERS, save, typed, workbook
 
 from srmdrill import SrmdrillError
 from srmdrill.marking.responses import Response, read_responses
-from srmdrill.tables.named import Named
 from srmdrill.tables.students import Student
+from srmdrill.tables.table import Named
 
 
 def read(content, n=2, **named):
@@ -41,6 +41,8 @@ def test_a_second_header_loses_no_one():
 def test_a_student_is_no_header_whatever_they_type():
     found = read("name,code,Q1,Q2 / Ann,BCGT,1,2 / Student,PJKH,1,2 / Bo,NDJR,last,first")
     assert [x.row for x in found.responses] == [2, 3, 4]
+    found = read("name,id,One,Two / Sid,A001,first,last / Bo,A002,1,2")
+    assert [x.row for x in found.responses] == [2, 3]
 
 
 def test_rows_that_are_not_taken_are_listed():
@@ -102,6 +104,43 @@ EXPORTS = {
         "Question 2 Score,Question 2 Response,Question 3 Score,Question 3 Response / "
         "Ann Lee,a@x.edu,3,128746829,2027-01-15 10:30:00 -0600,0,BCGT,0,12,0,X1"
     ),
+    "Qualtrics": (
+        "StartDate,EndDate,Status,IPAddress,Progress,Duration (in seconds),Finished,RecordedDate,"
+        "ResponseId,RecipientLastName,RecipientFirstName,RecipientEmail,ExternalReference,"
+        "LocationLatitude,LocationLongitude,DistributionChannel,UserLanguage,Q1,Q2,Q7,Q3 / "
+        "Start Date,End Date,Response Type,IP Address,Progress,Duration (in seconds),Finished,"
+        "Recorded Date,Response ID,Recipient Last Name,Recipient First Name,Recipient Email,"
+        "External Data Reference,Location Latitude,Location Longitude,Distribution Channel,"
+        "User Language,What is your name?,Sheet code,How many?,Which? / "
+        + ",".join(['"{""ImportId"":""QID1"",""timeZone"":""Z""}"'] * 21)
+        + " / 2027-01-15 10:00:00,2027-01-15 10:30:00,0,192.0.2.1,100,1800,1,2027-01-15 10:30:01,"
+        "R_1a2b3c,,,,,40.1,-88.2,anonymous,EN,Ann Lee,BCGT,12,X1"
+    ),
+    "SurveyMonkey": (
+        "Respondent ID,Collector ID,Start Date,End Date,IP Address,Email Address,First Name,"
+        "Last Name,Custom Data 1,About you,,Sheet code,How many?,Which? / "
+        ",,,,,,,,,Name,Email Address,Open-Ended Response,Open-Ended Response,Response / "
+        "11800000001,4100001,01/15/2027 10:00:00 AM,01/15/2027 10:30:00 AM,192.0.2.1,,,,,"
+        "Ann Lee,a@x.edu,BCGT,12,X1"
+    ),
+    "Jotform": (
+        "Submission Date,First Name,Last Name,Sheet code,How many?,Which?,IP,Submission ID / "
+        "2027-01-15 10:30:00,Ann,Lee,BCGT,12,X1,192.0.2.1,6100000000000000001"
+    ),
+    "Typeform": (
+        "#,What is your name?,Sheet code,How many?,Which?,Response Type,Start Date (UTC),"
+        "Stage Date (UTC),Submit Date (UTC),Network ID,Tags / "
+        "x7k2m9q4,Ann Lee,BCGT,12,X1,completed,2027-01-15 10:00:00,,2027-01-15 10:30:00,65ab12cd,"
+    ),
+    "LimeSurvey": (
+        "id,submitdate,lastpage,startlanguage,seed,startdate,datestamp,name,code,Q01,Q02 / "
+        "1,2027-01-15 10:30:00,1,en,190213,2027-01-15 10:00:00,2027-01-15 10:30:00,"
+        "Ann Lee,BCGT,12,X1"
+    ),
+    "LimeSurvey, with full headings": (
+        "Response ID,Date submitted,Last page,Start language,Seed,Your name,Code,How many?,Which?"
+        " / 1,2027-01-15 10:30:00,1,en,190213,Ann Lee,BCGT,12,X1"
+    ),
     "a form that numbers its fields": (
         "Date,Time,1. Name,2. Sheet code,3. Count,4. Subset / 1/15/2027,10:30,Ann Lee,BCGT,12,X1"
     ),
@@ -114,8 +153,101 @@ def test_exports(tool):
     assert (found.student.name, found.student.id, found.code) == ("Ann Lee", "", "BCGT")
     assert found.student.email == ("a@x.edu" if "@" in EXPORTS[tool] else "")
     assert found.student.canvas_id == ("501" if "Canvas" in tool else "")
-    assert (found.answers, found.misfit) == (["12", "X1"], "")
+    assert (found.answers, found.misfit, found.unfinished) == (["12", "X1"], "", False)
     assert found.sent.startswith("2027-01-15T10:30:00")
+
+
+BUBBLES = {
+    "ZipGrade": (
+        "QuizName,QuizClass,FirstName,LastName,StudentID,CustomID,Earned Points,Possible Points,"
+        "PercentCorrect,QuizCreated,DataExported,Key Version,Stu1,PriKey1,Points1,Mark1,"
+        "Stu2,PriKey2,Points2,Mark2 / "
+        "Week 5,STAT 301,Ann,Lee,7100,,1,2,50,1-8-2027 0:00,1-20-2027 15:23,A,B,B,1,C,D,A,0,X"
+    ),
+    "ZipGrade, with headings in words": (
+        "Quiz Name,Class,Student First Name,Student Last Name,Student ID,External Ref,"
+        "#1 Student Response,#1 Primary Answer,#1 Points Earned,"
+        "#2 Student Response,#2 Primary Answer,#2 Points Earned / W5,,Ann,Lee,7100,,B,B,1,D,A,0"
+    ),
+    "Gradescope": (
+        "Name,Student ID,Version,Question 1 Score,Question 1 Weight,Question 1 Student Response(s),"
+        "Question 1 Correct Response,Question 2 Score,Question 2 Weight,"
+        "Question 2 Student Response(s),Question 2 Correct Response / "
+        "Ann Lee,7100,A,1,1,B,B,0,1,D,A"
+    ),
+    "a scanner with a row for the key": (
+        "Student Name,ID Number,Version,Question1,Question2 / Answer Key,,A,B,A / "
+        "Ann Lee,7100,A,B,D"
+    ),
+    "Socrative": (
+        "Week 5 / Room: STAT301 / Student Name,Student ID,Score (%),Score (#),How many?,Which? / "
+        ",,,,1 point,1 point / Ann Lee,7100,50,1,B,D / Class Scoring,,50%,1,100%,0%"
+    ),
+}
+
+
+@pytest.mark.parametrize("tool", BUBBLES)
+def test_bubble_sheets_and_clickers(tool):
+    (found,) = read(BUBBLES[tool]).responses
+    assert (found.student, found.answers) == (Student("Ann Lee", "7100"), ["B", "D"])
+    assert (found.code, found.sent, found.misfit) == ("", "", "")
+
+
+def test_a_time_is_in_utc_if_its_heading_says_so():
+    assert read(EXPORTS["Typeform"]).responses[0].sent == "2027-01-15T10:30:00+00:00"
+
+
+@pytest.mark.parametrize(
+    ("heading", "done", "others"),
+    [
+        ("State", "Finished", ["In progress", "Never submitted", "Overdue", "Abandoned"]),
+        ("État", "Terminé", ["En cours", "Jamais envoyée", "En retard"]),
+        ("Status", "Beendet", ["In Bearbeitung", "Nie abgegeben", "Überfällig"]),
+        ("Estado", "Finalizado", ["En curso", "Nunca presentó", "Atrasado"]),
+    ],
+)
+def test_unfinished_attempts(heading, done, others):
+    rows = [f"Ann,{state},1,-" for state in (done, "", *others)]
+    found = read(" / ".join([f"name,{heading},Response 1,Response 2", *rows])).responses
+    assert [x.unfinished for x in found] == [False, False] + [True] * len(others)
+
+
+@pytest.mark.parametrize("finished", ["0", "False"])
+def test_a_survey_that_was_left_unfinished(finished):
+    (found,) = read(EXPORTS["Qualtrics"].replace("1800,1,", f"1800,{finished},")).responses
+    assert found.unfinished
+
+
+@pytest.mark.parametrize(
+    ("content", "decimal"),
+    [
+        ("name;Q1;Q2 / Ann;1,258;0,75 / Bo;1,258;7", [True, True]),
+        ("name;Q1;Q2 / Ann;0,258;7 / Bo;1.258;7", [True, True]),
+        ("name;Q1;Q2 / Ann;1.234,567;7 / Bo;1,258;7", [True, True]),
+        ("name;Note/10,00;Q1;Q2 / Ann;7,50;1,258;7", [True]),
+        ("name;Q1;Q2 / Ann;1,258;2,5 / Bo;1,258;0,75 / Cy;1.258;0.75", [True, True, False]),
+        ("name;Q1;Q2 / Ann;1,258;7 / Bo;2,048;7", [False, False]),
+        ("name;Q1;Q2 / Ann;1,024;0.75 / Bo;1,024;1,3", [False, False]),
+        ('name,Q1,Q2 / Ann,"1,258","0,75" / Bo,"1,258","0,7"', [True, True]),
+        ('name,Q1,Q2 / Ann,7,"0,75" / Bo,"1,024",7', [False, False]),
+        ('name,Q1,Q2 / Ann,"1,024","1,3"', [False]),
+    ],
+)
+def test_decimal_commas_are_shown_by_the_file(content, decimal):
+    found = read(content)
+    assert [x.decimal_comma for x in found.responses] == decimal
+    assert ("decimal commas" in found.account.summary) == any(decimal)
+    assert all(answer in content for x in found.responses for answer in x.answers)
+
+
+@pytest.mark.parametrize("how", ["plain", "semicolons", "workbook"])
+def test_the_prefilled_table_with_ids(how):
+    rows = [["Ann Lee", 12, "BCGT", 5], ["Ann Lee", "0013", "PJKH", ""], ["Bo", "", "NDJR", 7]]
+    found = read_responses(save([["name", "id", "code", "Q1"], *rows], SAVERS[how]), 1)
+    printed = [Student("Ann Lee", "0012"), Student("Ann Lee", "0013"), Student("Bo")]
+    assert [x.student.identifiers() for x in found.responses] == [x.identifiers() for x in printed]
+    assert [x.answers for x in found.responses] == [["5"], [""], ["7"]]
+    assert not found.account.passed_over and not any(x.misfit for x in found.responses)
 
 
 def test_blackboard():
@@ -136,7 +268,15 @@ def test_blackboard():
         ("Username,Question ID,Question,Answer / a,Question ID 1,How?,12", "row for each question"),
         ("Wer?,code,Q1,Q2 / Ann Lee,BCGT,1,2", "--name-column A"),
         ("name,PUID,Q1,Q2 / Ann Lee,7100,1,2", "--id-column B"),
-        ("name,code,Seat,One,Two / Ann,BCGT,b,1,2", "--answer-column"),
+        ("name,code,Seat,One,Two / Ann,BCGT,b,1,2", "Head the answer columns Q1 to Q2.$"),
+        ("name,code,Q1 / Ann,BCGT,1", "no column for Q2.* give --drop Q2"),
+        ("Quiz Name,ZipGrade ID,First Name,Num Correct,Q1,Q2 / W5,12,Ann,1,2,0", "holds marks"),
+        ("Student ID,Name,Q1,Q2 / 1,Ann,1,1 / 2,Bo,b,1 / 3,Cy,1,c", "holds marks"),
+        ("STUDENT ID,login ID,LAST NAME,RECITATION,STATUS,STATUS / 12,al,Lee,,1,0", "holds marks"),
+        ("First Name,Total Questions Attempted,Accuracy / Ann,2,50%", "holds marks"),
+        ("Assignment Name,,,HW 1,HW 2 / Fullname,Username,Student # / Ann,al,12,9,8", "no column"),
+        ("KEY,0,2,A,B / LEE ANN,7100,1,A,C / SID,7101,2,A,B", "no header"),
+        ("Wer,Eins,Zwei / Ann Lee,first,2 / Sid,1,2", "no header"),
         (
             "name,code,Q1,Q2 / Ann,BCGT,1,2 / name,code,Q1 / Bo,PJKH,1",
             r"row 3\) has no column for Q2",

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from savers import SAVERS, save, typed, workbook, zipped
 
 from srmdrill import SrmdrillError
-from srmdrill.tables.named import Named
 from srmdrill.tables.roster import read_roster
 from srmdrill.tables.students import Student
+from srmdrill.tables.table import Named
 
 CLASS = [("José García", "0012"), ("O'Neil, Zoë", "0013"), ("Ann Lee", "14"), ("Ann Lee", "15")]
 
@@ -143,6 +143,13 @@ def who(content, **named):
         ("name,id / Ann,1, / Bo,2, / Cy,3,", "Ann:1 / Bo:2 / Cy:3"),
         ("name,id / Ann,N/A / Bo,n/a / Cy,? / Di,none / Ed,0", "Ann / Bo / Cy / Di / Ed"),
         ("name,id / Ann Lee,1 / Bo,2 / Ann Lee,1", "Ann Lee:1 / Bo:2"),
+        ("FIRST,LAST,ID / SID,RAO,A001", "SID RAO:A001"),
+        ("Name,Major,Status / Ann Lee,Math, Enrolled ", "Ann Lee"),
+        ("Ann / Sid / Bo", "Ann / Sid / Bo"),
+        ("First name,Last name,ID / Sid,Rao,A001 / Na,Li,A002", "Sid Rao:A001 / Na Li:A002"),
+        ("Name,Type,Seat / Ann Lee,Student,A1 / Bo Ng,Student,A2", "Ann Lee / Bo Ng"),
+        ("Email:,oz@x.edu / Name / Ann", "Ann"),
+        ('Name,Major,Club,Home / "Lee, Ann", Math, Chess,"Rome, GA"', "Lee, Ann"),
         ("Lee, Ann / Student, Test / Ray, Bob", "Lee, Ann / Ray, Bob"),
     ],
 )
@@ -194,6 +201,21 @@ EXPORTS = {
         "Class average,,,90 / Lee,Ann,a@x.edu,90",
         Student("Ann Lee", email="a@x.edu"),
     ),
+    "WeBWorK": (
+        "NO OF FIELDS,,,,,, / SET NAME,,,,,,Week 5 / PROB VALUE,,,,,,3 / "
+        "STUDENT ID ,login ID ,LAST NAME ,FIRST NAME ,SECTION ,RECITATION ,total / "
+        "0012 ,alee ,Lee ,Ann ,,,2",
+        Student("Ann Lee", "0012", login="alee"),
+    ),
+    "MyLab": (
+        "Last name,First name,Email,Log-in,Student_ID,HW 1 / Lee,Ann,a@x.edu,alee,0012,90",
+        Student("Ann Lee", "0012", "a@x.edu", "alee"),
+    ),
+    "a user id that is a login": (
+        "Name,User ID / Ann Lee,alee2",
+        Student("Ann Lee", login="alee2"),
+    ),
+    "a user id that is a number": ("Name,User ID,Email / Ann Lee,0012,a@x.edu", ANN),
     "e-mails under an unknown heading": ("name,id,Sähköposti / Ann Lee,0012,a@x.edu", ANN),
 }
 
@@ -210,7 +232,7 @@ def test_exports(tool):
         ("Ann Lee,Student / Bob Ray,Student / Di Oz,TA", "no header says what"),
         ("Student,Ann Lee / Student,Bob Ray / TA,Di Oz", "no header says what"),
         ("Ann Lee, Student / Di Oz, Mentor", "no header says what"),
-        ("Imię,Nazwisko / Jan,Kowalski", "--name-column"),
+        ("Imię,Nazwisko / Jan,Kowalski", "no header says what"),
         ("Namn,ID / Eva Berg,12", "--name-column"),
         ("Name,Student / Ann Lee,yes / Bo Ng,no", "could each be the name"),
         ("Name,No. / Ada,7100", "--id-column B"),
@@ -249,6 +271,57 @@ def test_doubt_stops_the_run(content, message):
 )
 def test_options_settle_it(content, named, expected):
     assert who(content, **named) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "offered"),
+    [
+        ("Name,PUID / Ada,7100 / Bo,7101", "--id-column B or --id-column none"),
+        ("Name,PUID / Ada,7100 / Bo,7100 / Cy,7101", "--id-column none"),
+        ("Name,Net-Work ID / Ada,aokafor / Bo,btran", "--id-column none"),
+        ("Name,Student / Ann Lee,yes / Bo Ng,no", "--name-column A"),
+        ("Namn,ID / Eva Berg,12", "--name-column A"),
+        ("Name,PUID / Ada,7100 / #REF!,7101", ""),
+    ],
+)
+def test_only_options_that_work_are_offered(content, offered):
+    with pytest.raises(SrmdrillError) as stop:
+        read(content)
+    assert str(stop.value).partition("Or give ")[2].removesuffix(".") == offered
+
+
+@pytest.mark.parametrize(
+    ("heading", "stays", "left"),
+    [
+        ("Status", "Enrolled", "Dropped"),
+        ("Enrollment Status", "Waitlisted", "WITHDRAWN"),
+        ("Registration status", "**Web Registered**", "Drop - Web"),
+        ("Enrolment", "Drop pending", "Withdrawn 2027-01-05"),
+        ("Statut", "Inscrite", "Désinscrite"),
+        ("Anmeldestatus", "angemeldet", "zurückgetreten"),
+        ("Estado de matrícula", "Alta", "Dado de baja"),
+    ],
+)
+def test_those_who_left_are_passed_over(heading, stays, left):
+    roster = read(f"Name,ID,{heading} / Ann,1,{left} / Bo,2,{stays} / Cy,3,{left} / Cy,3,{stays}")
+    assert [each.name for each in roster.students] == ["Bo", "Cy"]
+    assert [each.row for each in roster.account.passed_over] == [2, 4]
+    assert f"its status is {left!r}" in roster.account.passed_over[0].reason
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name,State / Ann,WA",
+        "Name,Status / Ann,Not dropped",
+        "Name,Status / Ann,Drop-in",
+        "Name,Scholarship status / Ann Lee,Withdrawn",
+        "Name,Quiz 1 / Ann Lee,Dropped",
+        "Nom,État,Commencé le / Ann,Abandonné,5 janvier 2027 10:00",
+    ],
+)
+def test_a_status_of_something_else_costs_no_sheet(content):
+    assert len(read(content).students) == 1
 
 
 def test_a_letter_never_turns_a_student_into_a_header():
