@@ -13,11 +13,13 @@ from msgspec.structs import replace
 from srmdrill.paper.codes import ALPHABET, tidy_code
 from srmdrill.tables.account import Account, counted, listed
 from srmdrill.tables.columns import Columns
-from srmdrill.tables.layouts import WHO, is_unfinished, question_of
+from srmdrill.tables.layouts import WHO, question_of, says
 from srmdrill.tables.rows import Row
 from srmdrill.tables.students import Student, is_bookkeeping, simplified
 from srmdrill.tables.table import NOTHING_NAMED, Doubt, Named, Table, with_advice
 from srmdrill.tables.times import is_date, is_stamp, possible_orders, read_times
+
+Misfit = Literal["long", "short", ""]
 
 _UNANSWERED = ("-", "<Unanswered>")  # Moodle and Blackboard write these.
 _RESPONSE = re.compile(r"(?:response|answer|reponse|antwort|respuesta) \d+")
@@ -36,7 +38,7 @@ class Response(Struct, frozen=True, gc=False, omit_defaults=True):
     answers: list[str]
     altered: dict[int, str]
     """This says, by question number, what "A spreadsheet" did to an answer."""
-    misfit: Literal["long", "short", ""]
+    misfit: Misfit
     """A cell may have been cut in two, or the row has fewer cells than the header."""
     sent: str
     """The time is in ISO 8601, with a zone if the stamp had one. It is empty if unknown."""
@@ -156,14 +158,14 @@ def _decimal_comma_rows(rows: list[Row], separator: str) -> set[int]:
     if separator != ";":
         comma, point = rf"(?![1-9],[1-9]\d?$){comma}", r"[-−]?[\d ,]*\.\d+ ?%?"
     commas, points = (
-        {row.number for row in rows if any(map(re.compile(each).fullmatch, row.cells))}
-        for each in (comma, point)
+        {row.number for row in rows if pattern.search("\n".join(row.cells))}
+        for pattern in (re.compile(f"(?m)^{each}$") for each in (comma, point))
     )
     shown = len(commas) > len(points) and (separator == ";" or 2 * len(commas) > len(rows))
     return {row.number for row in rows} - points if shown else set()
 
 
-def _read(columns: Columns, n: int) -> Iterator[tuple[Row, Response]]:
+def _read(columns: Columns, n: int) -> Iterator[Response]:
     """Each response still has its time as it was written."""
     table, header = columns.table, columns.header
     _find_code_and_time(columns)
@@ -192,35 +194,37 @@ def _read(columns: Columns, n: int) -> Iterator[tuple[Row, Response]]:
             table.pass_over(row, "it is nobody's" if nobody else "no answers are found in it")
             continue
         if columns.spoiled(row):
-            table.note("A spreadsheet spoiled the name or id in {rows}, so it is not used.", row)
+            table.note(
+                "A spreadsheet spoiled the name or id in {rows}, so it is not used.", row.number
+            )
         altered = {
             number: row.altered.get(i, "turned this cell into a date")
             for number, i in places.items()
             if i in row.altered or is_date(row[i])
         }
-        short: Literal["short", ""] = "short" if row.width < len(header.cells) else ""
+        misfit: Misfit = "short" if row.width < len(header.cells) else ""
+        misfit = "long" if row.number in shifted else misfit
         stamp = " ".join(row[i] for i in columns.having("sent")).strip(" -")
         stamp += " UTC" if stamp and in_utc else ""
-        stopped = any(map(is_unfinished, columns.cells(row, "status")))
-        stopped |= columns.cells(row, "finished")[0].lower() in ("false", "0")
-        response = Response(row.number, student, code, answers, altered, short, stamp, "", stopped)
-        misfit = "long" if row.number in shifted else short
-        yield row, replace(response, misfit=misfit, decimal_comma=row.number in commas)
+        unfinished = any(says(x, "unfinished") for x in columns.cells(row, "status"))
+        unfinished |= columns.cells(row, "finished")[0].lower() in ("false", "0")
+        response = Response(row.number, student, code, answers, altered, misfit, stamp)
+        yield replace(response, unfinished=unfinished, decimal_comma=row.number in commas)
 
 
-def _timed(table: Table, read: list[tuple[Row, Response]]) -> list[Response]:
+def _timed(table: Table, read: list[Response]) -> list[Response]:
     """Day and month are asked for only where they decide which of a student's rows is the later."""
-    stamps, order = [response.sent for _, response in read], table.named.date_order
+    stamps, order = [response.sent for response in read], table.named.date_order
     orders = [order == "dmy"] if order else possible_orders(stamps)
     readings = [read_times(stamps, day_first) for day_first in orders]
     responses, alike = [], dict[tuple[str, str], list[tuple[str, str, int]]]()
-    for (row, response), sent, other in zip(read, readings[0], readings[-1], strict=True):
+    for response, sent, other in zip(read, readings[0], readings[-1], strict=True):
         if response.sent and not sent:
-            table.note("The time cannot be read in {rows}.", row)
+            table.note("The time cannot be read in {rows}.", response.row)
         day_first = "" if other == sent else other
         responses.append(replace(response, sent=sent, sent_day_first=day_first))
         for who in (response.student.identifiers() or [("code", response.code)]) if sent else []:
-            alike.setdefault(who, []).append((sent, other or sent, row.number))
+            alike.setdefault(who, []).append((sent, other or sent, response.row))
     for a, b in (pair for times in alike.values() for pair in pairwise(sorted(times))):
         if a[1] > b[1]:
             raise Doubt(

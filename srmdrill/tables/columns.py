@@ -29,7 +29,8 @@ _FITS: dict[str, Test] = {
     "sent": is_stamp,
 }
 _SOURCES = {"names": NAMES, "ids": ["id"], "Canvas ids": ["canvas"], "e-mails": ["email"]}
-_SOURCES |= {"logins": ["login"], "sections": ["section"], "codes": ["code"], "times": ["sent"]}
+_SOURCES |= {f"{role}s": [role] for role in ("login", "section", "code")}
+_SOURCES |= {"times": ["sent"], "statuses": ["status", "finished"]}
 
 
 class Columns:
@@ -168,13 +169,13 @@ class Columns:
         sources = [f"{what} from {self.header.labels(x)}" for what, x in found.items() if x]
         sources += [f"no {what}" for what in ("names", "ids") if not found[what]]
         self.table.note(f"Took {', '.join(sources)}. {answers}".strip())
-        used = {*self.having("answer", "status"), *(i for each in found.values() for i in each)}
+        used = {*self.having("answer"), *(i for each in found.values() for i in each)}
         filled = {i for row in (self.header, *self.rows) for i in row.filled()}
         if unused := sorted(i for i in filled - used if i < len(self.header.cells)):
             self.table.note(f"Not used: {self.header.labels(unused)}.")
 
     def cells(self, row: Row, role: str, real: Callable[[str], str] = real_name) -> list[str]:
-        columns = self.given.get(role) or self.having(role)
+        columns = self.given.get(role) or (self.having(role) if role in self.roles else [])
         cells = (real(row[i]) for i in columns if i not in row.altered)
         return [*dict.fromkeys(filter(None, cells))] or [""]
 
@@ -219,12 +220,12 @@ class Columns:
         if not self.header.spaced:
             words = (i for i in row.spaced if row[i - 1][:1].isalpha() and row[i][:1].isalpha())
             yield from {*words} - {*self.having("first", "last")}
-        opened = -10
-        for i, cell in enumerate(row.cells):
-            depth = sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
-            if (depth < 0 and i - opened < 10) or (i and _THOUSANDS(f"{row[i - 1]},{cell}")):
-                yield i
-            opened = i if depth > 0 else opened
+        zeros = (i for i, cell in enumerate(row.cells) if i and cell[:1] == "0")
+        yield from (i for i in zeros if _THOUSANDS(f"{row[i - 1]},{row[i]}"))
+        if re.search(r"[(\[{]", "".join(row.cells)):
+            depths = [sum(map(x.count, "([{")) - sum(map(x.count, ")]}")) for x in row.cells]
+            closing = (i for i, depth in enumerate(depths) if depth < 0)
+            yield from (i for i in closing if max(depths[max(i - 9, 0) : i + 1]) > 0)
 
 
 def _is_full_name(cell: str) -> bool:

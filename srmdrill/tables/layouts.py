@@ -113,25 +113,23 @@ _LAYOUTS: dict[str, tuple[list[str], dict[str, str]]] = {
         [],
         {
             r"(?:\w+ )?#?(\d+) (?:student )?response(?:\(s\))?": r"Response \1",
-            r"[qpf]\. ?\d+ ?/\d.*|\w+ ?\d+[ -]+(score|points|marks?|grade|weight)": _MARKS,
-            r"\w+ ?\d+[ -]+(feedback|comments?|correct response)|right answer.*"
-            r"|.*\[(score|feedback)\]|(points|feedback) - .*": _UNUSED,
+            r"[qpf]\. ?\d+ ?/\d.*|(q\w*|problem|item) ?\d+[ -]+(score|points|marks?|grade)": _MARKS,
+            r"\w+ ?\d+[ -]+(score|points|marks?|grade|weight|feedback|comments?|correct response)"
+            r"|right answer.*|.*\[(score|feedback)\]|(points|feedback) - .*": _UNUSED,
         },
     ),
 }
 
-# These are what a column of statuses says of a student who has left, and of an unfinished attempt.
-_LEFT = re.compile(
-    r"(?:(?:course|class|web|student|late|dad[oa] de) )?(?:drop(?:ped)?|withdr(?:awn?|ew|awal)"
-    r"|unenroll?ed|desinscrite?|abandon(?:nee?)?|retiree?|abgemeldet|zuruckgetreten|exmatrikuliert"
-    r"|baja|retirad[oa])(?: (?:out|course|class|web|withdrawn|[we]|(?:on |le |am |el )?\d[\d ]*))?"
-)
-_UNFINISHED = re.compile(
-    r"in ?progress|overdue|abandon(?:ed|nee?|ad[oa])|(?:never|not) (?:submitted|started)"
+# A status, once simplified, may say that a student has left, or that an attempt is unfinished.
+_STATUSES = {
+    "left": r"(?:(?:course|class|web|student|late|dad[oa] de) )?(?:drop(?:ped)?|baja|retirad[oa]"
+    r"|withdr(?:awn?|ew|awal)|desinscrite?|abandon(?:nee?)?|retiree?|abgemeldet|zuruckgetreten"
+    r"|exmatrikuliert)(?: (?:out|course|web|withdrawn|[we]|(?:on |le |am |el )?\d[\d ]*))?",
+    "unfinished": r"in ?progress|overdue|abandon(?:ed|nee?|ad[oa])|(?:never|not) submitted"
     r"|en cours|en retard|jamais (?:envoy|remis|soumis|rendu)e*|in bearbeitung|lauft|uberfallig"
     r"|(?:nie|nicht) (?:abgegeben|beendet)|abgebrochen|en (?:curso|progreso)|(?:atrasad|vencid)[oa]"
-    r"|nunca (?:present|envi|entreg)(?:o|ad[oa])"
-)
+    r"|nunca (?:present|envi|entreg)(?:o|ad[oa])|not started",
+}
 _DRESSED = re.compile(f"{_YOUR}{_STUDENT}?(.+?){_OF_STUDENT}?")
 _FIELD_NUMBER = re.compile(r"^\d+[.):] +")
 _NUMBERED = re.compile(
@@ -176,9 +174,5 @@ def question_of(heading: str) -> int | None:
     return int(found[2]) if found else None
 
 
-def has_left(status: str) -> bool:
-    return _LEFT.fullmatch(simplified(status)) is not None
-
-
-def is_unfinished(status: str) -> bool:
-    return _UNFINISHED.fullmatch(simplified(status)) is not None
+def says(status: str, meaning: str) -> bool:
+    return re.fullmatch(_STATUSES[meaning], simplified(status)) is not None

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from srmdrill.tables.account import Account, counted
 from srmdrill.tables.columns import Columns
-from srmdrill.tables.layouts import NAMES, has_left, role_of
+from srmdrill.tables.layouts import NAMES, role_of, says
 from srmdrill.tables.rows import Row
 from srmdrill.tables.students import Student, is_bookkeeping, is_staff, name_words, real_name
 from srmdrill.tables.table import NOTHING_NAMED, Named, Table, with_advice
@@ -59,7 +59,7 @@ def _headed(table: Table, header: Row, rows: list[Row]) -> Iterator[tuple[Row, S
         if row.number in shifted or (row.width == 1 and _UNCUT.search(row[0][:500])):
             problem = "has more cells than the header, or cells out of place. Give every column a "
             raise table.fault(problem + "heading, and quote any name that holds a comma.", row)
-        if left := [row[i] for i in statuses if has_left(row[i])]:
+        if left := [row[i] for i in statuses if says(row[i], "left")]:
             table.pass_over(row, f"its status is {left[0]!r}")
         elif lost := columns.spoiled(row):
             problem = f"has {row[lost[0]]!r} in column {header.labels(lost[:1])}"
@@ -68,9 +68,9 @@ def _headed(table: Table, header: Row, rows: list[Row]) -> Iterator[tuple[Row, S
             table.pass_over(row, "it looks like a title")
         else:
             if any(is_staff(row[i]) for i in columns.having("role")):
-                table.note("Not a student by role, but given a sheet: {rows}.", row)
+                table.note("Not a student by role, but given a sheet: {rows}.", row.number)
             if columns.having("id") and not student.id and not _is_nobody(student):
-                table.note("There is no id in {rows}.", row)
+                table.note("There is no id in {rows}.", row.number)
             yield row, student
 
 
@@ -113,5 +113,5 @@ def _each_once(table: Table, entries: Iterable[tuple[Row, Student]]) -> Iterator
         elif kind == "id":
             raise table.fault(f"has the same id as row {earlier.number}. Correct one of them.", row)
         else:
-            table.note("Like an earlier row, but given a sheet too: {rows}.", row)
+            table.note("Like an earlier row, but given a sheet too: {rows}.", row.number)
             yield student

@@ -80,7 +80,7 @@ def tidy_row(number: int, texts: Sequence[str], altered: dict[int, str]) -> Row 
     if len(cells) > MAX_COLUMNS:
         last = f"{letter(len(cells) - 1)}{number}"
         raise SrmdrillError(f"it has over {MAX_COLUMNS:,} columns, as far as cell {last}")
-    errors = (i for i, cell in enumerate(cells) if _ERROR.fullmatch(cell))
+    errors = (i for i, cell in enumerate(cells) if cell[:1] in "#E" and _ERROR.fullmatch(cell))
     altered |= dict.fromkeys(errors, "put an error in place of this cell")
     blank = not any(map(str.isalnum, "".join(cells)))
     return None if blank else Row(number, cells, len(texts), altered)
@@ -129,10 +129,12 @@ def text_rows(lines: list[str], separator: str) -> Iterator[Row]:
     reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
     for number, record in enumerate(reader, 1):
         raw, start = "".join(lines[start : reader.line_num]), reader.line_num
-        if row := tidy_row(number, record, {}):
+        if not (row := tidy_row(number, record, {})):
+            continue
+        if f"{separator} " in raw:
             pieces = enumerate(re.sub(r'"[^"]*"|[\r\n]', "", raw).split(separator))
             spaces = {i: piece[0] == " " != piece[-1] for i, piece in pieces if i and piece.strip()}
             if len(spaces) == 1 or not all(spaces.values()):
                 row.spaced = [i for i, space in spaces.items() if space]
-            row.multiline = [cell for cell in record if "\n" in cell or "\r" in cell]
-            yield row
+        row.multiline = [cell for cell in record if "\n" in cell or "\r" in cell]
+        yield row

@@ -83,9 +83,9 @@ class Table:
             if row := next((x for x in (header, *rows) if x.runs_on(header, self.separator)), None):
                 raise self.fault("opens a quote that runs on into later rows. Close it.", row)
 
-    def note(self, sentence: str, row: Row | None = None) -> None:
+    def note(self, sentence: str, *rows: int) -> None:
         """A sentence about rows has a place, {rows}, for all those that it is said of."""
-        self._notes.setdefault(sentence, []).extend([row.number] if row else [])
+        self._notes.setdefault(sentence, []).extend(rows)
 
     def pass_over(self, row: Row, why: str) -> None:
         self._passed.append(PassedOver(row.number, f"{row.quote()} is passed over: {why}."))
@@ -171,15 +171,15 @@ class Table:
         for row in self.rows:
             header, rows = blocks[-1]
             if row.number < first.number and row.is_title():
-                self.note("Passed over as a title: {rows}.", row)
+                self.note("Passed over as a title: {rows}.", row.number)
             elif row.number < first.number:
                 self.pass_over(row, f"it is above the header, row {first.number}")
             elif row is not first and not rows and _continues(header, row):
                 header.cells = [*_joined(header, row)]
-                self.note("The header goes on in {rows}.", row)
+                self.note("The header goes on in {rows}.", row.number)
             elif row is not first and self._heads_again(row, header):
                 blocks.append((row, []))
-                self.note("A header comes again in {rows}.", row)
+                self.note("A header comes again in {rows}.", row.number)
             elif row is not first:
                 rows.append(row)
         return [block for block in blocks if block[1]] or blocks[:1]
