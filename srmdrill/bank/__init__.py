@@ -14,9 +14,7 @@ from srmdrill.base.names import topic_of
 from srmdrill.questions.schema import PoolSpec, QuestionSpec, TopicSpec
 
 if TYPE_CHECKING:
-    from srmdrill.questions.context import Context
-    from srmdrill.questions.question import Question
-    from srmdrill.questions.variant import Ticket, Variant
+    from srmdrill.questions.question import Context, Question, Ticket, Variant
 
 
 Place = str | PathLike[str]
@@ -95,35 +93,31 @@ class Bank(Mapping[str, "Question"]):
         return isinstance(self.spec(id), PoolSpec)
 
     def spec(self, id: str) -> QuestionSpec:
-        if id not in self._homes:
-            offer = suggest("", self.ids(id)) if id in self.topics else suggest(id, self)
-            raise UnknownName(f"There is no question {id!r}. {offer}")
-        return self._homes[id].spec(id)
+        return self._question_file(id)[0]
 
     def slips(self, id: str) -> dict[str, str]:
-        """A question's traps or ideas, by their lasting names, each as `showing` takes it."""
-        spec, topic = self.spec(id), topic_of(id)
-        if isinstance(spec, PoolSpec):
-            return {f"{topic}/{name}": f"{topic}/{name}" for name in spec.ideas}
-        common = self._homes[id].common_traps(topic) if spec.format > 1 else spec.traps
-        return {trap if trap in common else f"{topic}/{trap}": trap for trap in spec.traps}
+        """Map each trap or idea, by the name that progress tracks, to what `showing` calls it."""
+        return self._question_file(id)[1]
 
     def ideas(self, id: str) -> list[str]:
         """List the ideas that a question's statements are drawn from. A calculation has none."""
-        return [*self.slips(id)] if self.is_concept(id) else []
+        spec, skills = self._question_file(id)
+        return [skill for skill, name in skills.items() if name not in spec.traps]
+
+    def _question_file(self, id: str) -> tuple[QuestionSpec, dict[str, str]]:
+        if id not in self._homes:
+            offer = suggest("", self.ids(id)) if id in self.topics else suggest(id, self)
+            raise UnknownName(f"There is no question {id!r}. {offer}")
+        return self._homes[id].question(id)
 
     def context(self, name: str) -> "Context":
         """Return what a question, or a topic's lesson, can use."""
-        from srmdrill.questions.context import Context  # Listing a bank needs no sympy.
+        from srmdrill.questions.question import Context  # Listing a bank needs no sympy.
 
         key = folder, topic = self.home_of(name), topic_of(name)
         if key not in self._contexts:
-            self._contexts[key] = Context(
-                folder.shared(topic),
-                self.area_of(name),
-                folder.common_traps(topic),
-                partial(folder.read_image, topic),
-            )
+            read_image = partial(folder.read_image, topic)
+            self._contexts[key] = Context(folder.shared(topic), self.area_of(name), read_image)
         return self._contexts[key]
 
     def __getitem__(self, id: str) -> "Question":
@@ -131,10 +125,11 @@ class Bank(Mapping[str, "Question"]):
             from srmdrill.questions.calculation import Calculation
             from srmdrill.questions.pool import StatementPool
 
-            if isinstance(spec := self.spec(id), PoolSpec):
-                self._questions[id] = StatementPool(id, spec, self.context(id))
+            spec, skills = self._question_file(id)
+            if isinstance(spec, PoolSpec):
+                self._questions[id] = StatementPool(id, spec, self.context(id), skills)
             else:
-                self._questions[id] = Calculation(id, spec, self.context(id))
+                self._questions[id] = Calculation(id, spec, self.context(id), skills)
         return self._questions[id]
 
     def reopen(self, ticket: "Ticket") -> "Variant":

@@ -12,13 +12,11 @@ from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import MAX_OPERATIONS, Budget
 from srmdrill.formula.numbers import Real
 from srmdrill.prose.helpers import as_text
-from srmdrill.questions.calculation import Calculated, Calculation
+from srmdrill.questions.calculation import Calculation, CalculationVariant
 from srmdrill.questions.case import Case
-from srmdrill.questions.distinct import grid
 from srmdrill.questions.parameters import OutOfRange
-from srmdrill.questions.question import new_style
+from srmdrill.questions.question import Variant, new_style
 from srmdrill.questions.sampling import Sampler, Values
-from srmdrill.questions.variant import Variant
 
 MIN_VARIANTS = 10
 ALL_UP_TO = 1_000
@@ -46,7 +44,8 @@ def check_calculation(question: Calculation, sample: list[Variant]) -> list[Bank
             values = each.values if isinstance(each, Case) else each
             try:
                 if case := each if isinstance(each, Case) else _case(question, each, unmet):
-                    _try_steps(file, case.scope)
+                    if case is each:
+                        _try_steps(file, case.scope)
                     _try_traps(file, case)
                     cases[repr(case.values)] = case
                     if question.spec.choices:
@@ -74,6 +73,7 @@ def check_calculation(question: Calculation, sample: list[Variant]) -> list[Bank
     _try_every_wording(question, first)
     return [
         *faults,
+        *_check_symbols(question),
         *_check_spread(question, [*cases.values()]),
         *_check_traps(question, [*cases.values()]),
     ]
@@ -81,11 +81,11 @@ def check_calculation(question: Calculation, sample: list[Variant]) -> list[Bank
 
 def _candidates(question: Calculation, rng: Random) -> tuple[bool, Iterable[Values | Case]]:
     """Return whether the values to try are all that there are, and those values."""
-    listed = grid(question.sampler) or []
-    rng.shuffle(listed)
-    if 0 < len(listed) <= ALL_UP_TO:
-        return True, listed
-    return False, chain(_drawn(question.sampler, rng), listed[:_DRAWS])
+    every = question.sampler.grid() or []
+    rng.shuffle(every)
+    if 0 < len(every) <= ALL_UP_TO:
+        return True, every
+    return False, chain(_drawn(question.sampler, rng), every[:_DRAWS])
 
 
 def _drawn(sampler: Sampler, rng: Random) -> Iterator[Values | Case]:
@@ -136,7 +136,7 @@ def _facts(case: Case) -> set[str]:
     return {*map(repr, case.values.items())}
 
 
-def _try_words(variant: Calculated) -> None:
+def _try_words(variant: CalculationVariant) -> None:
     file, scope = variant.question.file, variant.case.scope
     texts = [variant.prompt, variant.solution, *map(plain, variant.hints)]
     for name in {*re.findall(r"\{ *(\w+) *\}", " ".join(texts))} & scope.keys():
@@ -172,6 +172,16 @@ def _check_examples(question: Calculation) -> Iterator[BankError]:
                     f"{trap or 'the answer'} gives {actual}, not {stated}. Correct one of them."
                 )
                 yield BankError(question.file, key, problem)
+
+
+def _check_symbols(question: Calculation) -> Iterator[BankError]:
+    """`named` and `worked` start with the step's symbol, so the text must not give it as well."""
+    for step, symbol in (question.context.shared.symbols | question.spec.symbols).items():
+        view = rf"\{{\{{ *(named|worked)\.{re.escape(step)} *\}}\}}"
+        twice = rf"(?<!\w){re.escape(symbol)}[ `]*=[ `]*{view}"
+        if found := re.search(twice, question.spec.solution):
+            problem = f"{found[1]}.{step} shows {symbol} again. Write working.{step} instead."
+            yield BankError(question.file, "solution", problem)
 
 
 def _check_spread(question: Calculation, cases: list[Case]) -> Iterator[BankError]:

@@ -9,6 +9,7 @@ from itertools import chain
 from srmdrill.bank import Bank, load_bank
 from srmdrill.bank.calculation_checks import check_calculation
 from srmdrill.bank.folder import Folder
+from srmdrill.bank.format1 import lacks_its_format
 from srmdrill.bank.lesson import formula_sheet, lesson
 from srmdrill.bank.pool_checks import check_pool
 from srmdrill.bank.selection import select
@@ -22,8 +23,7 @@ from srmdrill.document.text import plain
 from srmdrill.document.trial import try_every_writer
 from srmdrill.questions.calculation import Calculation
 from srmdrill.questions.pool import StatementPool
-from srmdrill.questions.question import Question
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Question, Variant
 
 _SECONDS_EACH = 0.1
 _LATEX = re.compile(r"\\[A-Za-z]{2,}|\\[(\[]")
@@ -94,10 +94,13 @@ def _unknown_names(folder: Folder, bank: Bank) -> Iterator[BankError]:
 
 def _check_topic(bank: Bank, topic: str) -> None:
     owners: dict[str, str] = {}
-    for id in filter(bank.is_concept, bank.ids(topic)):
-        for idea in bank.slips(id):
+    for id in bank.ids(topic):
+        for idea in bank.ideas(id):
             if (other := owners.setdefault(idea, id)) != id:
                 raise BankError(f"{id}.toml", "ideas", f"{other} has {idea} too. Rename one.")
+    if lacks_its_format(bank.topics[topic], map(bank.spec, bank.ids(topic))):
+        problem = "without it, backticks and lists are shown as typed. Start with: format = 2"
+        raise BankError(f"{topic}/_topic.toml", "format", problem)
     if bank.topics[topic].lesson:
         _try_text(f"{topic}/_topic.toml", "lesson", lesson(bank, topic).body)
     elif bank.topics[topic].formulas:

@@ -5,11 +5,12 @@ from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 
+from srmdrill.bank.format1 import convert_bank, convert_question, convert_topic
 from srmdrill.bank.parsing import read_bytes, read_question, read_spec
 from srmdrill.base.errors import BankError, SrmdrillError
 from srmdrill.base.names import topic_of
 from srmdrill.document.figures import MAX_PNG_BYTES
-from srmdrill.questions.schema import BankSpec, QuestionSpec, SharedSpec, TopicSpec
+from srmdrill.questions.schema import BankSpec, PoolSpec, QuestionSpec, SharedSpec, TopicSpec
 
 BUILT_IN = Path(str(files("srmdrill_question_banks"))).resolve()
 MAX_QUESTIONS = 2_000
@@ -23,7 +24,7 @@ class Folder:
         self._home = home = path.resolve()
         self.identity = "built-in" if home == BUILT_IN else home.as_uri()
         """This tells the bank's questions from another's in stored progress."""
-        self._specs: dict[str, QuestionSpec] = {}
+        self._questions: dict[str, tuple[QuestionSpec, dict[str, str]]] = {}
 
     @cached_property
     def own(self) -> BankSpec:
@@ -34,18 +35,18 @@ class Folder:
         """This is `bank.toml`, on top of the built-in traps, phrases, settings and functions."""
         if self.identity == "built-in":
             return self.own
-        return self.own.over(read_spec(BUILT_IN, "bank.toml", BankSpec))
+        return convert_bank(self.own, self.topics.values()).over(
+            read_spec(BUILT_IN, "bank.toml", BankSpec)
+        )
 
     @cached_property
     def topics(self) -> dict[str, TopicSpec]:
         names = _in_order({topic_of(each) for each in self.found}, self.own.order)
-        return {name: read_spec(self._home, f"{name}/_topic.toml", TopicSpec) for name in names}
+        specs = (read_spec(self._home, f"{name}/_topic.toml", TopicSpec) for name in names)
+        return dict(zip(names, map(convert_topic, specs), strict=True))
 
     def shared(self, topic: str) -> SharedSpec:
         return self.topics[topic].over(self.common)
-
-    def common_traps(self, topic: str) -> set[str]:
-        return self.common.traps.keys() - self.topics[topic].traps.keys()
 
     def ids(self, topic: str) -> list[str]:
         if topic not in self.topics:
@@ -53,11 +54,24 @@ class Folder:
         ids = {each for each in self.found if each.startswith(f"{topic}/")}
         return _in_order(ids, [f"{topic}/{name}" for name in self.topics[topic].order])
 
-    def spec(self, id: str) -> QuestionSpec:
-        if id not in self._specs:
-            shared = self.shared(topic_of(id))
-            self._specs[id] = read_question(self._home, f"{id}.toml", shared)
-        return self._specs[id]
+    def question(self, id: str) -> tuple[QuestionSpec, dict[str, str]]:
+        """Return a question's file and its skills.
+
+        A skill is tracked as TOPIC/NAME, unless it is a trap that only `bank.toml` describes.
+        """
+        if id not in self._questions:
+            shared = self.shared(topic := topic_of(id))
+            spec, bank_wide = convert_question(
+                read_question(self._home, f"{id}.toml", shared),
+                shared.traps,
+                self.common.traps.keys() - self.topics[topic].traps.keys(),
+            )
+            if isinstance(spec, PoolSpec):
+                skills = {f"{topic}/{name}": f"{topic}/{name}" for name in spec.ideas}
+            else:
+                skills = {x if x in bank_wide else f"{topic}/{x}": x for x in spec.traps}
+            self._questions[id] = spec, skills
+        return self._questions[id]
 
     def read_image(self, topic: str, name: str) -> bytes:
         return read_bytes(self._home, f"{topic}/{name}", MAX_PNG_BYTES)

@@ -1,6 +1,6 @@
 """Lessons: on a topic, a family, a trap or an idea. Their examples are worked by the engine."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 from msgspec import Struct
@@ -10,11 +10,8 @@ from srmdrill.bank.selection import select, selector_names
 from srmdrill.base.errors import Blame, FormulaError, SrmdrillError, UnknownName, suggest
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
-from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import Budget, spend
-from srmdrill.formula.working import Working
 from srmdrill.prose.helpers import maths
-from srmdrill.prose.images import image_helper
 from srmdrill.prose.render import Passage, Renderer
 from srmdrill.questions.pool import StatementPool
 from srmdrill.questions.variant import Variant
@@ -60,11 +57,7 @@ def _renderer(bank: Bank, topic: str) -> Renderer:
         except SrmdrillError as error:
             raise FormulaError(str(error)) from None
 
-    context = bank.context(topic)
-    functions: dict[str, Callable[..., object]] = {"example": example}
-    functions["image"] = image_helper(context.read_file)
-    dialect = context.dialect(bank.topics[topic].format)
-    return Renderer(dialect, Working(Scope({}, {})), functions=functions)
+    return bank.context(topic).renderer(example=example)
 
 
 def _line(bank: Bank, topic: str, key: str, text: str) -> Line:

@@ -7,9 +7,8 @@ from random import Random
 from statistics import fmean
 
 from srmdrill.base.errors import BankError
-from srmdrill.questions.pool import StatementPool
-from srmdrill.questions.stated import Hand, Stated
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.pool import Hand, StatementPool, StatementVariant
+from srmdrill.questions.question import Variant
 
 MIN_IDEAS = 6
 _LONGER = 1.2
@@ -27,7 +26,7 @@ def check_pool(pool: StatementPool, sample: list[Variant]) -> list[BankError]:
     ]
     for start in range(0, len(wordings), 3):
         three = (wordings + wordings)[start : start + 3]
-        sample.append(Stated(pool, start, False, Hand("list", *zip(*three, strict=True))))
+        sample.append(StatementVariant(pool, start, False, Hand("list", *zip(*three, strict=True))))
     return [*_too_small(pool), *_lopsided(pool), *_repeats(pool)]
 
 

@@ -12,7 +12,7 @@ from srmdrill.base.names import topic_of
 from srmdrill.grading.record import Record
 
 if TYPE_CHECKING:  # Completing a selector needs no sympy.
-    from srmdrill.questions.variant import Variant
+    from srmdrill.questions.question import Variant
 
 Seed = int | str | None
 Selection = Mapping[str, frozenset[str]]
@@ -57,7 +57,7 @@ def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
 
 
 def selector_names(bank: Bank) -> list[str]:
-    traps = (f"trap:{name}" for id in bank if not bank.is_concept(id) for name in bank.slips(id))
+    traps = (f"trap:{x}" for id in bank for x in bank.slips(id) if x not in bank.ideas(id))
     return [*dict.fromkeys([*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *traps])]
 
 

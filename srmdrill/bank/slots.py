@@ -42,7 +42,7 @@ def planned_slots(bank: Bank, plan: Plan, seed: Seed, choice: bool = False) -> l
         points = int(entry.points) if entry.points % 1 == 0 else entry.points
         section = " ".join(entry.section.split()) or current
         for id in sorted(ids, key=list(selection).index):
-            slot, written = slot_for(id, selection, form), not form and bank.is_concept(id)
+            slot, written = slot_for(id, selection, form), not form and bool(bank.ideas(id))
             heading, current = "" if section == current else section, section
             slots.append(replace(slot, points=points, section=heading, written=written))
     return slots

@@ -4,7 +4,9 @@ from srmdrill.formula.numbers import (
     Real,
     decimal_places,
     fraction,
+    in_units,
     is_exact,
+    is_negative,
     magnitude,
     rounded,
     settled_places,
@@ -21,9 +23,9 @@ def show_number(value: Real, places: int | None = None, *, grouped: bool = False
     places = max(places, 0)
     if needed is None or needed > places:
         value = rounded(value, places)
-    units, rest = divmod(abs(value.p) * 10**places // value.q, 10**places)
+    units, rest = divmod(abs(in_units(value, places)), 10**places)
     text = f"{units:,}" if grouped and units >= 10_000 else str(units)
-    sign = "-" if value.p < 0 else ""
+    sign = "-" if is_negative(value) else ""
     return f"{sign}{text}.{rest:0{places}}" if places else sign + text
 
 

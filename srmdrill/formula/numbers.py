@@ -197,6 +197,12 @@ def unit(places: int) -> Real:
     return Rational(1, 10**places) if places > 0 else Integer(10**-places)
 
 
+def in_units(value: Real, places: int) -> int:
+    """Count the whole units of that decimal place in an exact number: 345 for 3.45 and 2."""
+    units: int = abs(value.p) * 10**places // value.q
+    return -units if value.p < 0 else units
+
+
 def add(first: Real, *rest: Real) -> Real:
     for term in rest:
         first = checked(first + term)

@@ -1,4 +1,4 @@
-"""What a template put out, as blocks: paragraphs and, from format 2, maths, lists and headings."""
+"""This module reads what a template put out as paragraphs, maths, lists and headings."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -71,7 +71,7 @@ def _marker(sign: str, position: int) -> str:
 
 
 def marked_up(line: Iterable[Span]) -> Line:
-    """`line` with whatever stands between backticks as maths."""
+    """Turn whatever stands between backticks in `line` into maths."""
     spans: list[Span] = []
     for span in line:
         if not isinstance(span, str) or "`" not in span:

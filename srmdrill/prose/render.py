@@ -17,14 +17,20 @@ from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import to_python
 from srmdrill.formula.tree import Node, length
 from srmdrill.formula.working import Working
+from srmdrill.prose import Verbatim
 from srmdrill.prose.helpers import HELPERS, MAX_OBJECTS, MAX_OUTPUT, as_text, too_long
 from srmdrill.prose.markup import assemble
-from srmdrill.prose.sandbox import CALLED, compile_template
+from srmdrill.prose.sandbox import CALLED, Lookup, compile_template
 
 T = TypeVar("T")
 Wordings = str | list[str]
 
 _METHODS = ("pick", "calc", "work")
+_STEP_VIEWS = ("formula", "named", "worked", "working", "closed")
+_HOW_TO_SHOW_WORKING = (
+    "for a step, write working.STEP (its numbers), named.STEP (its symbol too) or worked.STEP "
+    "(its formula too). For any other formula, write work('a + b')."
+)
 
 _MOST_FIGURES = 12
 _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
@@ -39,32 +45,26 @@ class Passage(Struct, frozen=True):
     items: tuple[Span | Block, ...]
 
 
-class Dialect(Struct, frozen=True):
-    """What the text of one file can use."""
-
-    language: Language
-    phrases: Mapping[str, Wordings] = {}
-    marked: bool = True
-    """Backticks, lists and headings are read, as they are from format 2."""
-
-
 class Renderer:
     """A renderer writes bank text for one set of values."""
 
     def __init__(
         self,
-        dialect: Dialect,
+        language: Language,
+        phrases: Mapping[str, Wordings],
         working: Working,
         extras: Mapping[str, Any] = {},
         style: int = 0,
         functions: Mapping[str, Callable[..., object]] = {},
     ) -> None:
-        self.dialect, self.working, self.scope = dialect, working, working.scope
+        self.language, self.phrases = language, phrases
+        self.working, self.scope = working, working.scope
         self.extras, self._style, self._functions = extras, style, functions
 
     def document(self, wordings: Wordings, local: Mapping[str, object] = {}) -> Document:
-        items = self._passage(wordings, local, self.dialect.phrases).items
-        return assemble(items, self.dialect.marked)
+        source = self._chosen(wordings)
+        items = self._passage(source, local, self.phrases).items
+        return assemble(items, marked=not isinstance(source, Verbatim))
 
     def line(self, text: str, local: Mapping[str, object] = {}) -> Line:
         """Render a label or a phrase, on one line."""
@@ -86,13 +86,15 @@ class Renderer:
         return Maths(self.working.numbers(self._formula(formula)))
 
     def _formula(self, text: str) -> Node:
-        return self.dialect.language.compile(text, {*self.scope, *self.scope.formulas})
+        return self.language.compile(text, {*self.scope, *self.scope.formulas})
 
     def _function(self, name: str) -> object:
         if name in _METHODS:
             return getattr(self, name)
         if found := HELPERS.get(name) or self._functions.get(name):
             return found
+        if name in _STEP_VIEWS:
+            raise FormulaError(_HOW_TO_SHOW_WORKING)
         if name in callable_names():
             raise FormulaError(f"'{name}' belongs in a formula: calc('{name}(...)').")
         raise FormulaError(f"there is no function '{name}'. {suggest(name, [*HELPERS, *_METHODS])}")
@@ -101,10 +103,12 @@ class Renderer:
         """Convert a value to the form in which a template gets it."""
         return _in_decimals(to_python(value)) if self.working.decimals else to_python(value)
 
+    def _chosen(self, wordings: Wordings) -> str:
+        return wordings if isinstance(wordings, str) else self.pick(*wordings)
+
     def _passage(
-        self, wordings: Wordings, local: Mapping[str, object], phrases: Mapping[str, Wordings]
+        self, source: str, local: Mapping[str, object], phrases: Mapping[str, Wordings]
     ) -> Passage:
-        source = wordings if isinstance(wordings, str) else self.pick(*wordings)
         if "{" not in source:
             return Passage((source,))
         template, scope, values = compile_template(source), self.scope, dict[str, object]()
@@ -118,7 +122,9 @@ class Renderer:
             elif name in self.extras:
                 values[name] = self.extras[name]
             elif name in phrases:
-                values[name] = self._passage(phrases[name], local, {})
+                values[name] = self._passage(self._chosen(phrases[name]), local, {})
+            elif name == "work" and name not in template.optional:
+                raise FormulaError(_HOW_TO_SHOW_WORKING)
             elif name not in template.optional:
                 known = dict.fromkeys([*scope, *scope.formulas, *self.extras, *phrases])
                 raise FormulaError(f"the name '{name}' is unknown. {suggest(name, known)}")
@@ -126,6 +132,8 @@ class Renderer:
         size = objects = ticks = 0
         for output in template.generate(values):
             for item in output.items if type(output) is Passage else (output,):
+                if type(item) is Lookup:
+                    raise FormulaError(_HOW_TO_SHOW_WORKING)
                 if type(item) is not str and isinstance(item, Bold | Maths | Block):
                     objects += 1
                     size += _size(item)

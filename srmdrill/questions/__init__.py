@@ -1,1 +1,1 @@
-"""A family of questions: its values, its working and slips, and the variants that it poses."""
+"""This package compiles a family of questions, draws its values and poses its variants."""

@@ -1,4 +1,4 @@
-"""How far rounding on the way can move an answer, and so which values count as that answer.
+"""A band holds the values that count as a rounded answer, allowing for rounding on the way.
 
 Rounding is a harmless slip, so it is treated as a trap is: the steps are worked again with it.
 """
@@ -11,6 +11,7 @@ from functools import partial
 from msgspec import Struct
 
 from srmdrill.base.errors import Undefined
+from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.numbers import (
     HALF,
@@ -20,8 +21,9 @@ from srmdrill.formula.numbers import (
     approximate,
     decimal_places,
     exact,
+    in_units,
     rounded,
-    settled,
+    settled_places,
     unit,
 )
 from srmdrill.formula.tree import Name, Op, walk
@@ -30,36 +32,50 @@ from srmdrill.questions.method import Method
 from srmdrill.questions.schema import CalculationSpec
 
 _ANSWER = Name("answer")
-_WIDEST = 0.01
+_HALF_A_PLACE = 5
+_WIDEST = 100
+"""A derived band reaches at most one part in this many of the key."""
 _OTHER_ROUTES = 0.001
-"""Two roundings to four digits, for those who take the steps in another order than ours."""
+"""This allows two roundings to four digits, for those who take the steps in another order."""
 
 
 class Band(Struct, frozen=True):
-    key: Real
-    reach: Real
-    """How far it goes to either side."""
+    """A band is counted in whole ticks, which are tenths of the answer's last decimal place."""
+
+    places: int
+    key: int
+    reach: int
+    """The band goes this far to either side of the key."""
     is_sound: bool = True
-    """It takes in everyone who carries four digits, and lies clear of every trap."""
+    """A sound band takes in everyone who carries four digits, and lies clear of every trap."""
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        tick = unit(self.places + 1)
+        low, high = (exact(self.key + side * self.reach) * tick for side in (-1, 1))
+        return show_number(low), show_number(high)
+
+    def _gap(self, value: Real) -> int:
+        return abs(in_units(value, self.places + 1) - self.key)
 
     def holds(self, value: Real) -> bool:
-        return bool(abs(value - self.key) <= self.reach)
+        return self._gap(value) <= self.reach
 
-    def clear_of(self, traps: Iterable[Real], places: int) -> "Band":
-        """The band, cut short of the nearest trap."""
-        gap = min((abs(trap - self.key) for trap in traps), default=None)
+    def clear_of(self, traps: Iterable[Real]) -> "Band":
+        """Cut the band short of the nearest trap."""
+        gap = min(map(self._gap, traps), default=None)
         if gap is None or gap >= 2 * self.reach:
             return self
-        return Band(self.key, min(self.reach, gap - unit(places) * HALF), is_sound=False)
+        return Band(self.places, self.key, min(self.reach, gap - _HALF_A_PLACE), is_sound=False)
 
     def halfway_to(self, others: Iterable[Real]) -> "Band":
-        """A trap's band, which takes in no value that lies nearer to another."""
-        gaps = (abs(other - self.key) * HALF for other in others if other != self.key)
-        return Band(self.key, min([self.reach, *gaps]))
+        """Cut a trap's band so that it takes in no value which lies nearer to another."""
+        halves = (gap // 2 for gap in map(self._gap, others) if gap)
+        return Band(self.places, self.key, min([self.reach, *halves]))
 
 
 def _carried_places(size: float) -> int:
-    """Four digits. Below 0.1 it is three, since many people mean four decimal places."""
+    """People carry four digits. Below 0.1 it is three, since many mean four decimal places."""
     return (3 if size >= 0.1 else 2) - math.floor(math.log10(size))
 
 
@@ -92,8 +108,8 @@ def _divides_endlessly(method: Method, scope: Scope) -> bool:
     return False
 
 
-def leeway(method: Method, scope: Scope, places: int) -> float:
-    """How far from the true value someone can end who carries four digits and uses the tables."""
+def _leeway(method: Method, scope: Scope, places: int) -> float:
+    """Return how far off someone can end who carries four digits and uses the tables."""
     true = number(_ANSWER, scope)
 
     def moved(other: Scope) -> float:
@@ -102,7 +118,7 @@ def leeway(method: Method, scope: Scope, places: int) -> float:
     given = {name: value for name, value in scope.items() if name not in scope.formulas}
     other_routes = _OTHER_ROUTES * abs(approximate(true))
     try:
-        if decimal_places(settled(true), places) is not None and (
+        if settled_places(true, places) is not None and (
             moved(Scope(given, scope.formulas, carry=partial(_carry_fractions, true)))
             < 10**-places / 4
         ):
@@ -118,19 +134,22 @@ def leeway(method: Method, scope: Scope, places: int) -> float:
     return max(all_along, round(step_by_step, 12)) + other_routes
 
 
-def band_of(method: Method, scope: Scope, places: int, spec: CalculationSpec) -> Band:
-    """It reaches a whole number of half units, so a value inside still is once it is rounded."""
-    true, tolerance = number(_ANSWER, scope), spec.tolerance
-    key, half = rounded(true, places), unit(places) * HALF
-    if isinstance(tolerance, str):
-        share = exact(float(tolerance.rstrip("%"))) / 100
-        return Band(key, max(rounded(abs(key) * share, places + 1), half))
+def band_of(key: Real, scope: Scope, method: Method, spec: CalculationSpec) -> Band:
+    """Return the band around `key`, which is the answer in `scope` once it is rounded.
+
+    A derived band reaches a whole number of half places, so a value in it stays in when rounded.
+    """
+    places, tolerance = spec.places or 0, spec.tolerance
+    ticks = in_units(key, places + 1)
     if tolerance is not None:
-        return Band(key, max(rounded(exact(tolerance), places + 1), half))
+        is_share = isinstance(tolerance, str)
+        given = abs(key) * exact(float(str(tolerance)[:-1])) / 100 if is_share else exact(tolerance)
+        reach = in_units(rounded(given, places + 1), places + 1)
+        return Band(places, ticks, max(reach, _HALF_A_PLACE))
     size = abs(approximate(key))
     least = size * (spec.least_band or 0) / 100
-    if size > 1e30 or not (moved := max(leeway(method, scope, places), least)):
-        return Band(key, half)
-    needed = (moved + abs(approximate(true - key))) / approximate(half)
-    most = max(2, int(abs(key) * exact(_WIDEST) / half))
-    return Band(key, half * math.ceil(min(needed, most)), is_sound=needed <= most)
+    if size > 1e30 or not (moved := max(_leeway(method, scope, places), least)):
+        return Band(places, ticks, _HALF_A_PLACE)
+    needed = (moved + abs(approximate(scope["answer"] - key))) / (1 / (2 * 10**places))
+    most = max(2, abs(ticks) // (_WIDEST * _HALF_A_PLACE))
+    return Band(places, ticks, _HALF_A_PLACE * math.ceil(min(needed, most)), needed <= most)

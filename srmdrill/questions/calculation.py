@@ -1,4 +1,4 @@
-"""A question that is worked out in steps, and its variants."""
+"""A calculation is a question that is worked out in steps."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,40 +10,34 @@ from typing import Any
 from msgspec.structs import replace
 
 from srmdrill.base.errors import BankError, Blame, Undefined, suggest
-from srmdrill.base.names import topic_of
 from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain_line
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real
 from srmdrill.formula.tree import Op, walk
 from srmdrill.grading.record import Record
-from srmdrill.grading.verdict import Grade
 from srmdrill.prose.render import Renderer
-from srmdrill.questions.answers import Answer
-from srmdrill.questions.case import Case
-from srmdrill.questions.context import Context
-from srmdrill.questions.distinct import distinct
-from srmdrill.questions.kinds import answers_for
+from srmdrill.questions.answers import answers_for
+from srmdrill.questions.case import Answer, Case
 from srmdrill.questions.method import Method
 from srmdrill.questions.parameters import to_json
-from srmdrill.questions.question import Question, new_style
+from srmdrill.questions.question import Context, Question, Variant, new_style
 from srmdrill.questions.sampling import Sampler
 from srmdrill.questions.schema import CalculationSpec
-from srmdrill.questions.variant import Variant
 from srmdrill.questions.wording import Wording
 from srmdrill.statistics.distributions import TABLED
 
 
 class Calculation(Question):
-    def __init__(self, id: str, spec: CalculationSpec, context: Context) -> None:
-        super().__init__(id, spec, context)
+    def __init__(
+        self, id: str, spec: CalculationSpec, context: Context, skills: Mapping[str, str]
+    ) -> None:
+        super().__init__(id, spec, context, skills)
         if spec.places is not None and spec.digits is None:
             spec = replace(spec, digits=context.shared.digits)
-        common = context.common_traps if spec.format > 1 else spec.traps
-        self.skills = {x if x in common else f"{topic_of(id)}/{x}": x for x in spec.traps}
         self.spec, self.method = spec, Method(self.file, spec, context.language)
-        self.answers = answers_for(self.method, spec, context.dialect(spec.format))
-        self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers, context)
+        self.answers = answers_for(self.method, spec, context)
+        self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers)
         self.deciding = self.sampler.deciding
         for trap in spec.may_coincide:
             if trap not in spec.traps:
@@ -56,23 +50,23 @@ class Calculation(Question):
         parts = (x for s in self.method.behind(["answer"]) & steps.keys() for x in walk(steps[s]))
         return any(isinstance(x, Op) and x.name in TABLED for x in parts)
 
-    def _draw(self, rng: Random, given: Mapping[str, object], choice: bool) -> "Calculated":
+    def _draw(self, rng: Random, given: Mapping[str, object], choice: bool) -> "CalculationVariant":
         values = {name: self.sampler.parameters[name].accept(x) for name, x in given.items()}
         case = self.sampler.at(rng, values) if values else self.sampler.draw(rng)
         return self.pose(case, rng, choice=choice)
 
     def fresh(
         self, rng: Random, showing: Collection[str] = (), choice: bool = False
-    ) -> Iterator["Calculated"]:
-        cases = distinct(self.sampler, rng, [self.skills.get(name, name) for name in showing])
+    ) -> Iterator["CalculationVariant"]:
+        cases = self.sampler.distinct(rng, [self.skills.get(name, name) for name in showing])
         return (self.pose(case, rng, choice=choice) for case in cases)
 
-    def pose(self, case: Case, rng: Random, *, choice: bool = False) -> "Calculated":
-        return Calculated(self, new_style(rng), choice, case)
+    def pose(self, case: Case, rng: Random, *, choice: bool = False) -> "CalculationVariant":
+        return CalculationVariant(self, new_style(rng), choice, case)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Calculated(Variant):
+class CalculationVariant(Variant):
     question: Calculation
     case: Case
 
@@ -179,15 +173,6 @@ class Calculated(Variant):
             doubles={text(value): pair for value, pair in case.doubles.items()},
             local=tuple(trap for trap in mistakes if trap not in question.skills),
         )
-
-    def feedback(self, grade: Grade) -> Document:
-        """The same words, with each mistake's maths typeset."""
-        spans: list[Any] = []
-        rest = grade.feedback
-        for line in map(self.mistake_lines.__getitem__, grade.traps):
-            before, _, rest = rest.partition(plain_line(line))
-            spans += before, *line
-        return (Paragraph((*spans, rest)),)
 
     def working_line(self, *traps: str) -> Line:
         case = self.case

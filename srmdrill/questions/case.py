@@ -1,16 +1,79 @@
-"""One set of values, worked out."""
+"""A case is one set of values, worked out. What its answer is like is left to its kind."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Protocol
 
 from srmdrill.base.errors import Blame, Undefined
+from srmdrill.document.blocks import Line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.values import Value
-from srmdrill.questions.answers import Answer, Answers, Tolerance
+from srmdrill.questions.method import Method
+from srmdrill.questions.question import Context
+from srmdrill.questions.schema import CalculationSpec
+
+Answer = Any
+"""An answer is a number, a set of names, or the text of an option."""
+
+
+class Tolerance(Protocol):
+    """A tolerance holds the values that count as an answer, where they are more than one."""
+
+    @property
+    def is_sound(self) -> bool:
+        """It is sound if it takes in everyone who rounds with care, and is clear of every trap."""
+
+    def holds(self, value: Answer) -> bool: ...
+
+
+class Answers(ABC):
+    kind: ClassVar[Any]
+    instruction: ClassVar[str]
+    always_choices: ClassVar[bool] = False
+
+    def __init__(self, method: Method, spec: CalculationSpec, context: Context) -> None:
+        self.method, self.spec, self.context = method, spec, context
+
+    def suited_to(self, scope: Scope) -> "Answers":
+        """Return this kind of answer, adjusted for one case."""
+        return self
+
+    @abstractmethod
+    def value(self, scope: Scope) -> Answer: ...
+
+    @abstractmethod
+    def text(self, answer: Answer) -> str: ...
+
+    def line(self, answer: Answer) -> Line:
+        return (self.text(answer),)
+
+    @abstractmethod
+    def choices(
+        self, case: "Case", slips: list[Answer], misreadings: Iterable[Answer], rng: Random
+    ) -> list[Answer]:
+        """`misreadings` are the answers to the same question with one number changed."""
+
+    def band(self, case: "Case") -> Tolerance | None:
+        """Return the tolerance of the case's answer, or None if only that answer is right."""
+        return None
+
+    def trap_bands(self, case: "Case") -> dict[str, tuple[str, str]]:
+        """Return the same for each trap's value, as a record stores it."""
+        return {}
+
+    def fields(self, case: "Case") -> dict[str, Any]:
+        """Return what a record says about this kind of answer."""
+        return {}
+
+    def closing(self, case: "Case", unit: str) -> str:
+        """Say how the answer is to be given, where there are no choices."""
+        return ""
 
 
 class Case:
-    """The working for one set of values: the answer, and where each slip leads."""
+    """A case holds the working for one set of values: the answer, and where each slip leads."""
 
     def __init__(self, answers: Answers, values: Mapping[str, Value], scope: Scope) -> None:
         """Hidden parameters are taken out of `scope`: a case that is reopened has none."""
@@ -34,17 +97,16 @@ class Case:
                 self.traps[trap], self.slipped[trap] = value, slipped
 
     def shows(self, traps: Collection[str]) -> bool:
-        """Whether one of `traps`, if there are any, changes the answer."""
+        """Say whether one of `traps` changes the answer, or there are none."""
         return not traps or not self.traps.keys().isdisjoint(traps)
 
     def clashes(self, excused: Iterable[str]) -> int:
-        """How many traps cannot be told from the answer or from each other."""
+        """Count the traps that cannot be told from the answer or from each other."""
         apart = self.method.traps.keys() - excused
         return len(apart) - len({self.traps[trap] for trap in apart if trap in self.traps})
 
     @cached_property
     def band(self) -> Tolerance | None:
-        """The values that count as the answer, if it is rounded."""
         return self.answers.band(self)
 
     @property
@@ -53,7 +115,7 @@ class Case:
 
     @cached_property
     def doubles(self) -> dict[Answer, tuple[str, str]]:
-        """The values that exactly one pair of traps gives, and that pass for nothing else."""
+        """Find the values that exactly one pair of traps gives, and that pass for nothing else."""
         found: dict[Answer, list[tuple[str, str]]] = {}
         for pair in self.method.pairs:
             try:

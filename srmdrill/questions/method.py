@@ -1,4 +1,4 @@
-"""A question's working: its named steps, and each trap as a change to some of them."""
+"""A method is a calculation's named steps, with each trap as a change to some of them."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -13,7 +13,7 @@ from srmdrill.questions.schema import CalculationSpec
 
 MAX_TRAPS = 20
 REWORDING = ("mistake", "row")
-"""The keys of a trap's table that are prose, not steps."""
+"""These keys of a trap's table are prose, and not steps."""
 
 _KEYWORDS = frozenset("and or not if else in is true false none True False None self".split())
 
@@ -51,7 +51,7 @@ class Method:
             for first, second in combinations(self.traps, 2)
             if self.traps[first].keys().isdisjoint(self.traps[second])
         ]
-        """The traps that can be made together, because they change different steps."""
+        """These traps can be made together, because they change different steps."""
         self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
         self._slipped: dict[tuple[str, ...], tuple[dict[str, Node], set[str]]] = {}
 
@@ -77,12 +77,12 @@ class Method:
         return changes
 
     def formula(self, key: str, text: str | int | float) -> Node:
-        """Any other formula of the file, which may use every step."""
+        """Compile any other formula of the file, which may use every step."""
         with Blame(self.file, key):
             return self.language.compile(text, [*self._spec.visible, *self.steps])
 
     def known_from(self, parameters: Iterable[str]) -> list[str]:
-        """`parameters`, and the steps that need nothing else."""
+        """Return `parameters`, and the steps that need nothing else."""
         known = list(parameters)
         for name, needs in self._needs.items():
             if needs.issubset(known):
@@ -90,7 +90,7 @@ class Method:
         return known
 
     def behind(self, names: Iterable[str]) -> set[str]:
-        """`names`, and every step and parameter that they are worked out from."""
+        """Return `names`, and every step and parameter that they are worked out from."""
         found = set(names)
         for name, needs in reversed(self._needs.items()):
             if name in found:
@@ -98,7 +98,7 @@ class Method:
         return found
 
     def _after(self, changed: Collection[str], formulas: Mapping[str, Node]) -> set[str]:
-        """`changed`, and every step that is worked out from them."""
+        """Return `changed`, and every step that is worked out from them."""
         affected = set(changed)
         for name, formula in formulas.items():
             needs = self._needs[name] if formula is self.steps[name] else free_names(formula)
@@ -107,7 +107,7 @@ class Method:
         return affected
 
     def slipped(self, right: Scope, *traps: str) -> Scope:
-        """The working with `traps` made. Steps that they cannot affect keep their values."""
+        """Return the working with `traps` made. Steps that they cannot affect keep their values."""
         if traps not in self._slipped:
             changes = {name: node for trap in traps for name, node in self.traps[trap].items()}
             self._slipped[traps] = self.steps | changes, self._after(changes, self.steps)
@@ -115,7 +115,7 @@ class Method:
         return Scope({name: x for name, x in right.items() if name not in affected}, formulas)
 
     def nudged(self, scope: Scope, step: str, value: object) -> Scope:
-        """The working as it would go on if `step` had come to `value`."""
+        """Return the working as it would go on if `step` had come to `value`."""
         affected = self._after([step], scope.formulas)
         kept = {name: x for name, x in scope.items() if name not in affected}
         return Scope(kept | {step: value}, scope.formulas)

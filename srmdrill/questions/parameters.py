@@ -1,4 +1,4 @@
-"""A question's parameters: how each is drawn, and which given values make sense."""
+"""A parameter knows how it is drawn, and which given values make sense."""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
@@ -12,9 +12,8 @@ from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.language import Language
 from srmdrill.formula.numbers import Real, decimal_places, exact, floor, to_python
 from srmdrill.formula.tree import free_names
-from srmdrill.formula.values import Value, is_matrix
+from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, Value, is_matrix
 from srmdrill.questions.schema import ParameterSpec
-from srmdrill.statistics.scores import Scores
 
 MAX_VALUE = 10**12
 MAX_ITEMS = 256
@@ -27,14 +26,14 @@ _SHAPES = {
 
 
 class OutOfRange(Undefined):
-    """A value that was drawn, but that nobody could give."""
+    """A value was drawn that nobody could give."""
 
 
 class Parameter:
     def __init__(
         self, name: str, spec: ParameterSpec, earlier: Collection[str], language: Language
     ) -> None:
-        self.name, self.spec = name, spec
+        self.name, self.spec, self._custom = name, spec, CUSTOM_KINDS.get(spec.kind)
         ends = [end for end in (spec.low, spec.high) if end is not None]
         if bool(ends) + bool(spec.among) + bool(spec.draw) != 1 or len(ends) == 1:
             raise FormulaError("give it 'from' and 'to', or 'among', or 'draw': one of the three.")
@@ -60,13 +59,13 @@ class Parameter:
         self._max: Any = to_python(exact(MAX_VALUE if spec.max is None else spec.max))
 
     def _grid(self, scope: Scope) -> tuple[Real, int]:
-        """The first value in the range, and how many there are."""
+        """Return the first value in the range, and how many there are."""
         low = number(self._ends[0], scope)
         steps = (number(self._ends[1], scope) - low) / self._step
         return low, max(int(floor(steps)) + 1, 0)
 
     def draw(self, scope: Scope, rng: Random, reach: int = 0) -> Value:
-        """One value. With a `reach`, any that makes sense and is of up to that many bits."""
+        """Draw a value. With a `reach`, draw any that makes sense and has up to that many bits."""
         if reach and self.spec.kind == "number" and not self._only_among:
             size = rng.getrandbits(rng.randint(1, reach))
             signed = size * rng.choice((-1, 1)) if self._min < 0 else self._min + size
@@ -81,7 +80,7 @@ class Parameter:
         return low + self._step * rng.randrange(count)
 
     def options(self, scope: Scope, most: int) -> Sequence[Value] | None:
-        """Every value that can be drawn, unless they cannot be listed or are over `most`."""
+        """List every value that can be drawn, if that can be done in no more than `most`."""
         if self._formula is not None or self.among:
             return self.among or None
         low, count = self._grid(scope)
@@ -90,8 +89,8 @@ class Parameter:
     def allows(self, value: Value) -> bool:
         if self._only_among:
             return to_python(value) in map(to_python, self.among)
-        if self.spec.kind == "scores":
-            return isinstance(value, Scores)
+        if self._custom:
+            return isinstance(value, self._custom)
         if self.spec.kind == "list":
             return isinstance(value, tuple) and all(map(self._allows_number, value))
         if self.spec.kind == "matrix":
@@ -110,7 +109,7 @@ class Parameter:
         return bool(is_precise and self._min <= size <= self._max)
 
     def accept(self, given: object) -> Value:
-        """The value that a user gave as text or as a Python object."""
+        """Read and check a value that a user gave as text or as a Python object."""
         try:
             value = self._read(given)
         except (ValueError, TypeError, ArithmeticError, RecursionError):
@@ -129,8 +128,8 @@ class Parameter:
     def expects(self) -> str:
         if self._only_among:
             return " or ".join(str(to_json(each)) for each in self.among)
-        if self.spec.kind == "scores":
-            return f'JSON for up to {MAX_ITEMS} subsets, such as {{"none": "9.5", "X1, X2": "4.1"}}'
+        if self._custom:
+            return f"JSON for up to {MAX_ITEMS} {self._custom.example}"
         kind = f"number of up to {_MOST_PLACES} places" if self._decimals else "whole number"
         low, high = (show_number(exact(end), grouped=True) for end in (self._min, self._max))
         if self._max == MAX_VALUE and self._min == -MAX_VALUE:
@@ -146,7 +145,7 @@ class Parameter:
             return _read_number(given)
         items = json.loads(given, parse_float=Decimal) if isinstance(given, str) else given
         if isinstance(items, Mapping):
-            return Scores.read(items) if len(items) <= MAX_ITEMS else None
+            return self._custom.read(items) if self._custom and len(items) <= MAX_ITEMS else None
         return _read_list(items)
 
 
@@ -165,8 +164,8 @@ def _read_number(given: object) -> Real:
 
 
 def to_json(value: Value) -> object:
-    """A parameter as JSON holds it. A decimal has too few digits to lose any as a float."""
-    if isinstance(value, Scores):
+    """Convert a parameter for JSON. A decimal has too few digits to lose any as a float."""
+    if isinstance(value, CustomValue):
         return value.as_json()
     if isinstance(value, tuple):
         return [to_json(item) for item in value]

@@ -1,4 +1,4 @@
-"""The one stored form of a question that has been asked.
+"""A question that has been asked is stored in one form.
 
 Key files, quizzes, papers, misses and bookmarks all hold it. It is plain JSON, and is shown, graded
 and explained without the bank, so editing a bank changes nothing that was asked before.
@@ -6,7 +6,6 @@ and explained without the bank, so editing a bank changes nothing that was asked
 
 import json
 import zlib
-from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -17,50 +16,39 @@ from msgspec import Raw, Struct
 from msgspec.structs import asdict
 
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.document.blocks import Bold, Document, Items, Line, Listing, Paragraph, Picture
+from srmdrill.document.blocks import Document, Line, Listing, Paragraph, Picture
 from srmdrill.document.text import plain_line
 from srmdrill.formula.numbers import Real, exact, fraction, inexact, is_exact
 from srmdrill.grading.record import Record
 from srmdrill.grading.verdict import Grade
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.feedback import Claim, explained, typeset_feedback
+from srmdrill.questions.question import Variant
 
 
 class Typeset(Struct, frozen=True, omit_defaults=True):
-    """A question's texts, with their maths, tables and figures."""
+    """These are a question's texts, with their maths, tables and figures."""
 
     checksum: int
-    """The checksum of the plain texts, which shows whether someone has edited them since."""
+    """The checksum of the plain texts shows whether someone has edited them since."""
     prompt: Document
     solution: Document
     answer: Line
     choices: tuple[Line, ...] = ()
     mistakes: dict[str, Line] = {}
     workings: dict[str, Line] = {}
-    """The working that leads to each value: the answer, a trap's or a double slip's."""
+    """This is the working that leads to each value: the answer, a trap's or a double slip's."""
     statements: tuple[tuple[Line, Line, Line], ...] = ()
-    """Each statement, the reason why it is true or false, and its correction."""
+    """Each statement comes with the reason why it is true or false, and its correction."""
     picture: Picture | None = None
     hints: tuple[Document, ...] = ()
     instruction: str = ""
 
 
-class Claim(Struct, frozen=True):
-    """One statement of a question, as it is explained."""
-
-    idea: str
-    label: str
-    true: bool
-    text: Line
-    why: Line
-    correction: Line
-    source: str
-
-
 class Posed(Record, frozen=True, dict=True, gc=True):
-    """A record together with its typeset form."""
+    """A posed question is a record together with its typeset form."""
 
     document: Raw = Raw()
-    """The `Typeset`, which is decoded only when it is shown."""
+    """This holds the `Typeset`, which is decoded only when it is shown."""
 
     @classmethod
     def of(cls, variant: Variant, *, for_paper: bool = False) -> "Posed":
@@ -68,9 +56,6 @@ class Posed(Record, frozen=True, dict=True, gc=True):
         record = variant.record
         doubles = {} if for_paper else record.doubles
         workings = {value: variant.working_line(*pair) for value, pair in doubles.items()}
-        statements = zip(
-            getattr(variant, "lines", ()), getattr(variant, "reasons", ()), strict=True
-        )
         typeset = Typeset(
             checksum(record.prompt, record.solution, record.choices, record.mistakes),
             variant.prompt_blocks,
@@ -79,7 +64,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
             variant.choice_lines,
             variant.mistake_lines,
             workings | variant.working_lines,
-            tuple((line, why, correction) for line, (why, correction, _) in statements),
+            tuple((claim.text, claim.why, claim.correction) for claim in variant.claims),
             variant.picture,
             () if for_paper else tuple(variant.hints),
             "" if for_paper else variant.instruction,
@@ -114,7 +99,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
 
     @property
     def is_corrected(self) -> bool:
-        """Whether the answer has been changed by hand, so that the solution no longer holds."""
+        """Say whether the answer has been changed by hand, so that the solution no longer holds."""
         return plain_line(self.typeset.answer) != self.answer
 
     @property
@@ -142,7 +127,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
         return claims
 
     def working(self, grade: Grade | None = None) -> Line:
-        """The right working, or the one behind a grade's traps. It is empty if there is none."""
+        """Return the right working, or the one behind a grade's traps, if there is any."""
         value: str | None = self.answer
         if grade and grade.double:
             value = next((x for x, pair in self.doubles.items() if [*pair] == grade.traps), None)
@@ -151,34 +136,13 @@ class Posed(Record, frozen=True, dict=True, gc=True):
         return self.typeset.workings.get(value or "", ())
 
     def feedback(self, grade: Grade) -> Document:
-        """What `grade.feedback` says, with its maths set."""
-        if missed := [claim for claim in self.claims if claim.idea in grade.traps]:
-            return explained(missed)
-        spans: Line = ()
-        rest = grade.feedback
-        for line in filter(None, map(self.typeset.mistakes.get, grade.traps)):
-            before, found, after = rest.partition(plain_line(line))
-            if found:
-                spans, rest = (*spans, before, *line), after
-        return (Paragraph((*spans, rest)),)
+        return typeset_feedback(grade, self.typeset.mistakes, self.claims)
 
     def review(self, grade: Grade | None = None) -> Document:
-        """The solution, for someone who was given `grade`."""
+        """Return the solution, for someone who was given `grade`."""
         if self.statements:
             return explained(self.claims, grade.traps if grade else ())
         return () if self.is_corrected else self.typeset.solution
-
-
-def explained(claims: Iterable[Claim], backwards: Collection[str] = ()) -> Document:
-    """A list that says why each statement is true or false."""
-    markers, lines = [], []
-    for claim in claims:
-        missed = ", and you had it backwards" if claim.idea in backwards else ""
-        correction = (" It should read: ", *claim.correction) if claim.correction else ()
-        source = (f" ({claim.source})",) if claim.source else ()
-        markers.append(claim.label if claim.label.endswith(")") else f"{claim.label}.")
-        lines.append((Bold(f"{claim.true}{missed}."), " ", *claim.why, *correction, *source))
-    return (Items(tuple(markers), tuple(lines)),)
 
 
 def checksum(*texts: object) -> int:

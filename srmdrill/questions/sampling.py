@@ -1,4 +1,4 @@
-"""Drawing values that meet a question's conditions and keep its traps apart."""
+"""This module draws values that meet a calculation's conditions and keep its traps apart."""
 
 from collections.abc import Collection, Container, Iterator, Mapping
 from contextlib import suppress
@@ -10,8 +10,7 @@ from srmdrill.formula.limits import Budget, spend
 from srmdrill.formula.numbers import Real, decimal_places
 from srmdrill.formula.tree import Node, free_names
 from srmdrill.formula.values import Value
-from srmdrill.questions.answers import Answer, Answers
-from srmdrill.questions.case import Case
+from srmdrill.questions.case import Answer, Answers, Case
 from srmdrill.questions.method import check_name
 from srmdrill.questions.parameters import Parameter, to_json
 from srmdrill.questions.schema import CalculationSpec
@@ -20,6 +19,8 @@ Values = dict[str, Value]
 Key = tuple[Value, ...]
 
 _ROUNDS, _ROUND, _SOUND_ROUNDS = 30, 40, 12
+_PATIENCE, _SWEEP_AFTER = 30, 5
+MAX_LISTED = 5_000
 
 
 class Repeat(Exception):
@@ -47,7 +48,7 @@ class Sampler:
             return {text: self.method.language.compile(text, names) for text in texts}
 
     def unmet(self, values: Values, *, drawn: bool = True) -> tuple[str, str] | None:
-        """The key and text of the first condition that `values` fail."""
+        """Return the key and text of the first condition that `values` fail."""
         return self._unmet(Scope(values, self.method.steps), drawn)
 
     def _unmet(self, scope: Scope, drawn: bool) -> tuple[str, str] | None:
@@ -61,7 +62,7 @@ class Sampler:
         return None
 
     def case(self, values: Values, *, drawn: bool = True) -> Case | None:
-        """The working for `values`, or None if they fail a condition."""
+        """Work out `values`, or return None if they fail a condition."""
         scope = Scope(values, self.method.steps)
         if self._unmet(scope, drawn):
             return None
@@ -70,7 +71,7 @@ class Sampler:
     def candidate(
         self, rng: Random, held: Mapping[str, Value], reach: int = 0, only: Collection[str] = ()
     ) -> Values:
-        """A value for each parameter, or `only` some, before any condition is tested."""
+        """Draw a value for each parameter, or `only` some, without testing any condition."""
         scope = Scope(held, self.method.steps, rng)
         for name, parameter in self.parameters.items():
             if name not in scope and (not only or name in only):
@@ -81,12 +82,12 @@ class Sampler:
         return {name: scope[name] for name in self.parameters if name in scope}
 
     def draw(self, rng: Random, showing: Collection[str] = ()) -> Case:
-        """A case in which, if it can be had, one of the traps in `showing` changes the answer."""
+        """Draw a case in which, if it can be had, one of the traps in `showing` has an effect."""
         with Budget(), Blame(self.file, "steps"):
             return self.search(rng, {}, showing)
 
     def at(self, rng: Random, given: Values) -> Case:
-        """The case for the `given` values, with any that are left out drawn to suit them."""
+        """Return the case for the `given` values, with any others drawn to suit them."""
         with Budget(), Blame(self.file, "steps"):
             try:
                 self._refuse_nonsense(given)
@@ -97,7 +98,7 @@ class Sampler:
             return self.search(rng, given, ())
 
     def _completed(self, rng: Random, given: Values) -> Case | None:
-        """The case for values that decide the answer, whatever else has to be drawn to show it."""
+        """Return the case for values that decide the answer, drawing whatever else it shows."""
         wanted = {*self.visible} - given.keys()
         if not wanted:
             return self.case(given, drawn=False)
@@ -136,7 +137,7 @@ class Sampler:
         for attempt in range(_ROUNDS):
             held = {n: rng.choice(p.among) for n, p in self.parameters.items() if p.among} | given
             loose = bool(given) and attempt >= 3  # The usual ranges do not suit what was given.
-            best: tuple[tuple[bool, int], Case] | None = None
+            flawed: list[Case] = []
             for _ in range(_ROUND):
                 spend()
                 try:
@@ -154,15 +155,14 @@ class Sampler:
                 if not case.shows(showing):
                     fallback = case
                     break
-                clashes = case.clashes(self.excused)
-                if best and best[0] <= (False, clashes):
-                    continue
-                if case.is_sound and not clashes:
+                if not case.clashes(self.excused) and case.is_sound:
                     return case
-                if best is None or (not case.is_sound, clashes) < best[0]:
-                    best = (not case.is_sound, clashes), case
-            if best and (best[1].is_sound or attempt >= _SOUND_ROUNDS):
-                return best[1]
+                flawed.append(case)
+            flawed.sort(key=lambda case: case.clashes(self.excused))
+            if best := next((case for case in flawed if case.is_sound), None):
+                return best
+            if flawed and attempt >= _SOUND_ROUNDS:
+                return flawed[0]
         if fallback:
             return fallback
         if given:
@@ -173,7 +173,7 @@ class Sampler:
         raise BankError(self.file, "require", "no draw meets the conditions. Loosen them.")
 
     def misreadings(self, case: Case, rng: Random) -> Iterator[Answer]:
-        """The answers to the same question with one whole number misread, the nearest first."""
+        """Yield the answers to the same question with one whole number misread, nearest first."""
         numbers = {name: x for name, x in case.values.items() if isinstance(x, Real)}
         names = [name for name in numbers if decimal_places(numbers[name]) == 0]
         for size in (1, 2, 3, 4):
@@ -186,3 +186,52 @@ class Sampler:
 
     def key(self, values: Mapping[str, Value]) -> Key:
         return tuple([values[name] for name in self.visible])
+
+    def grid(self) -> list[Values] | None:
+        """List every combination that can be drawn, if that can be done and they are few."""
+        combinations: list[Values] = [{}]
+        with Budget(), Blame(self.file, "parameters"):
+            for name, parameter in self.parameters.items():
+                longer: list[Values] = []
+                for values in combinations:
+                    spend()
+                    options = parameter.options(Scope(values, self.method.steps), MAX_LISTED)
+                    if options is None or len(longer) + len(options) > MAX_LISTED:
+                        return None
+                    longer += [values | {name: option} for option in options]
+                combinations = longer
+        return combinations
+
+    def distinct(self, rng: Random, showing: Collection[str] = ()) -> Iterator[Case]:
+        """Yield cases with no set of values twice, until there are no more."""
+        seen: set[Key] = set()
+        repeats = worst = 0
+        while repeats < _PATIENCE + len(seen):
+            repeats, case = repeats + 1, None
+            with Budget(), Blame(self.file, "steps"), suppress(Repeat):
+                case = self.search(rng, {}, showing, seen)
+            if case:
+                seen.add(self.key(case.values))
+                repeats, worst = 0, max(worst, case.clashes(self.excused))
+                yield case
+            elif repeats == _SWEEP_AFTER and (every := self.grid()) is not None:
+                # Chance finds the last few slowly, so where they can be listed they are swept up.
+                for left in self._unseen(every, seen, rng):
+                    if (
+                        left.shows(showing)
+                        and left.clashes(self.excused) <= worst
+                        and left.is_sound
+                    ):
+                        yield left
+                return
+
+    def _unseen(self, every: list[Values], seen: set[Key], rng: Random) -> Iterator[Case]:
+        keyed = {self.key(values): values for values in every}
+        rest = [values for key, values in keyed.items() if key not in seen]
+        rng.shuffle(rest)
+        for values in rest:
+            case = None
+            with Budget(), Blame(self.file, "steps"), suppress(Undefined):
+                case = self.case(values)
+            if case:
+                yield case

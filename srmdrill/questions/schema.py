@@ -1,4 +1,4 @@
-"""The shapes of a bank's files. docs/bank-format.md describes each key."""
+"""These are the shapes of a bank's files. docs/bank-format.md describes each key."""
 
 from typing import Annotated, Literal
 
@@ -10,7 +10,7 @@ FORMAT = 2
 Digits = Annotated[int, Meta(ge=0, le=10)]
 Formula = str | int | float
 Wordings = str | Annotated[list[str], Meta(min_length=1)]
-"""Prose, or a list of alternatives of which one is drawn."""
+"""Prose is one text, or a list of alternatives of which one is drawn."""
 
 
 class _Spec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -80,7 +80,7 @@ class CalculationSpec(_Spec, frozen=True):
 
     @property
     def visible(self) -> list[str]:
-        """The parameters that a variant has, and that a user can give."""
+        """A variant has these parameters, and a user can give them."""
         return [name for name, each in self.parameters.items() if not each.hidden]
 
 
@@ -124,9 +124,9 @@ class TrapSpec(_Spec, frozen=True):
 
 
 class SharedSpec(_Spec, frozen=True):
-    """What the questions of a bank, or of a topic, share."""
+    """The questions of a bank, or of a topic, share these keys."""
 
-    format: int = 1
+    format: int | None = None
     order: list[str] = []
     digits: Digits | None = None
     parameters: dict[str, ParameterSpec] = {}
@@ -137,7 +137,7 @@ class SharedSpec(_Spec, frozen=True):
     symbols: dict[str, str] = {}
 
     def over(self, outer: "SharedSpec") -> "SharedSpec":
-        """Ours, and whatever else `outer` has."""
+        """Return these keys, together with whatever else `outer` has."""
         return SharedSpec(
             digits=outer.digits if self.digits is None else self.digits,
             parameters=outer.parameters | self.parameters,

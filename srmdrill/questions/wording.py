@@ -1,4 +1,4 @@
-"""Everything that a calculation says about one case: prompt, hints, solution, mistakes, picture."""
+"""This module words one case of a calculation: its prompt, solution, mistakes and picture."""
 
 from functools import partial
 
@@ -11,13 +11,10 @@ from srmdrill.formula.tree import Name, Node, Op, Text, is_op, length, op
 from srmdrill.formula.values import same
 from srmdrill.formula.working import Working
 from srmdrill.prose.helpers import MAX_OUTPUT, maths
-from srmdrill.prose.images import image_helper
 from srmdrill.prose.picture import picture_of
 from srmdrill.prose.render import Renderer
 from srmdrill.prose.sandbox import Lookup
-from srmdrill.questions.answers import Answers
-from srmdrill.questions.case import Case
-from srmdrill.questions.context import Context
+from srmdrill.questions.case import Answers, Case
 from srmdrill.questions.schema import Wordings
 
 
@@ -36,10 +33,9 @@ def _underlying(formula: Node, scope: Scope) -> Node:
 
 
 class Wording:
-    def __init__(self, answers: Answers, context: Context) -> None:
+    def __init__(self, answers: Answers) -> None:
         self.spec, self.method, self.file = answers.spec, answers.method, answers.method.file
-        self.dialect, self.context = answers.dialect, context
-        self._functions = {"image": image_helper(context.read_file)}
+        self.context = context = answers.context
         spec, steps = self.spec, self.method.steps
         self._decimals = spec.places is not None or answers.always_choices
         self.closed = {
@@ -63,9 +59,10 @@ class Wording:
         self._picture = spec.picture and self.method.formula("picture.of", spec.picture.of)
 
     def _about(self, trap: str, key: str) -> str:
-        """A trap's prose: the question's own, or else the topic's or the bank's."""
+        """Return a trap's prose: the question's own, or else the topic's or the bank's."""
         shared = getattr(self.context.shared.traps.get(trap), key, "")
-        return str(self.spec.traps[trap].get(key, shared))
+        text = self.spec.traps[trap].get(key, shared)
+        return text if isinstance(text, str) else str(text)
 
     def renderer(self, case: Case, style: int) -> Renderer:
         """`style` fixes the setting and the phrasing."""
@@ -75,11 +72,11 @@ class Wording:
             "named": Lookup(steps, partial(self._worked, case, False)),
             "worked": Lookup(steps, partial(self._worked, case, True)),
         }
-        extras = {name: x for name, x in extras.items() if name not in self.dialect.phrases}
+        extras = {name: x for name, x in extras.items() if name not in self.context.shared.phrases}
         extras |= setting
         extras["working"] = Lookup(steps, partial(self.working, case, scope))
         extras["closed"] = Lookup(self.closed, partial(self._closed_form, case))
-        return Renderer(self.dialect, self._working(scope), extras, style, self._functions)
+        return self.context.renderer(self._working(scope), extras, style)
 
     def say(self, renderer: Renderer, key: str, text: Wordings) -> Document:
         with Budget(), Blame(self.file, key):
@@ -96,7 +93,7 @@ class Wording:
         """Return one line that shows how `scope` reaches its answer, if there is any to show."""
         if self.spec.comparison:
             extras = {"working": Lookup(self.method.steps, partial(self.working, case, scope))}
-            renderer = Renderer(self.dialect, self._working(scope), extras)
+            renderer = self.context.renderer(self._working(scope), extras)
             with Blame(self.file, "comparison"):
                 return renderer.line(self.spec.comparison)
         working, formula = self._working(scope), _underlying(scope.formulas["answer"], scope)

@@ -57,6 +57,9 @@ def test_the_starter_works_in_every_command():
         ((PROMPT, "{{ 1 / (splits - 4) }}"), "prompt", "splits = 4"),
         ((PROMPT, "\u0378"), "prompt", "fails in PDF"),
         (("working.answer }}", "working.anser }}"), "solution", "Did you mean answer?"),
+        (("working.answer }}", "work.answer }}"), "solution", "write working.STEP"),
+        (("working.answer }}", "worked('answer') }}"), "solution", "write work('a + b')"),
+        (("working.answer }}", "named }}"), "solution", "named.STEP (its symbol too)"),
         (("hints = [", 'require = ["splits > 9"]\nhints = ['), "require", "splits > 9"),
         (
             ("hints = [", 'require = ["splits == 3", "trees < 200"]\nhints = ['),

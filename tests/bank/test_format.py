@@ -53,6 +53,39 @@ def test_markup_is_read_from_format_2_on():
     assert family(COUNT, prompt, format=1).at(a=1).prompt == "`x_i` and - one - two"
 
 
+def test_a_format_1_question_reads_no_markup_in_what_it_shares():
+    Path("bank").mkdir()
+    Path("bank/bank.toml").write_text('phrases.x = "`x_i`"\ntraps.half.mistake = "took `a / 2`"')
+    rest = COUNT + 'traps.half.answer = "a"\ntraps.own = { answer = "0", mistake = "`b_1`" }'
+    old, new = (family(rest, "{{ x }}.", format=n, id=f"t/q{n}").at(a=1).record for n in (1, 2))
+    assert (old.prompt, *old.mistakes.values()) == ("`x_i`.", "took `a / 2`", "`b_1`")
+    assert (new.prompt, *new.mistakes.values()) == ("xᵢ.", "took a/2", "b₁")
+    assert (old.skills, new.skills) == (["half", "own"], ["half", "t/own"])
+
+
+@pytest.mark.parametrize(
+    ("topic", "question", "shown", "is_fault"),
+    [
+        ("", 2, "`x_i`", True),
+        ("", 1, "`x_i`", False),
+        ("format = 1", 2, "`x_i`", False),
+        ("format = 2", 2, "xᵢ", False),
+    ],
+)
+def test_markup_in_a_topic_that_forgot_its_format_is_a_fault(topic, question, shown, is_fault):
+    family(COUNT, format=question)
+    Path("bank/t/_topic.toml").write_text(f'{topic}\nlesson = "Take `x_i`."')
+    assert f"Take {shown}." in run("learn", "t", "--bank", "bank").stdout
+    report = flat(run("check", "bank", fails=is_fault).stdout)
+    assert ("Start with: format = 2" in report) == is_fault
+
+
+@pytest.mark.parametrize(("view", "report"), [("named", "shows n again"), ("working", "No faults")])
+def test_a_symbol_that_would_be_shown_twice_is_a_fault(view, report):
+    family(COUNT + 'symbols.answer = "n"', solution=f"So `n` = {{{{ {view}.answer }}}}.")
+    assert report in flat(run("check", "bank", fails=view == "named").stdout)
+
+
 @pytest.mark.parametrize("command", ["times", "theta", "neq", "text{x}"])
 def test_latex_in_double_quotes_is_not_mangled_and_is_a_fault(command):
     family(COUNT, "a LATEX b", format=1)

@@ -15,7 +15,6 @@ from srmdrill.bank.selection import variants
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.formula.parse import parse
 from srmdrill.formula.tree import Name, Number, is_op, walk
-from srmdrill.questions.distinct import distinct, grid
 from srmdrill.statistics.scores import least_squares, random_scores, small_data_set
 
 
@@ -26,8 +25,8 @@ def plain(value):
 def drawable(question):
     """All that can be drawn, where it can be listed; otherwise a sample."""
     sampler, rng = question.sampler, random.Random(1)
-    every = grid(sampler)
-    found = filter(None, map(sampler.case, every)) if every else islice(distinct(sampler, rng), 150)
+    every = sampler.grid()
+    found = filter(None, map(sampler.case, every)) if every else islice(sampler.distinct(rng), 150)
     return (question.pose(case, rng) for case in found)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from itertools import islice, pairwise
 from random import Random
 
@@ -34,8 +35,10 @@ def check_key(variant):
     if band := variant.case.band:
         assert band.is_sound, variant
         assert variant.question.spec.tolerance is None  # It would stand in for the derived band.
-        assert band.reach <= max(abs(band.key) / 100, 10**-places * 1.0001), variant
-        assert all(abs(value - band.key) > band.reach for value in variant.traps.values())
+        low, high = map(Fraction, band.ends)
+        key, *traps = (Fraction(x.p, x.q) for x in (variant.answer, *variant.traps.values()))
+        assert key - low == high - key <= max(abs(key) / 100, Fraction(1, 10**places)), variant
+        assert not any(low <= value <= high for value in traps)
 
 
 def rules_of_thumb(choices):

@@ -2,7 +2,7 @@ import pytest
 
 from srmdrill import Unreadable
 from srmdrill.base.names import split_names
-from srmdrill.questions.stated import _CHOICES
+from srmdrill.questions.pool import _CHOICES
 from srmdrill.reading import read_names, read_statements
 
 READ = {

@@ -1,8 +1,8 @@
-"""Five choices for an exact number, whose wrong ones are the learner's likely slips.
+"""This module offers five choices for a number, whose wrong ones are the learner's likely slips.
 
-Slips alone would give the answer away: they crowd to one side of it, and the commonest lies right
-next to it. So the answer's rank is drawn first, its neighbour is sometimes left out, and another
-pair of neighbours stands elsewhere as a decoy. Fillers make up whatever slips cannot.
+Slips alone would give the answer away, since they crowd around it or to one side of it. So the
+answer's rank is drawn first, and fillers take whatever places the slips cannot. Stored papers are
+posed again from their random seed, so the order in which chance is used here must not change.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,8 +10,19 @@ from copy import copy
 from itertools import chain, count, islice, tee
 from random import Random
 
-from srmdrill.formula.numbers import Real, decimal_places, exact, fraction, unit
-from srmdrill.questions.rounded_choices import Bounds
+from srmdrill.formula.numbers import (
+    Real,
+    decimal_places,
+    exact,
+    fraction,
+    in_units,
+    magnitude,
+    settled,
+    unit,
+)
+from srmdrill.questions.band import Band
+
+Bounds = tuple[Real | None, Real | None]
 
 _WRONG = 4
 _NEIGHBOUR_SHOWN = 0.52
@@ -19,9 +30,90 @@ _CENTRAL_KEPT = 0.25
 _SPREADS = (0.25, 1, 3, 6)
 _SMALL = 14
 """Below this many units, the choices crowd together and are simply counted off."""
+_APART = 67
+"""Rounded choices differ by at least one part in this many."""
+_TRIES = 30
+_POOR_KEPT = 0.25
+"""A rank that shows no slip is kept this often, so that it cannot be ruled out."""
 
 
-class Counts:
+def _is_central(answer: Real | int, chosen: list[Real] | list[int]) -> bool:
+    """Say whether the answer is the choice nearest to the mean, as slips around it make it."""
+    total = sum(chosen)
+    return bool(min(chosen, key=lambda x: abs(len(chosen) * x - total)) == answer)
+
+
+def rounded_choices(
+    band: Band, slips: list[Real], likely: list[Real], bounds: Bounds, rng: Random
+) -> list[Real]:
+    """Choose values so far apart that rounding never picks the wrong one.
+
+    `likely` are the bank's own fillers, and any others lie at gaps like the slips' own. The work is
+    in whole units of the last place.
+    """
+    places, key = band.places, band.key // 10
+    values = [in_units(slip, places) for slip in slips]
+    own = [in_units(x, places) for x in rng.sample(likely, len(likely))]
+    least = max(3 * band.reach // 10 + 1, abs(key) // _APART)
+    low, high = (None if end is None else in_units(settled(end), places) for end in bounds)
+    if low is None and min([key, *values[:4]]) >= 0:
+        low = 0
+
+    def is_plausible(value: int) -> bool:
+        return (low is None or value > low) and (high is None or value < high)
+
+    if bounds[0] is not None:  # Nobody would pick a probability of 3.
+        values = [*filter(is_plausible, values)]
+    # Fillers end in as many zeros as an answer that comes out exactly.
+    answer = key * unit(places)
+    shown = max(decimal_places(answer) or 0, 1 - magnitude(answer))
+    grid = 10 ** max(places - shown, 0)
+    gaps = [abs(x - key) for x in values if least <= abs(x - key) <= abs(key) // 2]
+    gaps = gaps or [max(abs(key) // 6, 2 * least)]
+
+    def fillers(side: int, chosen: list[int], within: bool) -> Iterator[int]:
+        for attempt in range(_TRIES):
+            anchor = rng.choice([x for x in chosen if (x - key) * side >= 0])
+            gap = rng.choice(gaps) * rng.randint(60, 160) // 100 if attempt < 20 else least + grid
+            step = max(gap, least) * (1 if within else attempt + 1)
+            value = (anchor + side * step) // grid * grid + grid * (side > 0)
+            if not within or is_plausible(value):
+                yield value
+
+    def arranged(rank: int, within: bool) -> list[int]:
+        chosen = [key]
+        for side, wanted in ((-1, rank), (1, _WRONG - rank)):
+            offered = chain(
+                (x for x in values + own if (x - key) * side > 0), fillers(side, chosen, within)
+            )
+            apart = (x for x in offered if all(abs(x - other) >= least for other in chosen))
+            chosen.extend(islice(apart, wanted))
+        return sorted(chosen)
+
+    def is_poor(rank: int) -> bool:
+        """A poor rank leaves no place for any slip, or needs more fillers than the bank's own."""
+        if own:
+            below = len({x for x in values + own if x < key})
+            return below < rank or len({x for x in values + own if x > key}) < _WRONG - rank
+        return not any(rank > 0 if x < key else rank < _WRONG for x in values)
+
+    ranks = rng.sample(range(_WRONG + 1), _WRONG + 1)
+    if own or rng.random() > _POOR_KEPT:
+        ranks.sort(key=is_poor)
+    tries = (arranged(rank, within) for within in (True, False) for rank in ranks)
+    full = (chosen for chosen in tries if len(chosen) > _WRONG)
+    chosen = next(full)
+    if _is_central(key, chosen) and rng.random() < 0.4:
+        chosen = next(full)
+    return [x * unit(places) for x in chosen]
+
+
+class ExactChoices:
+    """The commonest slip in a count lies right next to it, which would give the answer away.
+
+    So that neighbour is sometimes left out, and another pair of neighbours stands as a decoy.
+    """
+
     def __init__(
         self,
         answer: Real,
@@ -51,7 +143,11 @@ class Counts:
     def _off_centre(self, wanted: dict[int, int]) -> list[Real] | None:
         """Slips surround the answer, which is then nearest the mean until the top one moves."""
         chosen = self._arrange(wanted)
-        if chosen is None or not self._is_central(chosen) or self.rng.random() < _CENTRAL_KEPT:
+        if (
+            chosen is None
+            or not _is_central(self.answer, chosen)
+            or self.rng.random() < _CENTRAL_KEPT
+        ):
             return chosen
         chosen.sort()
         moving = 2 if chosen[-1] - chosen[-2] == self.unit else 1  # A pair moves together.
@@ -61,16 +157,12 @@ class Counts:
                 abs(self.answer) / self.unit * exact(spread) * self.rng.randint(80, 120) / 100
             )
             moved = [*kept, *(kept[-1] + self.unit * (max(gap, 2) + i) for i in range(moving))]
-            if self._plausible(moved[-1]) and not self._is_central(moved):
+            if self._plausible(moved[-1]) and not _is_central(self.answer, moved):
                 return moved
         return chosen
 
-    def _is_central(self, chosen: list[Real]) -> bool:
-        total = sum(chosen)
-        return bool(min(chosen, key=lambda x: abs(len(chosen) * x - total)) == self.answer)
-
     def _ranks(self) -> list[int]:
-        """The ranks to try. The first is any of the four that slips can best fill."""
+        """List the ranks to try. The first is any of the four that slips can best fill."""
         below, above = (len(self._far_slips(side)) for side in (-1, 1))
         ranks = self.rng.sample(range(_WRONG + 1), _WRONG + 1)
         ranks.sort(key=lambda rank: max(rank - below, 0) + max(_WRONG - rank - above, 0))
@@ -86,7 +178,7 @@ class Counts:
         )
 
     def _arrange(self, wanted: dict[int, int]) -> list[Real] | None:
-        """The answer, with the `wanted` number of choices below it and above it."""
+        """Choose the `wanted` number of values below the answer and above it."""
         chosen, wanted = [self.answer], dict(wanted)
         beside = [side for side in wanted if self.answer + side * self.unit in self.slips]
         if beside and not self.small:
@@ -117,7 +209,7 @@ class Counts:
         return value + self.unit in chosen or value - self.unit in chosen
 
     def _decoy(self, side: int) -> list[Real]:
-        """Two neighbours, clear of the answer and its own; both slips if that can be had."""
+        """Find two neighbours, clear of the answer and its own. Both are slips if they can be."""
         slips = [x for x in self._far_slips(side) if self._distance(x, side) > 2]
         for slip in slips:
             if slip + self.unit in slips:
@@ -136,7 +228,7 @@ class Counts:
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
     def _far_slips(self, side: int) -> list[Real]:
-        """The slips on one side, less the answer's neighbour where that is dealt with apart."""
+        """List the slips on one side, less the answer's neighbour if that is handled apart."""
         return [slip for slip in self.slips if self._distance(slip, side) > int(not self.small)]
 
     def _counted(self, side: int, gaps: Iterator[int] | None = None) -> Iterator[Real]:
@@ -147,7 +239,7 @@ class Counts:
                 yield value
 
     def _fillers(self, side: int) -> Iterator[Real]:
-        """Answers to the same question with one number misread, then evenly spread values."""
+        """Yield answers to the same question with one number misread, then evenly spread values."""
         for value in copy(self._misreadings):
             if self._distance(value, side) > 2 and self._plausible(value):
                 yield value
