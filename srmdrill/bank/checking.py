@@ -18,9 +18,11 @@ from srmdrill.base.errors import BankError, SrmdrillError, suggest
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import topic_of
 from srmdrill.document.blocks import Block, Paragraph
+from srmdrill.document.html import Html
+from srmdrill.document.markdown import markdown
 from srmdrill.document.pdf import Typesetter
 from srmdrill.document.text import plain
-from srmdrill.document.trial import try_every_writer
+from srmdrill.document.typst import typst_data
 from srmdrill.questions.calculation import Calculation
 from srmdrill.questions.pool import StatementPool
 from srmdrill.questions.question import Question, Variant
@@ -102,9 +104,9 @@ def _check_topic(bank: Bank, topic: str) -> None:
         problem = "without it, backticks and lists are shown as typed. Start with: format = 2"
         raise BankError(f"{topic}/_topic.toml", "format", problem)
     if bank.topics[topic].lesson:
-        _try_text(f"{topic}/_topic.toml", "lesson", lesson(bank, topic).body)
+        check_text(f"{topic}/_topic.toml", "lesson", lesson(bank, topic).body)
     elif bank.topics[topic].formulas:
-        _try_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]))
+        check_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]))
 
 
 def _check_question(question: Question) -> list[BankError]:
@@ -121,15 +123,19 @@ def _check_question(question: Question) -> list[BankError]:
         solutions += *variant.solution_blocks, *filter(None, [variant.picture])
         solutions += *chain(*variant.hints), *map(Paragraph, variant.mistake_lines.values())
     for key, blocks in (("prompt", prompts), ("solution", solutions)):
-        _try_text(question.file, key, blocks)
+        check_text(question.file, key, blocks)
     return faults
 
 
-def _try_text(file: str, key: str, blocks: Sequence[Block]) -> None:
+def check_text(file: str, key: str, blocks: Sequence[Block]) -> None:
+    """Write the blocks in every format, and raise a fault if one cannot take them."""
     if found := _LATEX.search(plain(blocks)):
         problem = f"it prints {found[0]} as it is, since LaTeX is not read. Put maths in backticks."
         raise BankError(file, key, problem)
     try:
-        try_every_writer(blocks, _typesetter())
+        Html()(blocks)
+        markdown(blocks)
+        data = {"title": "", "paper": "letter", "blocks": typst_data(blocks)}
+        _typesetter().compile("handout.typ", data, tagged=False)
     except SrmdrillError as error:
         raise BankError(file, key, f"it fails in PDF. {error}") from None

@@ -7,9 +7,10 @@ from itertools import chain
 from jinja2 import Undefined as Missing
 
 from srmdrill.base.controls import CONTROLS
-from srmdrill.base.errors import FormulaError, TooLarge
+from srmdrill.base.errors import BankError, FormulaError, TooLarge
 from srmdrill.base.names import show_names
 from srmdrill.document.blocks import Bold, Line, Maths, Picture, Table
+from srmdrill.document.figures import Image
 from srmdrill.document.text import plain_line
 from srmdrill.formula.digits import show_number, working_places
 from srmdrill.formula.limits import spend
@@ -24,6 +25,7 @@ from srmdrill.prose.picture import bar_chart
 MAX_OUTPUT = 100_000
 MAX_CELLS = 2_000
 MAX_OBJECTS = 300
+_IMAGE_COST = 50_000
 
 _NUMBERS = (int, Fraction, float, Real)
 
@@ -163,6 +165,19 @@ def maths(formula: str, /, **values: object) -> Maths:
         tree = substituted(tree, {name: _tree(value) for name, value in values.items()})
     show(tree)  # Fails here, at its key, if it has no notation.
     return Maths(tree)
+
+
+def image_helper(read_file: Callable[[str], bytes]) -> Callable[[object, object], Image]:
+    def image(name: object, text: object) -> Image:
+        if not isinstance(name, str) or not isinstance(text, str):
+            raise FormulaError("write it as image('file.png', 'What a terminal shows instead').")
+        spend(_IMAGE_COST)
+        try:
+            return Image(read_file(sound(name)), sound(text))
+        except BankError as fault:
+            raise FormulaError(str(fault)) from None
+
+    return image
 
 
 HELPERS: dict[str, Callable[..., object]] = {

@@ -22,7 +22,7 @@ from srmdrill.formula.language import Language
 from srmdrill.formula.working import Working
 from srmdrill.grading.record import Record, Statement
 from srmdrill.grading.verdict import Grade
-from srmdrill.prose.images import image_helper
+from srmdrill.prose.helpers import image_helper
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim, explained, typeset_feedback
 from srmdrill.questions.schema import QuestionSpec, SharedSpec

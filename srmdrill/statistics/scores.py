@@ -1,7 +1,9 @@
 """These functions draw tables of scores for subsets of predictors, and search them."""
 
+import operator
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from itertools import combinations
 from random import Random
 
 from sympy import ZZ
@@ -10,6 +12,8 @@ from sympy.polys.matrices import DomainMatrix
 from srmdrill.base.errors import Undefined
 from srmdrill.base.names import Names, is_name, show_names, split_names
 from srmdrill.formula.digits import show_number
+from srmdrill.formula.functions import truth
+from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import Real, exact
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, List
@@ -117,6 +121,17 @@ def trace(scores: Scores, maximize: Real, size: int, direction: str) -> List:
     if best != greedy(scores, maximize, size, direction):
         rows.append(("", best, "best, missed"))
     return tuple((step, show_names(each), f"{scores[each]:f}", fate) for step, each, fate in rows)
+
+
+@function()
+def could_be_fitted(scores: Scores, maximize: Real) -> Real:
+    """Say whether least squares could give these, as RSS or, if `maximize`, as R-squared."""
+    table = scores.table
+    spend(len(table) ** 2 // 20)
+    is_worse = operator.lt if maximize else operator.gt
+    in_range = all(x >= 0 and not (maximize and x > 1) for x in table.values())
+    nested = ((few, more) for few, more in combinations(table, 2) if few < more)
+    return truth(in_range and not any(is_worse(table[more], table[few]) for few, more in nested))
 
 
 @function(cost=20)

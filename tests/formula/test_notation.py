@@ -4,10 +4,8 @@ import pytest
 from conftest import ROOT, family
 from lxml import etree
 
-from srmdrill.base.layouts import Layouts
+from srmdrill.bank.checking import check_text
 from srmdrill.document.blocks import Paragraph
-from srmdrill.document.pdf import Typesetter
-from srmdrill.document.trial import try_every_writer
 from srmdrill.formula.notations import LATEX, MATHML
 from srmdrill.formula.show import show
 from srmdrill.prose.helpers import maths
@@ -30,7 +28,7 @@ def test_maths_prints_as_the_manual_says(written, shown):
     for tree in trees:
         assert len(etree.fromstring(f"<math>{show(tree, MATHML)}</math>"))
     blocks = [Paragraph((maths(each),)) for each in written]
-    try_every_writer(blocks, Typesetter(Layouts("paper")))
+    check_text("formulas.md", "maths", blocks)
 
 
 def test_a_negative_term_is_subtracted():

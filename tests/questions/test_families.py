@@ -73,6 +73,16 @@ def test_score_tables_are_least_squares():
         assert len(set(rss_table.table.values())) == len(set(r2_table.table.values())) == 16
 
 
+@pytest.mark.parametrize(
+    ("maximize", "scores"),
+    [(0, (9, 5, 6)), (0, (9, 5, -1)), (1, (0.5, 0.3, 0.4)), (1, (0.5, 0.3, 1.2))],
+)
+def test_a_score_table_that_no_data_could_give_is_refused(maximize, scores):
+    table = dict(zip(("X1", "X2", "X1, X2"), scores, strict=True))
+    with pytest.raises(SrmdrillError, match="needs could_be_fitted"):
+        BANK["select/forward-trace"].at(maximize=maximize, q=1, scores=table)
+
+
 @pytest.mark.parametrize("id", ["select/forward-trace", "select/backward-trace"])
 def test_greedy_search_misses_about_half_the_time(id):
     drawn = list(variants(BANK, [id], 200, 1))
