@@ -1,1 +1,1 @@
-"""The kinds of answer, and the mistake behind a wrong one."""
+"""This package grades each kind of answer, and finds the mistake behind a wrong one."""

@@ -1,20 +1,19 @@
-"""The verdict on a typed answer, and the mistake behind a wrong one."""
+"""An answer is graded from its question's record, by the class for its kind."""
 
 from msgspec.structs import replace
 
 from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS
-from srmdrill.grading.kinds import Kind, NameSet, Reading
+from srmdrill.grading.kinds import Kind, NameSet, Option, Reading
 from srmdrill.grading.numeric import Numeric
-from srmdrill.grading.options import Option
 from srmdrill.grading.record import Record
-from srmdrill.grading.statements import OddOneOut, TrueOnes
+from srmdrill.grading.statements import OddOneOut, TrueStatements
 from srmdrill.grading.verdict import Grade, SkillsShown
-from srmdrill.reading.letters import has_several_letters
+from srmdrill.reading.choices import has_several_letters
 
 __all__ = ["Grade", "corrected", "diagnose", "grade", "kind_of", "skills_shown"]
 
-_KINDS: dict[str, type[Kind]] = {"number": Numeric, "names": NameSet, "statements": TrueOnes}
+_KINDS: dict[str, type[Kind]] = {"number": Numeric, "names": NameSet, "statements": TrueStatements}
 
 
 def kind_of(record: Record) -> Kind:
@@ -39,7 +38,7 @@ def _refusal(record: Record, text: str, error: Unreadable) -> str:
 
 
 def diagnose(record: Record, value: str) -> Grade:
-    """The grade of a choice or of a slip's value, written just as the record has it."""
+    """Grade a choice or a slip's value, written just as the record has it."""
     kind = kind_of(record)
     return _judge(kind, kind.chosen(value))
 
@@ -50,7 +49,7 @@ def skills_shown(record: Record, grade: Grade | None) -> SkillsShown:
 
 
 def corrected(record: Record) -> Record:
-    """The record, tidied after its answer was edited by hand in any way that can be typed."""
+    """Tidy a record whose answer was edited by hand, in any way that can be typed."""
     return replace(record, **kind_of(record).tidied())
 
 

@@ -1,7 +1,9 @@
-"""What every kind of answer does with a record: read a typed answer, match it and explain it."""
+"""Every kind of answer is read, matched and explained. Sets and options are the simplest."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -14,21 +16,25 @@ from srmdrill.grading.record import Record, Statement
 from srmdrill.grading.verdict import UNEXPLAINED, Grade, SkillsShown
 from srmdrill.reading import read_letter, read_names
 
+_IDLE_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)|,(?= ?[A-Za-z]{2})")
+_ARTICLE = re.compile(r"^\s*(?:an?|the) ", re.IGNORECASE)
+_NUMBER = re.compile(r"(-?\d{1,30}(?:\.\d{1,30})?)(%?)")
+
 
 class Reading(Struct, frozen=True):
     value: str
-    """Written as a record writes its answer."""
+    """It is written as a record writes its answer."""
     number: Real | None = None
     typed: str = ""
     work: tuple[Node, ...] = ()
-    """Each side of the arithmetic that was typed."""
+    """These are the sides of the arithmetic that was typed."""
 
 
 class Truth(Struct, frozen=True):
     label: str
     statement: Statement
     true: bool
-    """By the record's answer, which may have been corrected since the statement was written."""
+    """It follows the record's answer, which may have been corrected by hand."""
 
 
 class Kind(ABC):
@@ -44,7 +50,7 @@ class Kind(ABC):
 
     @property
     def members(self) -> tuple[str, ...]:
-        """What can be listed, where the answer is a set."""
+        """Return what can be listed, where the answer is a set."""
         return self.record.names
 
     @property
@@ -53,11 +59,11 @@ class Kind(ABC):
 
     @property
     def letter(self) -> str:
-        """That of the right choice, if there is one."""
+        """Return the letter of the right choice, if there is one."""
         return self._first(lambda choice: self.matches(choice, self.record.answer))
 
     def letter_of(self, grade: Grade) -> str:
-        """That of the choice which was given, whether by its letter or written out."""
+        """Return the letter of the choice that was given, by its letter or written out."""
         return self.letter if grade.verdict == "correct" else self._letter_with(grade.value)
 
     def _letter_with(self, value: str | None) -> str:
@@ -69,17 +75,17 @@ class Kind(ABC):
 
     @property
     def accepted(self) -> str:
-        """The right answers in words, where they are more than those that round to the key."""
+        """Describe the right answers, where they are more than those that round to the key."""
         return ""
 
     @property
     def margin(self) -> str:
-        """The same in brief, to follow the key in a table."""
+        """Describe them in brief, to follow the key in a table."""
         return ""
 
     @property
     def places(self) -> int:
-        """How many decimal places an answer must show."""
+        """Return how many decimal places an answer must show."""
         return 0
 
     def tolerances(self) -> list[tuple[str, str]]:
@@ -101,24 +107,24 @@ class Kind(ABC):
         return SkillsShown(missed=named) if is_certain else SkillsShown(suspected=named)
 
     def is_decimal(self, most_places: int, most_digits: int) -> bool:
-        """Whether the answer can be typed as a plain number of no more than this size."""
+        """Return whether the answer can be typed as a plain number of no more than this size."""
         return False
 
     def restored(self, cell: str) -> str:
-        """What was typed, where a spreadsheet may have stored it as a number."""
+        """Return what was typed, where a spreadsheet may have stored it as a number."""
         return cell
 
     def forgiven(self, grade: Grade, shares: Mapping[str, float]) -> float:
-        """What a wrong answer earns, given what some traps earn. Slips made together all count."""
+        """Return the share that a wrong answer earns. A double slip earns the lesser of two."""
         pick = min if grade.double else max
         return pick((shares.get(trap, 0) for trap in grade.traps), default=0)
 
     @abstractmethod
     def read_value(self, text: str) -> Reading:
-        """Raises `Unreadable`, and never looks at the right answer."""
+        """Read `text` without comparing it with the key, or raise `Unreadable`."""
 
     def read(self, text: str) -> Reading:
-        """The same, where a choice can also be given by its letter."""
+        """Read `text`, in which a choice can also be given by its letter."""
         choices = self.record.choices
         if not choices or not (lettered := read_letter(text)) or lettered[0] >= len(choices):
             return self.read_value(text)
@@ -132,7 +138,7 @@ class Kind(ABC):
         return chosen
 
     def tidied(self) -> dict[str, Any]:
-        """The fields that follow from the record's answer, as it now stands."""
+        """Return the fields that follow from the record's answer, as it now stands."""
         return {"answer": self.read_value(self.record.answer).value}
 
     def chosen(self, choice: str) -> Reading:
@@ -142,7 +148,7 @@ class Kind(ABC):
         return reading.value == value
 
     def named(self, value: str) -> str:
-        """How feedback speaks of a wrong value."""
+        """Return what feedback calls a wrong value."""
         return value
 
     def rules_out(self, reading: Reading, trap: str) -> bool:
@@ -150,7 +156,7 @@ class Kind(ABC):
         return False
 
     def explain(self, reading: Reading) -> Grade:
-        """The grade of a reading that is not the answer."""
+        """Grade a reading that is not the answer."""
         record, value = self.record, reading.value
         found = [trap for trap, x in record.traps.items() if x == value]
         found = found or [trap for trap, x in record.traps.items() if self.matches(reading, x)]
@@ -170,3 +176,44 @@ class Kind(ABC):
 class NameSet(Kind):
     def read_value(self, text: str) -> Reading:
         return Reading(show_names(read_names(text, self.record.names)))
+
+
+class Option(Kind):
+    is_worded = True
+
+    def read(self, text: str) -> Reading:
+        if text.strip() in self.record.choices and text.strip() not in LETTERS:
+            return Reading(text.strip())
+        return super().read(text)
+
+    def read_value(self, text: str) -> Reading:
+        for form in (_bare, _without_article):
+            found = [choice for choice in self.record.choices if form(choice) == form(text)]
+            if len(found) == 1:
+                return Reading(found[0])
+        raise Unreadable("That is not one of the choices. Copy one word for word.")
+
+    def tidied(self) -> dict[str, Any]:
+        return {"answer": self.read(self.record.answer).value}
+
+    def named(self, value: str) -> str:
+        return "that"
+
+    def restored(self, cell: str) -> str:
+        """A spreadsheet stores the choice 0.50 as 0.5."""
+        number = _number(cell)
+        alike = [x for x in self.record.choices if number is not None and _number(x) == number]
+        return alike[0] if len(alike) == 1 else cell
+
+
+def _number(text: str) -> Decimal | None:
+    found = _NUMBER.fullmatch(text)
+    return Decimal(found[1]).scaleb(-2 * len(found[2])) if found else None
+
+
+def _bare(text: str) -> str:
+    return "".join(_IDLE_COMMA.sub("", text[:10_000]).casefold().split()).rstrip(".")
+
+
+def _without_article(text: str) -> str:
+    return _bare(_ARTICLE.sub("", text))

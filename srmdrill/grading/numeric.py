@@ -1,8 +1,9 @@
-"""A number as an answer: exact, or within a band, or nearly right."""
+"""A number is right if it is exact or lies within a band, and may else be a near miss."""
 
 import re
 from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,15 +11,14 @@ from msgspec.structs import replace
 
 from srmdrill.base.errors import FormulaError, Unreadable
 from srmdrill.formula.digits import show_number
-from srmdrill.formula.evaluate import Scope
-from srmdrill.formula.evaluate import number as evaluated
+from srmdrill.formula.evaluate import Scope, evaluate
 from srmdrill.formula.numbers import Real, decimal_places, exact, magnitude, unit, within_rounding
 from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
 from srmdrill.grading.record import reach
 from srmdrill.grading.verdict import Grade, Near
 from srmdrill.reading.numbers import read_number, read_work
-from srmdrill.reading.units import has_currency, has_scale, stated_scale, wanting
+from srmdrill.reading.units import expected_in, has_currency, has_scale, stated_scale
 
 _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
@@ -28,15 +28,15 @@ _NEAR = exact(0.02)
 
 
 class Numeric(Kind):
-    @property
+    @cached_property
     def _unit(self) -> str:
-        """The unit that the bank states, or else any scale that the prompt works in."""
+        """Return the unit that the bank states, or else any scale that the prompt works in."""
         return self.record.unit or stated_scale(self.record.prompt)
 
     def read(self, text: str) -> Reading:
         """Where amounts are in thousands, 32,240 can be 32.24 thousand written out in full."""
         reading, record = super().read(text), self.record
-        if reading.number is None or (shift := wanting(self._unit).shift) <= 0:
+        if reading.number is None or (shift := expected_in(self._unit).shift) <= 0:
             return reading
         if has_scale(text):  # Unless the bank states the unit, the answer may be a plain count.
             shift = 0 if record.unit else -shift
@@ -59,9 +59,14 @@ class Numeric(Kind):
     def read_value(self, text: str) -> Reading:
         record = self.record
         signed = any(each.startswith("-") for each in (record.answer, *record.traps.values()))
-        rounds = record.places is not None
-        wanted = replace(wanting(self._unit), signed=signed, rounds=rounds, prompt=record.prompt)
-        number, work = read_work(text, wanted)
+        expected = replace(
+            expected_in(self._unit),
+            signed=signed,
+            negative=record.answer.startswith("-"),
+            rounds=record.places is not None,
+            prompt=record.prompt,
+        )
+        number, work = read_work(text, expected)
         return self._reading(number, text, work)
 
     def _reading(self, number: Real, text: str, work: tuple[Node, ...]) -> Reading:
@@ -129,9 +134,8 @@ class Numeric(Kind):
 
     def is_decimal(self, most_places: int, most_digits: int) -> bool:
         whole, _, part = self.record.answer.lstrip("-").partition(".")
-        return (
-            "/" not in whole and len(part) <= most_places and _digits(whole + part) <= most_digits
-        )
+        is_short = len(part) <= most_places and _digits(whole + part) <= most_digits
+        return is_short and "/" not in whole
 
     def matches(self, reading: Reading, value: str) -> bool:
         if reading.number is None:
@@ -163,9 +167,8 @@ class Numeric(Kind):
         changed = [(a, b) for a, b in zip(right[1::2], slipped[1::2], strict=True) if a != b]
         telling = [a for a, _ in changed if _digits(a) >= 3 and a not in record.prompt]
         typed = _values_in(reading.work) if telling else []
-        return any(_holds(typed, a) for a in telling) and not any(
-            _holds(typed, b) for _, b in changed
-        )
+        has_slipped = any(_holds(typed, b) for _, b in changed)
+        return not has_slipped and any(_holds(typed, a) for a in telling)
 
     def explain(self, reading: Reading) -> Grade:
         """A single trap comes first, then a near miss, then a double slip."""
@@ -189,17 +192,13 @@ class Numeric(Kind):
         is_shorter = places and given is not None and given < places and (given or abs(answer) > 1)
         is_shorter = is_shorter and not re.search(rf"\.\d{{{places}}}\D*$", typed)  # As in 1.90.
         if is_shorter and number and within_rounding(answer, number, given or 0):
-            asked = f"{places} decimal place{'' if places == 1 else 's'}"
-            value = show_number(number)
-            return (
-                "places",
-                f"{value} is right as far as it goes, but the question asks for {asked}.",
-            )
+            asked = f"the question asks for {places} decimal place{'' if places == 1 else 's'}"
+            return "places", f"{show_number(number)} is right as far as it goes, but {asked}."
         if "percent" in record.unit and self._is_within(number * 100, record.answer):
             return "percent", "That is the proportion, but the question asks for a percentage."
         if 0 < abs(answer) < 1 and self._is_within(number / 100, record.answer):
             return "percent", "That is right as a percentage, but the question asks for a decimal."
-        shift = wanting(self._unit).shift
+        shift = expected_in(self._unit).shift
         if shift > 0 and not record.unit and self._is_rescaled(number * unit(shift), record.answer):
             return "scale", f"The amounts are in {self._unit}. Give the answer on that scale."
         if places is not None and abs(number - answer) <= max(abs(answer) * _NEAR, unit(places)):
@@ -228,7 +227,7 @@ def _values_in(work: tuple[Node, ...]) -> list[Number]:
             values.append(part)
         elif not free_names(part):
             with suppress(FormulaError):
-                values.append(Number(evaluated(part, Scope({}, {}))))
+                values.append(Number(evaluate(part, Scope({}, {}))))
     return values
 
 

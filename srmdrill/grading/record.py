@@ -1,4 +1,4 @@
-"""A variant as plain data: its JSON form, and all that grading needs."""
+"""A record is a variant as plain data: its JSON form, and all that grading needs."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -8,13 +8,13 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from srmdrill.base.names import topic_of
 
 _Decimal = Annotated[str, Meta(pattern=r"^-?[0-9]{1,1000}(\.[0-9]{1,30})?$")]
-Band = tuple[_Decimal, _Decimal]
+Interval = tuple[_Decimal, _Decimal]
 MAX_POINTS = 1_000
 Points = Annotated[int, Meta(gt=0, le=MAX_POINTS)] | Annotated[float, Meta(gt=0, le=MAX_POINTS)]
 
 
-def reach(band: Band) -> Decimal:
-    """How far a band goes to either side of its middle."""
+def reach(band: Interval) -> Decimal:
+    """Return how far a band goes to either side of its middle."""
     return ((Decimal(band[1]) - Decimal(band[0])) / 2).normalize()
 
 
@@ -25,7 +25,7 @@ class Statement(Struct, frozen=True, gc=False):
     source: str
     why: str
     correction: str
-    """A true wording of the idea, if this one is false."""
+    """This is a true wording of the idea, if the statement is false."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -42,27 +42,27 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     choices: tuple[str, ...] = ()
     letter: str = ""
     places: int | None = None
-    accept: Band | None = None
-    """The least and the greatest right value of a rounded number."""
+    accept: Interval | None = None
+    """These are the least and the greatest right value of a rounded number."""
     unit: str = ""
     names: tuple[str, ...] = ()
-    """What can be listed, where the answer is a set."""
+    """These names can be listed, where the answer is a set."""
     statements: tuple[Statement, ...] = ()
     figures: int = 0
     title: str = ""
     mistakes: dict[str, str] = {}
-    """For each trap, what the learner did: a phrase that follows "you" or "they"."""
-    bands: dict[str, Band] = {}
-    """The same as `accept`, for each trap's value."""
+    """Each trap has a phrase that follows "you" or "they", and says what the learner did."""
+    bands: dict[str, Interval] = {}
+    """Each trap's value has a band, as the answer has `accept`."""
     doubles: dict[str, tuple[str, str]] = {}
-    """The pair of traps behind each value that only that pair gives."""
+    """Each value that only one pair of traps gives is listed with that pair."""
     workings: dict[str, str] = {}
-    """The working that leads to the answer and to each trap's value."""
+    """The answer and each trap's value have the working that leads to them."""
     local: tuple[str, ...] = ()
-    """The traps that belong to the question's topic, and not to the whole bank."""
+    """These traps belong to the question's topic, and not to the whole bank."""
     points: Points = 1
     area_title: str = ""
-    """These two are set in a key file."""
+    """A key file sets the points and the area's title."""
 
     @property
     def tries(self) -> int:
@@ -71,9 +71,9 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def skills(self) -> list[str]:
-        """The traps or ideas that it tests, under the names that progress tracks."""
+        """Return the traps or ideas that it tests, under the names that progress tracks."""
         return [*map(self.lasting, self.traps), *(each.idea for each in self.statements)]
 
     def lasting(self, trap: str) -> str:
-        """The name under which a trap is tracked. Two topics' own traps never share one."""
+        """Return the name under which a trap is tracked. Two topics' own traps never share one."""
         return f"{topic_of(self.id)}/{trap}" if trap in self.local else trap

@@ -1,12 +1,11 @@
-"""Statements as an answer. A wrong one shows which ideas the learner has backwards."""
+"""A wrong answer about statements shows which ideas the learner has backwards."""
 
 import re
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from srmdrill.base.names import LETTERS, NOT_GIVEN, NUMERALS, show_names, split_names
-from srmdrill.grading.kinds import Kind, Reading, Truth
-from srmdrill.grading.options import Option
+from srmdrill.grading.kinds import Kind, Option, Reading, Truth
 from srmdrill.grading.verdict import Grade, SkillsShown
 from srmdrill.reading import read_statements
 
@@ -19,15 +18,15 @@ _EVERY_ANSWER = [
 def _backwards(value: str, misjudged: Sequence[Truth]) -> Grade:
     feedback = " ".join(
         f"{label} is {'true' if each.true else 'false'}. {each.why}"
-        + f" It should read: {each.correction}" * (not each.true)
+        + ("" if each.true else f" It should read: {each.correction}")
         for label, each in ((x.label, x.statement) for x in misjudged)
     )
     ideas = [each.statement.idea for each in misjudged]
     return Grade("trapped", value, ideas, feedback, double=len(ideas) > 1)
 
 
-class TrueOnes(Kind):
-    """Which of I, II and III are true."""
+class TrueStatements(Kind):
+    """The answer lists which of I, II and III are true."""
 
     is_worded = lists_statements = True
     is_worked = False
@@ -47,7 +46,7 @@ class TrueOnes(Kind):
         return self._letter_with(grade.value)
 
     def restored(self, cell: str) -> str:
-        """1,3 is stored as 1.3 where the comma is decimal."""
+        """A spreadsheet stores 1,3 as 1.3 where the comma is decimal."""
         found = _AS_A_DECIMAL.fullmatch(cell)
         return ", ".join(filter(None, found.groups())) if found else cell
 
@@ -85,7 +84,7 @@ class TrueOnes(Kind):
 
 
 class OddOneOut(Option):
-    """Which one of five is true, or is not. A wrong choice misjudges itself and the right one."""
+    """One of five is true, or is not. A wrong choice misjudges itself and the right one."""
 
     is_worked = False
 

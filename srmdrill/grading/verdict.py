@@ -1,4 +1,4 @@
-"""What is said of one answer."""
+"""A grade says what one answer was, and what it shows."""
 
 from typing import Literal
 
@@ -13,15 +13,15 @@ UNEXPLAINED = "That is not the answer, and no usual mistake gives it."
 class Grade(Struct, frozen=True, omit_defaults=True, gc=False):
     verdict: Verdict
     value: str | None
-    """How the answer was read."""
+    """This is how the answer was read."""
     traps: list[str]
-    """For statements, the ideas that the learner has backwards."""
+    """For statements, these are the ideas that the learner has backwards."""
     feedback: str
     """Except on statements, it never gives the answer away, so a second try is worth having."""
     double: bool = False
     """The traps were made together. Otherwise any one of them explains the answer."""
     near: Near = ""
-    """How a wrong answer is nearly right."""
+    """It says how a wrong answer is nearly right."""
 
     @property
     def costs_no_try(self) -> bool:
@@ -29,7 +29,7 @@ class Grade(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class SkillsShown(Struct, frozen=True):
-    """What one answer shows about its question's skills. Of any other skill it shows nothing."""
+    """An answer shows nothing about a skill that is in none of these lists."""
 
     held: list[str] = []
     missed: list[str] = []

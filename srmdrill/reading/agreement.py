@@ -1,4 +1,4 @@
-"""Whether the sides of shown work agree, up to what their rounded numerals allow."""
+"""The sides of shown work must agree, up to what their rounded numerals allow."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -31,7 +31,7 @@ class Side(Struct):
     node: Node
     value: Real
     places: int | None
-    """The place of the last digit, if the side is one numeral."""
+    """This is the place of the last digit, if the side is one numeral."""
     irrational: bool = False
 
 
@@ -51,7 +51,7 @@ def worked_out(node: Node) -> Side:
 
 
 def disagreement(sides: Sequence[Side]) -> tuple[Side, Side] | None:
-    """The first two neighbours that cannot be the same number."""
+    """Return the first two neighbours that cannot be the same number."""
     for i in range(1, len(sides)):
         left, right = sides[i - 1], sides[i]
         if left.value == right.value or _rounds_to(left, right) or _rounds_to(right, left):
@@ -69,7 +69,7 @@ def _rounds_to(side: Side, shown: Side) -> bool:
 
 
 def _reach(sides: Sequence[Side], i: int) -> _Range:
-    """The least and the most that side `i` could be before its numerals were rounded.
+    """Return the least and the most that side `i` could be before its numerals were rounded.
 
     A short decimal, such as 0.35, is taken as given, unless the side before gave rise to it.
     """

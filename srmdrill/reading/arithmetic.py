@@ -1,4 +1,4 @@
-"""Reading arithmetic alone, as a calculator does: no labels, remarks, units or shown work."""
+"""A calculator reads arithmetic alone, with no labels, remarks, units or shown work."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.numbers import Real
 from srmdrill.formula.tree import Number
 from srmdrill.reading.grammar import parse_sides
-from srmdrill.reading.tokens import CONSTANTS, ENDS_VALUE, STARTS_VALUE, Piece, scan
+from srmdrill.reading.tokens import CONSTANTS, ENDS_VALUE, STARTS_VALUE, Token, scan
 from srmdrill.reading.vocabulary import REFUSALS
 
 
@@ -15,20 +15,20 @@ def read_arithmetic(text: str, names: Mapping[str, Real]) -> Real:
     """Return the value of normalised `text`, in which each of `names` stands for its number."""
     text = text.strip("= ")
     known = {"e": CONSTANTS["e"]} | {name: Number(value) for name, value in names.items()}
-    pieces: list[Piece] = []
-    for piece in scan(text):
-        if piece.text in known:
-            piece.kind, piece.value = "CONSTANT", known[piece.text]
-        elif piece.kind == "_EQUALS":
+    tokens: list[Token] = []
+    for token in scan(text):
+        if token.text in known:
+            token.kind, token.value = "CONSTANT", known[token.text]
+        elif token.kind == "_EQUALS":
             raise Unreadable("The calculator does not check equations. Type one side alone.")
-        elif piece.kind in ("WORD", "MARK"):
-            reason = REFUSALS["log"] if piece.text == "log" else "is not arithmetic. Take it out."
-            raise Unreadable(f"{piece.text!r} {reason}")
-        if pieces and pieces[-1].kind in ENDS_VALUE and piece.kind in STARTS_VALUE:
-            if piece.kind == "NUMBER" and pieces[-1].kind not in ("_CLOSE", "_BANG"):
-                raise Unreadable(f"A sign is missing before '{piece.text}'. Add one, such as *.")
-            pieces.append(Piece("_BESIDE", piece.text, piece.start))
-        pieces.append(piece)
-    if not pieces:
+        elif token.kind in ("WORD", "MARK"):
+            reason = REFUSALS["log"] if token.text == "log" else "is not arithmetic. Take it out."
+            raise Unreadable(f"{token.text!r} {reason}")
+        if tokens and tokens[-1].kind in ENDS_VALUE and token.kind in STARTS_VALUE:
+            if token.kind == "NUMBER" and tokens[-1].kind not in ("_CLOSE", "_BANG"):
+                raise Unreadable(f"A sign is missing before '{token.text}'. Add one, such as *.")
+            tokens.append(Token("_BESIDE", token.text, token.start))
+        tokens.append(token)
+    if not tokens:
         raise Unreadable("There is nothing to work out. Type a sum, such as sqrt(2) * ln(10).")
-    return number(parse_sides(pieces, text)[0], Scope({}, {}))
+    return number(parse_sides(tokens, text)[0], Scope({}, {}))

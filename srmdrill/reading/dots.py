@@ -1,4 +1,4 @@
-"""Filling in the dots of a run, as in `10 + 9 + ... + 1`, where they can mean only one thing."""
+"""The dots of a run, as in `10 + 9 + ... + 1`, are filled in where they can mean only one thing."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, takewhile
@@ -30,7 +30,7 @@ def _unclear() -> FormulaError:
 
 
 def _length(first: Node, last: Node, stride: Stride | None) -> int | None:
-    """How many strides lead from `first` to `last`."""
+    """Return how many strides lead from `first` to `last`."""
     gap = stride_of(first, last)
     if gap is None or stride is None or not any(stride) or len(gap) != len(stride):
         return None
@@ -40,7 +40,7 @@ def _length(first: Node, last: Node, stride: Stride | None) -> int | None:
 
 
 def _choose_stride(before: Sequence[Node], after: Sequence[Node]) -> Stride:
-    """The stride that the written terms show beyond doubt. `before` runs back from the dots."""
+    """Return the stride that the terms show beyond doubt. `before` runs back from the dots."""
     first, last = before[0], after[0]
     leading = [stride_of(b, a) for a, b in pairwise(before[:3])]
     trailing = [stride_of(a, b) for a, b in pairwise(after[:3])]
@@ -65,7 +65,7 @@ def _choose_stride(before: Sequence[Node], after: Sequence[Node]) -> Stride:
 
 
 def _is_aside(before: Sequence[Node], after: Sequence[Node], led: bool) -> bool:
-    """Whether the second term after the dots (before, unless `led`) is a stray 0 or 1."""
+    """Return whether the second term after the dots (before, unless `led`) is a stray 0 or 1."""
     return numbers_in(after[1] if led else before[1]) in ([0], [1])
 
 

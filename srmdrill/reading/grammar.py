@@ -1,4 +1,4 @@
-"""The grammar of a typed number: arithmetic, and shown work joined by equals signs."""
+"""A typed number is parsed as arithmetic, or as shown work joined by equals signs."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, UnexpectedToken, v_args
+import lark
 
 from srmdrill.base.errors import FormulaError, Unreadable
 from srmdrill.formula.numbers import exact, multiply, unit
@@ -14,7 +14,7 @@ from srmdrill.formula.parse import ArithmeticBuilder
 from srmdrill.formula.registry import FUNCTIONS
 from srmdrill.formula.tree import DOTS, Node, Number, Op, is_op, op, parts
 from srmdrill.reading.dots import fill
-from srmdrill.reading.tokens import Piece
+from srmdrill.reading.tokens import Token
 
 # A product written without a sign cannot follow a division: 12/2(3) is 2 to some and 18 to others.
 _GRAMMAR = """
@@ -40,7 +40,7 @@ negated: term -> subtract
 _PAIR = re.compile(r"\d+,(?:\d{1,2}|\d{4,})")
 
 
-@v_args(inline=True)
+@lark.v_args(inline=True)
 class _Builder(ArithmeticBuilder):
     def sides(self, *sides: Node) -> tuple[Node, ...]:
         return sides
@@ -48,10 +48,10 @@ class _Builder(ArithmeticBuilder):
     def sum(self, *terms: Node) -> Node:
         return op("+", *fill(terms))
 
-    def dots(self, _: Token) -> Node:
+    def dots(self, _: lark.Token) -> Node:
         return DOTS
 
-    def number(self, token: Token) -> Any:
+    def number(self, token: lark.Token) -> Any:
         return token.value
 
     def choose(self, n: Node, k: Node) -> Node:
@@ -63,20 +63,20 @@ class _Builder(ArithmeticBuilder):
     def percent(self, operand: Node) -> Node:
         return shifted(operand, -2)
 
-    def scale(self, operand: Node, word: Token) -> Node:
+    def scale(self, operand: Node, word: lark.Token) -> Node:
         return shifted(operand, word.value)
 
-    def raised(self, base: Node, word: Token) -> Node:
+    def raised(self, base: Node, word: lark.Token) -> Node:
         return op("^", base, Number(exact(word.value)))
 
-    def call(self, function: Token, *args: Node) -> Node:
+    def call(self, function: lark.Token, *args: Node) -> Node:
         if len(args) != FUNCTIONS[function.value].most:
             raise Unreadable("A function there has the wrong count of numbers. Write as in C(8,3).")
         return Op(function.value, args)
 
 
 def shifted(node: Node, digits: int) -> Node:
-    """`node` times ten to the power `digits`. A numeral keeps track of its last place."""
+    """Multiply `node` by ten to the power `digits`. A numeral keeps track of its last place."""
     if not digits:
         return node
     if is_op(node, "neg"):
@@ -88,24 +88,24 @@ def shifted(node: Node, digits: int) -> Node:
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="sides", parser="lalr", lexer="basic", transformer=_Builder())
+def _parser() -> lark.Lark:
+    return lark.Lark(_GRAMMAR, start="sides", parser="lalr", lexer="basic", transformer=_Builder())
 
 
-def parse_sides(pieces: list[Piece], text: str) -> tuple[Node, ...]:
-    """The sides of the shown work, or just the answer."""
-    if len(pieces) == 1 and isinstance(pieces[0].value, Number):
-        return (pieces[0].value,)
-    if doubt := _ambiguity(pieces):
+def parse_sides(tokens: list[Token], text: str) -> tuple[Node, ...]:
+    """Return the sides of the shown work, or just the answer."""
+    if len(tokens) == 1 and isinstance(tokens[0].value, Number):
+        return (tokens[0].value,)
+    if doubt := _ambiguity(tokens):
         raise Unreadable(doubt)
     parser = _parser().parse_interactive("")
     try:
-        for piece in pieces:
-            parser.feed_token(Token(piece.kind, piece.value, piece.start))
-        sides: tuple[Node, ...] = parser.feed_token(Token("$END", ""))
-    except UnexpectedToken as error:
+        for token in tokens:
+            parser.feed_token(lark.Token(token.kind, token.value, token.start))
+        sides: tuple[Node, ...] = parser.feed_token(lark.Token("$END", ""))
+    except lark.UnexpectedToken as error:
         if error.token.type == "$END":
-            problem = f"It stops short after '{pieces[-1].text}'. Finish it."
+            problem = f"It stops short after '{tokens[-1].text}'. Finish it."
         elif error.token.type == "_BESIDE":
             problem = "It is unclear how much is divided by. Add brackets, or write each * out."
         else:
@@ -115,21 +115,21 @@ def parse_sides(pieces: list[Piece], text: str) -> tuple[Node, ...]:
     return sides
 
 
-def _ambiguity(pieces: list[Piece]) -> str:
-    """Say how people could read `pieces` in two ways, though the grammar sees only one."""
-    match pieces:
-        case [*_, Piece(kind="_BESIDE"), Piece(text="e"), Piece(text="-" | "+"), Piece()]:
+def _ambiguity(tokens: list[Token]) -> str:
+    """Say how people could read `tokens` in two ways, though the grammar sees only one."""
+    match tokens:
+        case [*_, Token(kind="_BESIDE"), Token(text="e"), Token(text="-" | "+"), Token()]:
             return "That e could be an exponent or 2.718. Write as in 4.7e-4, or as in 4.7*e - 4."
-    for i in range(1, len(pieces) - 1):
-        before, piece, after = pieces[i - 1 : i + 2]
-        if (before.text, after.text) == ("(", ")") and _PAIR.fullmatch(piece.text):
-            return f"'({piece.text})' could be two numbers. For a binomial, write C({piece.text})."
+    for i in range(1, len(tokens) - 1):
+        before, token, after = tokens[i - 1 : i + 2]
+        if (before.text, after.text) == ("(", ")") and _PAIR.fullmatch(token.text):
+            return f"'({token.text})' could be two numbers. For a binomial, write C({token.text})."
         if before.kind in ("_OVER", "_POWER") and after.kind in ("SCALE", "_PERCENT"):
             return f"It is unclear how much '{after.text}' applies to. Add brackets."
-        if piece.kind == "NUMBER" and after.kind == "_BESIDE":  # As in √2π and e^-0.5(3).
+        if token.kind == "NUMBER" and after.kind == "_BESIDE":  # As in √2π and e^-0.5(3).
             sign = i - 1 - (before.kind == "_MINUS")
-            is_root = before.kind == "FUNCTION" and pieces[i + 2].kind != "FUNCTION"
-            is_power = sign > 0 and (pieces[sign - 1].text, pieces[sign].kind) == ("e", "_POWER")
+            is_root = before.kind == "FUNCTION" and tokens[i + 2].kind != "FUNCTION"
+            is_power = sign > 0 and (tokens[sign - 1].text, tokens[sign].kind) == ("e", "_POWER")
             if is_root or is_power:
                 return "It is unclear how far the root, logarithm or power reaches. Add brackets."
     return ""

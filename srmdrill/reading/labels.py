@@ -1,9 +1,9 @@
-"""The label before a value: `SE(b1) = 0.21`. Any name will do, but not `2x` or `half of x`."""
+"""A value can have a label, as in `SE(b1) = 0.21`. Any name will do, but not `2x` or `half x`."""
 
 import re
 
 from srmdrill.reading import vocabulary as known
-from srmdrill.reading.units import Wanted
+from srmdrill.reading.units import Expected
 
 _LONGEST = 200
 _NO_NAME = "!"
@@ -54,8 +54,8 @@ _VARIABLE = re.compile(rf"(?<!{_LETTER})(?!(?:{_NOT_NAMES}|e|pi|π|x(?=[\d(]))(?
 _SEVERAL_THINGS = re.compile(r"[,;:<>≤≥≠±]|\.(?!\d)|[\w)%] +[\w$]")
 
 
-def without_labels(text: str, wanted: Wanted) -> str:
-    """`text` with one neutral word for its labels, and for any formula in letters after them."""
+def without_labels(text: str, expected: Expected) -> str:
+    """Put one neutral word in place of the labels, and of any formula in letters after them."""
     depth, start, rest, named = 0, 0, "", False
     for found in _JOINT.finditer(text, 0, _LONGEST):
         if not (joint := found["joint"]):
@@ -65,21 +65,21 @@ def without_labels(text: str, wanted: Wanted) -> str:
             if joint == "=" and _is_condition(side, after):
                 continue
             is_formula = joint in "=~" and _is_formula(side) and (named or _has_symbols(side))
-            if side and not is_formula and not _is_name(side, after, wanted):
+            if side and not is_formula and not _is_name(side, after, expected):
                 break
             start, rest, named = found.end(), text[found.start() :], bool(side) and joint in "=~"
     return f"answer {rest}" if rest else text
 
 
 def _is_condition(side: str, after: str) -> bool:
-    """As in `the forecast at x = 5 is 12`."""
+    """Return whether an equals sign is part of the label, as in `the forecast at x = 5 is 12`."""
     return bool(
         re.search(r"\w (?:at|for|when|with|given) \w{1,6}$", side)
         and re.match(rf" ?{_NUMBER}(?: is |: )", after)
     )
 
 
-def _is_name(label: str, after: str, wanted: Wanted) -> bool:
+def _is_name(label: str, after: str, expected: Expected) -> bool:
     if len(label) == 1 or label in known.WRAPPING:
         return label[0].isalpha() and label not in known.MEASURES
     label = _SCRIPT.sub("", _ORNAMENTS.sub(" ", label).replace(" _", "_"))
@@ -87,7 +87,7 @@ def _is_name(label: str, after: str, wanted: Wanted) -> bool:
     label = " ".join(_CALL.sub(_called, _CALL.sub(_called, _SQUARE.sub(r"\1", label))).split())
     label = _HARMLESS.sub("x ", _EVENT.sub(_event, _SQUARE.sub(r"\1", label)))
     if _PERCENT.search(label):
-        if wanted.shift != -2 and not _PERCENT.search(after):
+        if expected.shift != -2 and not _PERCENT.search(after):
             return False
         label = label.replace("%", "percent")
     words = _BETWEEN_WORDS.sub(" ", label).split()
@@ -100,8 +100,8 @@ def _is_name(label: str, after: str, wanted: Wanted) -> bool:
             or word in known.DOUBTING
             or word in known.NUMBER_WORDS
             or word.endswith("n't")
-            or (wanted.signed and word in _FALLING)
-            or (word in known.MEASURES and wanted.conflicts(word))
+            or (expected.signed and word in _FALLING)
+            or (word in known.MEASURES and expected.conflicts(word))
             for word in words
         )
     )
@@ -142,7 +142,7 @@ def _bare(formula: str) -> str:
 
 
 def _is_formula(side: str) -> bool:
-    """`1/(1 - R²)` between a name and its value, but not `2, b1` in `b0 = 2, b1 = 3`."""
+    """`1/(1 - R²)` is a formula, where `2, b1` in `b0 = 2, b1 = 3` is not."""
     bare = _bare(side)
     return bool(
         re.search(r"[\w)}|] ?[-+*/^(]|\*", bare)

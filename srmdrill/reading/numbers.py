@@ -1,4 +1,4 @@
-"""Reading a typed number."""
+"""A typed number is stripped of its words, worked out, and brought to the question's unit."""
 
 from msgspec.structs import replace
 
@@ -11,8 +11,8 @@ from srmdrill.reading.agreement import Side, disagreement, worked_out
 from srmdrill.reading.grammar import parse_sides, refusing_faults, shifted
 from srmdrill.reading.labels import without_labels
 from srmdrill.reading.spelling import normalise
-from srmdrill.reading.tokens import Piece, scan
-from srmdrill.reading.units import Wanted, wanting
+from srmdrill.reading.tokens import Token, scan
+from srmdrill.reading.units import Expected, expected_in
 from srmdrill.reading.vocabulary import REFUSALS, SCALES
 from srmdrill.reading.wrapping import unwrap
 
@@ -20,37 +20,37 @@ _IRRATIONAL_PLACES = 12
 
 
 def read_answer(text: str) -> Real:
-    """The one number that `text` means. Raises `Unreadable`, with the reason, if in doubt."""
+    """Return the one number that `text` means, or raise `Unreadable` with the reason."""
     return read_number(text, unit=None)
 
 
 def read_number(
     text: str, *, unit: str | None = "", signed: bool = False, rounds: bool = False
 ) -> Real:
-    """The same, for a question with a `unit`, whose answer may be negative, or that `rounds`."""
-    return read_work(text, replace(wanting(unit), signed=signed, rounds=rounds))[0]
+    """Read the answer to a question that has a `unit`, may be negative, or `rounds`."""
+    return read_work(text, replace(expected_in(unit), signed=signed, rounds=rounds))[0]
 
 
-def read_work(text: str, wanted: Wanted) -> tuple[Real, tuple[Node, ...]]:
+def read_work(text: str, expected: Expected) -> tuple[Real, tuple[Node, ...]]:
     """Return the number that `text` means, and each side of the work that it shows."""
-    text = without_labels(wanted.without_unit(normalise(text)), wanted)
+    text = without_labels(expected.without_unit(normalise(text)), expected)
     with refusing_faults(), Budget():
-        pieces = unwrap(scan(text), text, wanted)
-        answer = _answer(sides := parse_sides(pieces, text), pieces, wanted)
+        tokens = unwrap(scan(text), text, expected)
+        answer = _answer(sides := parse_sides(tokens, text), tokens, expected)
     if not answer.irrational:
         return answer.value, sides
-    if not wanted.rounds:
+    if not expected.rounds:
         raise Unreadable(f"That is {_brief(answer.value)}, but not exactly. Type an exact number.")
     return rounded(answer.value, _IRRATIONAL_PLACES), sides
 
 
-def _answer(nodes: tuple[Node, ...], pieces: list[Piece], wanted: Wanted) -> Side:
-    if len(nodes) == 1 and not wanted.shift:
+def _answer(nodes: tuple[Node, ...], tokens: list[Token], expected: Expected) -> Side:
+    if len(nodes) == 1 and not expected.shift:
         return worked_out(nodes[0])
-    remarks = any(piece.kind == "_EQUALS" and piece.text == "(" for piece in pieces)
-    offers = any(piece.text == "or" for piece in pieces)
+    remarks = any(token.kind == "_EQUALS" and token.text == "(" for token in tokens)
+    offers = any(token.text == "or" for token in tokens)
     faults = []
-    for shifts in _shifts(pieces, wanted.shift):
+    for shifts in _shifts(tokens, expected.shift):
         sides = [worked_out(shifted(*each)) for each in zip(nodes, shifts, strict=True)]
         if offers and any(side.value != sides[0].value for side in sides):
             continue
@@ -67,22 +67,22 @@ def _answer(nodes: tuple[Node, ...], pieces: list[Piece], wanted: Wanted) -> Sid
     )
 
 
-def _shifts(pieces: list[Piece], unit: int) -> list[list[int]]:
-    """The ways to bring the sides to the `unit` asked for, as a power of ten for each side.
+def _shifts(tokens: list[Token], unit: int) -> list[list[int]]:
+    """Return the ways to bring the sides to the `unit` asked for, as a power of ten for each.
 
     Beside 12.5%, a side without the sign can be the percentage, 100/8, or the proportion, 1/8.
     """
-    sides: list[list[Piece]] = [[]]
-    for piece in pieces:
-        if piece.kind == "_EQUALS":
+    sides: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind == "_EQUALS":
             sides.append([])
         else:
-            sides[-1].append(piece)
-    marked = [any(_is_mark(piece, unit) for piece in side) for side in sides]
+            sides[-1].append(token)
+    marked = [any(_is_mark(token, unit) for token in side) for side in sides]
     if not any(marked):
         return [[0] * len(sides)]
     if not unit:
-        is_scaled = any(piece.text == "100" for piece in pieces)
+        is_scaled = any(token.text == "100" for token in tokens)
         return [[0 if each else bare for each in marked] for bare in (0, -2)[: 1 + is_scaled]]
     if unit < 0 and marked[-1] and _is_scaled_twice(sides[-1]):
         raise Unreadable("With both % and 100, the scale is unclear. Type the percentage itself.")
@@ -91,22 +91,22 @@ def _shifts(pieces: list[Piece], unit: int) -> list[list[int]]:
     return [[-unit if each else bare for each in marked] for bare in (0, -unit)]
 
 
-def _is_mark(piece: Piece, unit: int) -> bool:
-    return piece.kind == "_PERCENT" if unit <= 0 else any(word in piece.text for word in SCALES)
+def _is_mark(token: Token, unit: int) -> bool:
+    return token.kind == "_PERCENT" if unit <= 0 else any(word in token.text for word in SCALES)
 
 
-def _ends_a_sum(side: list[Piece]) -> bool:
+def _ends_a_sum(side: list[Token]) -> bool:
     """In `13.8 + 11.6 thousand`, the only scale may be meant for both terms."""
-    kinds = [piece.kind for piece in side]
+    kinds = [token.kind for token in side]
     is_alone = kinds[-2:] == ["NUMBER", "SCALE"] and kinds.count("SCALE") == 1
     return is_alone and not {"_PLUS", "_MINUS"}.isdisjoint(kinds[1:])
 
 
-def _is_scaled_twice(side: list[Piece]) -> bool:
-    """As in `100 × 12.5%`, but not in `0.125 × 100%` or `100 × (1/8)%`."""
-    signed = {i - 1 for i, piece in enumerate(side) if piece.kind == "_PERCENT"}
+def _is_scaled_twice(side: list[Token]) -> bool:
+    """`100 × 12.5%` is scaled twice, where `0.125 × 100%` and `100 × (1/8)%` are not."""
+    signed = {i - 1 for i, token in enumerate(side) if token.kind == "_PERCENT"}
     return any(side[i].kind == "NUMBER" for i in signed) and any(
-        piece.text == "100" and i not in signed for i, piece in enumerate(side)
+        token.text == "100" and i not in signed for i, token in enumerate(side)
     )
 
 

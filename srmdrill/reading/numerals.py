@@ -1,4 +1,4 @@
-"""Numerals: digits with their groups, decimal mark and exponent."""
+"""One number is read from digits, with their groups and exponent, or from words."""
 
 import re
 from decimal import Decimal
@@ -6,6 +6,7 @@ from decimal import Decimal
 from srmdrill.base.errors import Unreadable
 from srmdrill.formula.numbers import exact
 from srmdrill.formula.tree import Number
+from srmdrill.reading.vocabulary import NUMBER_WORDS, SCALES
 
 
 def _numeral(marks: str) -> str:
@@ -13,10 +14,10 @@ def _numeral(marks: str) -> str:
 
 
 NUMERAL = _numeral(".,'_")
-"""Whatever looks like one numeral. `read_numeral` judges whether it is sound."""
+"""This matches whatever looks like one numeral. `read_numeral` judges whether it is sound."""
 
 ARGUMENT_NUMERAL = _numeral(".'_")
-"""The same inside C(n,k), where a comma parts the two numbers."""
+"""This does the same inside C(n,k), where a comma parts the two numbers."""
 
 _SHAPES = [
     re.compile(shape)
@@ -51,3 +52,35 @@ def _neighbours(digits: str) -> bool:
     """`255 256` is more likely two guesses than one number."""
     pair = re.fullmatch(r"(\d{3}) (\d{3})", digits)
     return pair is not None and abs(int(pair[1]) - int(pair[2])) == 1
+
+
+def read_spoken(text: str) -> Number:
+    """Read number words, such as `one thousand and twenty-four` or `two point five million`."""
+    whole, _, part = re.sub(f"^(?:a |(?={'|'.join(SCALES)}))", "one ", text).partition(" point ")
+    digits = part.split()
+    shift = SCALES[digits.pop()] if digits and digits[-1] in SCALES else 0
+    try:
+        figures = [str(_whole_number(word.split("-"))) for word in digits]
+        if len(figures) > 1 and any(len(each) > 1 for each in figures):
+            raise ValueError
+        decimals = "".join(figures)
+        value = Decimal(f"{_whole_number(re.findall('[a-z]+', whole))}.{decimals}e{shift}")
+    except ValueError:
+        raise Unreadable(f"'{text}' is not one number. Type it in digits.") from None
+    return Number(exact(value), len(decimals) - shift)
+
+
+def _whole_number(words: list[str]) -> int:
+    """Split `words` at their largest scale, and read each part. Raises `ValueError`."""
+    if scale := next((word for word in reversed(SCALES) if word in words), None):
+        i, size = words.index(scale), 10 ** SCALES[scale]
+        rest = words[i + 1 + (words[i + 1 : i + 2] == ["and"]) :]
+        count, remainder = _whole_number(words[:i]), _whole_number(rest or ["zero"])
+        if 0 < count < size and remainder < size and bool(remainder) == bool(rest):
+            return int(count * size + remainder)
+    match [NUMBER_WORDS.get(word) for word in words]:
+        case [int(value)]:
+            return value
+        case [int(tens), int(units)] if tens >= 20 and 0 < units < 10:
+            return tens + units
+    raise ValueError

@@ -1,4 +1,4 @@
-"""One spelling for each thing that keyboards, phones and pasted LaTeX spell in many ways."""
+"""Whatever keyboards, phones and pasted LaTeX spell in many ways is given one spelling here."""
 
 import re
 import unicodedata
@@ -82,7 +82,7 @@ _EMPHASIS = re.compile(
 
 
 def normalise(text: str) -> str:
-    """Lower case, ASCII digits and signs, single spaces, and no LaTeX commands."""
+    """Return `text` in lower case, with ASCII digits and signs, single spaces and no LaTeX."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"That is over {MAX_CHARACTERS:,} characters. Type just the answer.")
     if not text.isascii():

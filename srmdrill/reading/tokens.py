@@ -1,23 +1,21 @@
-"""Cutting text into numbers, signs and words."""
+"""Text is cut into tokens: numbers, signs and words."""
 
 import re
-from decimal import Decimal
 from functools import cache
 
 from msgspec import Struct
-from text_to_num import text2num
 
 from srmdrill.base.errors import Unreadable
 from srmdrill.formula.limits import MAX_BRACKETS
 from srmdrill.formula.numbers import exact
 from srmdrill.formula.tree import Node, Number, op
 from srmdrill.reading import vocabulary as known
-from srmdrill.reading.numerals import ARGUMENT_NUMERAL, NUMERAL, read_numeral
+from srmdrill.reading.numerals import ARGUMENT_NUMERAL, NUMERAL, read_numeral, read_spoken
 
 
-class Piece(Struct):
+class Token(Struct):
     kind: str
-    """A terminal of the grammar, or WORD or MARK for a word or punctuation that is not maths."""
+    """It is a terminal of the grammar, or WORD or MARK for what is not maths."""
     text: str
     start: int
     value: Node | str | int | None = None
@@ -75,97 +73,83 @@ _BRACKET_NEXT = re.compile(r" ?[({\[]")
 
 
 class _Bracket(Struct):
-    piece: Piece
+    token: Token
     pairs: bool
     """It opens the arguments of a function that takes two, and no comma has been implied yet."""
 
 
-def scan(text: str) -> list[Piece]:
-    """Cut normalised text into pieces, and check that its brackets match."""
-    pieces: list[Piece] = []
+def scan(text: str) -> list[Token]:
+    """Cut normalised text into tokens, and check that its brackets match."""
+    tokens: list[Token] = []
     opened: list[_Bracket] = []
     position, in_call = 0, False
     while found := _scanner(in_call).match(text, position):
         group = found.lastgroup or ""
         part, start, position = found[group], found.start(group), found.end()
-        last = pieces[-1] if pieces else None
+        last = tokens[-1] if tokens else None
         if group == "numeral":
-            pieces.append(Piece("NUMBER", part, start, read_numeral(part)))
+            tokens.append(Token("NUMBER", part, start, read_numeral(part)))
         elif group == "ordinal":
             exponent = read_numeral(found["nth"])
-            pieces += Piece("_POWER", part, start), Piece("NUMBER", part, start, exponent)
+            tokens += Token("_POWER", part, start), Token("NUMBER", part, start, exponent)
         elif group == "raised":
             is_power = last is not None and last.kind == "CONSTANT"
-            pieces.append(Piece("_POWER" if is_power else "MARK", part, start))
+            tokens.append(Token("_POWER" if is_power else "MARK", part, start))
         elif group == "logarithm":
-            pieces.append(Piece("FUNCTION", part, start, _LOGARITHMS[found["base"]]))
+            tokens.append(Token("FUNCTION", part, start, _LOGARITHMS[found["base"]]))
         elif group == "constant":
-            pieces.append(Piece("CONSTANT", part, start, CONSTANTS[part[0]]))
+            tokens.append(Token("CONSTANT", part, start, CONSTANTS[part[0]]))
         elif group == "spoken":
-            pieces.append(_spoken(part, start, last))
+            tokens.append(_spoken(part, start, last))
         elif group in ("word", "phrase"):
-            pieces.append(_word(part.replace("-", " "), start, last, text, position))
+            tokens.append(_word(part.replace("-", " "), start, last, text, position))
         elif group != "sign":
-            pieces.append(Piece("DOTS" if group == "DOTS" else "MARK", part, start))
+            tokens.append(Token("DOTS" if group == "DOTS" else "MARK", part, start))
         elif (
             part == "}" and opened and opened[-1].pairs and (second := _BRACE.match(text, position))
         ):
-            pieces.append(Piece("_COMMA", part, start))  # LaTeX's frac{a}{b} is frac(a, b).
+            tokens.append(Token("_COMMA", part, start))  # LaTeX's frac{a}{b} is frac(a, b).
             opened[-1].pairs, position = False, second.end()
         else:
             kind = "_COMMA" if in_call and part in ",;" else _SIGNS.get(part, "WORD")
             if part == "|":
                 closes = (
-                    last and last.kind in ENDS_VALUE and opened and opened[-1].piece.text == "|"
+                    last and last.kind in ENDS_VALUE and opened and opened[-1].token.text == "|"
                 )
                 kind = "_CLOSE" if closes else "_OPEN"
-                pieces += [] if closes else [Piece("FUNCTION", part, start, "abs")]
-            pieces.append(Piece(kind, part, start))
-            _track_brackets(opened, pieces[-1], last, text)
-            in_call = bool(opened) and opened[-1].pairs and opened[-1].piece.text != "{"
+                tokens += [] if closes else [Token("FUNCTION", part, start, "abs")]
+            tokens.append(Token(kind, part, start))
+            _track_brackets(opened, tokens[-1], last, text)
+            in_call = bool(opened) and opened[-1].pairs and opened[-1].token.text != "{"
     if opened:
-        raise Unreadable(f"The bracket at '{text[opened[-1].piece.start :][:20]}' is never closed.")
-    return pieces
+        raise Unreadable(f"The bracket at '{text[opened[-1].token.start :][:20]}' is never closed.")
+    return tokens
 
 
-def _track_brackets(opened: list[_Bracket], piece: Piece, last: Piece | None, text: str) -> None:
-    if piece.kind == "_OPEN":
-        opened.append(_Bracket(piece, last is not None and last.value in ("binomial", "^", "/")))
+def _track_brackets(opened: list[_Bracket], token: Token, last: Token | None, text: str) -> None:
+    if token.kind == "_OPEN":
+        opened.append(_Bracket(token, last is not None and last.value in ("binomial", "^", "/")))
         if len(opened) > MAX_BRACKETS:
             raise Unreadable(f"Brackets nest over {MAX_BRACKETS} deep. Use fewer.")
-    elif piece.kind == "_CLOSE" and (not opened or opened.pop().piece.text != _CLOSES[piece.text]):
-        raise Unreadable(f"The last bracket in '{text[: piece.start + 1][-20:]}' was never opened.")
+    elif token.kind == "_CLOSE" and (not opened or opened.pop().token.text != _CLOSES[token.text]):
+        raise Unreadable(f"The last bracket in '{text[: token.start + 1][-20:]}' was never opened.")
 
 
-def _word(word: str, start: int, last: Piece | None, text: str, end: int) -> Piece:
+def _word(word: str, start: int, last: Token | None, text: str, end: int) -> Token:
     after_number = last is not None and last.kind in ("NUMBER", "_CLOSE")
     if word in ("c", "ncr", "choose") and after_number:
-        return Piece("_CHOOSE", word, start)
+        return Token("_CHOOSE", word, start)
     function = known.FUNCTIONS.get(word)
     if function and (function in ("sqrt", "ln") or _BRACKET_NEXT.match(text, end)):
-        return Piece("FUNCTION", word, start, function)
+        return Token("FUNCTION", word, start, function)
     if word in known.POWERS:
-        return Piece("EXPONENT", word, start, known.POWERS[word])
+        return Token("EXPONENT", word, start, known.POWERS[word])
     if word in known.OPERATORS and (word != "x" or last is not None):
-        return Piece(_SIGNS[known.OPERATORS[word]], word, start)
-    return Piece("WORD", word, start)
+        return Token(_SIGNS[known.OPERATORS[word]], word, start)
+    return Token("WORD", word, start)
 
 
-def _spoken(words: str, start: int, last: Piece | None) -> Piece:
+def _spoken(words: str, start: int, last: Token | None) -> Token:
     if words in known.SCALES and last is not None and last.kind in ("NUMBER", "_CLOSE"):
-        return Piece("SCALE", words, start, known.SCALES[words])
-    whole, _, part = re.sub("^a ", "one ", words).replace(",", "").partition(" point ")
-    *digits, scale = part.split() or [""]
-    if scale not in known.SCALES:
-        digits, scale = part.split(), ""
-    try:
-        figures = [str(text2num(word, "en")) for word in digits]
-        if len(figures) > 1 and any(len(each) > 1 for each in figures):
-            raise ValueError
-        if re.search("(?<!dred)(?<!sand)(?<!lion) and|^zero ", whole):
-            raise ValueError
-        shift, decimals = known.SCALES.get(scale, 0), "".join(figures)
-        value = Decimal(f"{text2num(whole, 'en')}.{decimals}e{shift}")
-    except ValueError:
-        raise Unreadable(f"'{words}' is not one number. Type it in digits.") from None
-    return Piece("NUMBER", words, start, Number(exact(value), len(decimals) - shift))
+        return Token("SCALE", words, start, known.SCALES[words])
+    return Token("NUMBER", words, start, read_spoken(words))

@@ -1,4 +1,4 @@
-"""What a question tells the reader about its answer: its unit, and the words of its prompt."""
+"""A question tells the reader its unit, and the words of its prompt."""
 
 import re
 from collections.abc import Iterable
@@ -18,14 +18,15 @@ _RATE = re.compile(r"\bper 1[0, ]*0\b")
 _NO_NOUNS = known.SCALING.union(known.DOUBTING, known.FALLS, known.REFUSALS, known.FRACTIONS)
 
 
-class Wanted(Struct, frozen=True):
-    """The kind of number that a question asks for."""
-
+class Expected(Struct, frozen=True):
     unit: frozenset[str] | None
-    """The words of its unit. It is None where there is no question, and any unit will do."""
+    """These are the words of the unit. With no question it is None, and any unit will do."""
     shift: int = 0
-    """The power of ten that the unit stands for: -2 for percent, and 3 for thousands."""
+    """The unit stands for this power of ten: -2 for percent, and 3 for thousands."""
     signed: bool = False
+    """The answer, or a likely slip, is negative."""
+    negative: bool = False
+    """The answer itself is negative."""
     rounds: bool = False
     prompt: str = ""
 
@@ -89,10 +90,10 @@ def _measures(kind: str, words: Iterable[str]) -> set[str]:
 
 
 @lru_cache(maxsize=256)  # It saves a tenth of the time to mark a class.
-def wanting(unit: str | None) -> Wanted:
+def expected_in(unit: str | None) -> Expected:
     """Return what a question asks for, as far as its `unit` says."""
     if unit is None:
-        return Wanted(None)
+        return Expected(None)
     unit = re.sub(r"%|\bper cent\b|\bpct\b", " percent ", unit.casefold())
     unit = re.sub(f"[{known.CURRENCY_SIGNS}]", " dollars ", unit)
     words = _words(unit)
@@ -100,7 +101,7 @@ def wanting(unit: str | None) -> Wanted:
     shift = next((known.SCALES[word] for word in counted if word in known.SCALES), 0)
     if {"percent", "percentage"}.intersection(counted):
         shift, words = -2, [*words, "percentage", "points"]
-    return Wanted(frozenset().union(*map(_singulars, words)), shift)
+    return Expected(frozenset().union(*map(_singulars, words)), shift)
 
 
 def stated_scale(prompt: str) -> str:

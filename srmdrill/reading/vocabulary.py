@@ -1,22 +1,22 @@
-"""The words that the reader knows. Outside a label, any other makes an answer unreadable."""
+"""The reader knows these words. Outside a label, only a noun of the prompt may join them."""
 
 import re
 from itertools import groupby
 
-from srmdrill.reading.terms import TERMS
-
 
 def words(text: str) -> frozenset[str]:
+    """Split a list of words, in which `_` joins the words of a phrase."""
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
-NUMBER_WORDS = words("""
+_NUMBER_WORDS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-""")
+"""
+NUMBER_WORDS = dict(zip(_NUMBER_WORDS.split(), [*range(20), *range(20, 100, 10)], strict=True))
 
 SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-"""Words that multiply by a power of ten."""
+"""These words multiply by a power of ten."""
 
 OPERATORS = {
     phrase: sign
@@ -46,19 +46,44 @@ FUNCTIONS = {
     **{name: name for name in words("floor exp abs")},
     "frac": "/",
 }
-"""Names that are functions when a bracket follows. Roots and logarithms need none."""
+"""These names are functions when a bracket follows. Roots and logarithms need none."""
 
 EQUATING = words("""
     is equals equal gives giving makes making yields so thus hence therefore i.e ie comes works
     that's thats it's for_a_total_of totals totaling totalling about approx approximately roughly
     rounds because since
 """)
-"""Words that can stand for `=` between two sides of shown work."""
+"""These words can stand for `=` between two sides of shown work."""
 
-WRAPPING = (
-    EQUATING
-    | words(TERMS)
-    | words("""
+TERMS = words("""
+    standard std error errors se s.e sd s.d deviation deviations variance variances covariance
+    correlation autocorrelation autocovariance slope residual residuals leverage distance distances
+    cook's dissimilarity dissimilarities height statistic stat statistics t_stat t_statistic t_ratio
+    t_value f_stat f_statistic f_ratio f_value z_score z_value p_value chi_square chi_squared
+    r_square mse rmse mae mape mpe sse ssr sst tss press vif loocv oob pve pca df d.f dof d.o.f
+    degree_of_freedom sum_of_squares squared_error mean_square squared_distance squared_units
+    square_units bias noise deviance pearson dispersion likelihood log_likelihood loglik log_odds
+    odds probability probabilities prob chance proportion share rate frequency severity average avg
+    expected expectation predicted predict predicts prediction predictions forecast forecasts
+    smoothed weight weighted standardized standardised studentized partial sample stationary
+    long_run unconditional conditional cumulative explained explains variation within_cluster
+    out_of_bag point_estimate margin_of_error interval confidence upper_limit lower_limit
+    upper_bound lower_bound upper_end upper_endpoint upper limit ci critical level significance
+    significant reject rejects rejected hypothesis h0 tabled gini index entropy impurity nats bits
+    misclassification misclassified accuracy importance penalty objective ridge lasso loading
+    loadings principal component components pcs cluster clusters centroid linkage fusion fusions
+    merges leaf node terminal split cut cuts cutpoints tree stumps branches regions groups classes
+    categories levels dummies dummy lag lags periods ahead neighbors neighbours members items
+    rows records values points data votes outliers event events claim claims accident accidents
+    deaths policy policies policyholder policyholders insureds people person customers driver
+    drivers vehicle vehicles cars exposure exposures premium sales price visits degrees
+    increase increases increased rise rises change growth factor multiplier effect
+    first prune pruned are_multiplied_by is_multiplied_by
+    per each annually per_annum on_average pound pounds
+""")
+"""These are the subject's own words, which say what a number is or counts."""
+
+_EVERYDAY = words("""
     a an the my our your this that these those there there's here here's it its they they're i we
     you i'd i'll i'm i've we'd we'll you'd you'll im id me let's one_would
     am are was were be been being will would should must could might may can do does did
@@ -110,8 +135,9 @@ WRAPPING = (
     good fine great ugh hey dear professor regards personally basically really indeed
     decimal decimals place places dp d.p
 """)
-)
-"""Words that leave the number as it is."""
+
+WRAPPING = EQUATING | TERMS | _EVERYDAY
+"""These words leave the number as it is."""
 
 CURRENCY_SIGNS = "$£€¥₹"
 
@@ -127,7 +153,7 @@ MEASURES = {
     for word in spellings.split("/")
     for spelling in (word, f"{word}s")
 }
-"""Units, with what each measures and its name. Another of the same kind would need converting."""
+"""Each unit has a kind and a name. Another of the same kind would need converting."""
 
 AFTERWORDS = words("""
     times_as_many times_as_much times_more times_larger times_greater times_bigger times_faster
@@ -137,13 +163,13 @@ AFTERWORDS = words("""
     not_significant insignificant do_not_reject don't_reject cannot_reject fail_to_reject
     not_rejected not_an_outlier not_stationary
 """)
-"""Words that leave the number as it is only when they follow it."""
+"""These words leave the number as it is only when they follow it."""
 
 LESSENING = words("fewer fewer_than less less_than")
-"""Afterwords that turn the sign where an answer can be negative."""
+"""These words turn the sign where an answer can be negative."""
 
 FALLS = words("decrease decreases decreased drop drops fall falls decline reduction lower down")
-"""Words that may or may not stand for a minus sign."""
+"""These words may or may not stand for a minus sign."""
 
 FUNCTION_WORDS = words("log log2 log10 logit") | FUNCTIONS.keys() - {"power"}
 
@@ -152,7 +178,7 @@ SCALING = words("""
     triple thrice third_of times plus minus negative neg negated opposite divided multiplied square
     squared cube cubed root inverse reciprocal complement absolute magnitude logarithm 000 000s
 """).union(SCALES, " ".join(FUNCTION_WORDS).split()) - words("c binomial choose of natural")
-"""Words that make a number some function of the answer."""
+"""These words make a number some function of the answer."""
 
 FRACTIONS = words("""
     halves third fourth fifth sixth seventh eighth ninth tenth twelfth hundredth thousandth
@@ -162,7 +188,7 @@ DOUBTING = words("""
     not no never cannot dont isnt doesnt cant wont neither nor except but wrong incorrect doubt
     unless or either than mistake instead
 """)
-"""Words that deny a number, or offer another."""
+"""These words deny a number, or offer another."""
 
 SUBTRAHENDS = words(
     "the a an its our null empty intercept full starting start initial base baseline"
@@ -194,4 +220,4 @@ PHRASE = "|".join(
     "{}(?:{})".format(first, "|".join(re.escape(x[1:]).replace(r"\ ", "[ -]") for x in phrases))
     for first, phrases in groupby(_PHRASES, key=lambda phrase: phrase[0])
 )
-"""Matches the entries that are more than one word, the longest first."""
+"""This matches the entries that are more than one word, the longest first."""

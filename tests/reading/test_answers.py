@@ -278,3 +278,21 @@ def test_listed_names_win_over_the_readers_own_words():
     for text, names in (("a model with B", "ABC"), ("all stepwise", ["forward"]), ("A != B", "AB")):
         with pytest.raises(Unreadable):
             read_names(text, names)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("zero", 0),
+        ("ninety-nine", 99),
+        ("a hundred and five", 105),
+        ("twelve hundred", 1200),
+        ("one million, forty-eight thousand, five hundred and seventy six", 1_048_576),
+        ("two point zero five million", 2_050_000),
+        ("three point twenty-five", Fraction(13, 4)),
+        *((text, None) for text in ("twenty thirty", "five six", "ten one", "one hundred zero")),
+        *((text, None) for text in ("one thousand twelve hundred", "two thousand three thousand")),
+    ],
+)
+def test_number_words(text, value):
+    assert reading(text) == value

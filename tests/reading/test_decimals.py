@@ -1,4 +1,5 @@
 import math
+from decimal import Decimal
 
 import pytest
 from conftest import BANK, cases
@@ -6,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srmdrill import Unreadable
+from srmdrill.grading.diagnosis import grade
+from srmdrill.grading.record import Record
 from srmdrill.reading import read_number
 
 
@@ -69,3 +72,19 @@ def test_rounded_middles_agree_and_a_slip_does_not(a, b, digits):
     work = f"t = √{a}/ln({b}) = {root:#.{digits}g}/{log:#.{digits}g}"
     assert reading(f"{work} = {value:.4f}") == float(f"{value:.4f}")
     assert reading(f"{work} = {value * 1.03:.4f}") is None
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "value"),
+    [
+        ("-4.170", "20-24.170", "-4.17"),
+        ("-4.170", "it is 20-24.170 dollars", "-4.17"),
+        ("-4.170", "20.5-24.5", "-4"),
+        ("4.170", "20-24.170", "-4.17"),
+        ("4.170", "4.1-4.2", None),
+    ],
+)
+def test_a_difference_is_read_where_a_range_makes_no_sense(key, text, value):
+    traps = {"reversed": str(-Decimal(key))}
+    record = Record("a/b", {}, "", key, traps, "", "number", places=3, unit="thousands")
+    assert grade(record, text).value == value
