@@ -95,7 +95,7 @@ def _check_word(tokens: list[Token], i: int, follows: bool, expected: Expected) 
         raise Unreadable(f"'{word}' leaves the sign in doubt. Type the number with its sign.")
     if word in known.MEASURES:
         raise Unreadable(f"'{word}' is not the unit asked for. Give the answer in that unit.")
-    if expected.names_a_thing(word):
+    if any(token.kind in _NUMBERS for token in tokens[:i]) and expected.names_a_thing(word):
         return
     reason = known.REFUSALS.get(word, "is not understood here. Type the value that you mean.")
     raise Unreadable(f"{word!r} {reason}")

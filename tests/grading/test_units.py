@@ -87,7 +87,7 @@ def test_only_the_prompts_nouns_are_passed_over():
     key = record("A treaty doubles in 3 days or 9 hours. A third of the rating territories...", "5")
     for text in ("5 treaties", "5 rating territories", "5 territory"):
         assert grade(key, text).verdict == "correct"
-    for text in ("5 agencies", "5 doubles", "5 thirds", "5 hours", "5 per 1,000"):
+    for text in ("5 agencies", "5 doubles", "5 thirds", "5 hours", "rating of 5", "5 per 1,000"):
         assert grade(key, text).verdict == "unreadable"
 
 
