@@ -8,7 +8,10 @@ PAGE = Path(__file__).parent.parent / "docs" / "catalogue.md"
 INTRO = """# Families and traps
 
 This page is generated from the bank. `srmdrill learn NAME` explains any question or trap, and
-`srmdrill solve` says which values a parameter can have when it is given one that it cannot."""
+`srmdrill solve` says which values a parameter can have when it is given one that it cannot.
+It also refuses values that no data could give together, such as a VIF below 1, and allows for
+published rounding. It does not test whether leverages add to a whole number, whether a correlogram
+is one that a series could have, or whether a matrix of over 12 rows is singular."""
 
 
 def row(bank, id):

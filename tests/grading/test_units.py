@@ -2,11 +2,12 @@ import re
 from decimal import Decimal
 
 import pytest
-from conftest import BANK, CALCULATIONS
+from conftest import BANK, CALCULATIONS, ROOT
 from msgspec.structs import replace
 
 from srmdrill.grading.diagnosis import grade
 from srmdrill.grading.record import Record
+from srmdrill.paper.keyfile import read_key
 
 INTERVAL = BANK["simple/mean-interval"].at(b0=4, b1=1.5, s=3, n=10, xbar=12, sx=4, x0=18, level=95)
 
@@ -74,6 +75,14 @@ def test_an_amount_in_full_is_right_only_where_the_answer_is_known_to_be_one():
     assert (ratio.verdict, ratio.near, ratio.costs_no_try) == ("wrong", "scale", True)
     count = record("Costs are in thousands. How many fits?", "1500")
     assert grade(count, "1.5 thousand").verdict == "correct"
+
+
+def test_a_key_from_an_earlier_release_takes_the_units_of_its_prompts():
+    key = read_key(ROOT / "tests/data/format-2/key-with-units.json")
+    amount, count = key.sheets[0].questions
+    assert grade(amount, "17.85 thousand").verdict == grade(amount, "$17,850").verdict == "correct"
+    assert grade(count, "253 rating territories").verdict == "correct"
+    assert grade(count, "253 thousand").verdict == "wrong"
 
 
 def test_a_small_wrong_answer_does_not_pass_for_zero_in_thousands():
