@@ -14,7 +14,7 @@ _NO_ID = re.compile(
     r"|forgot(?:ten)?|guest|auditor|keine?|aucune?|neant|ningun[oa]?|(?:none|no ?e?mail) .*"
 )
 _NOT_A_STUDENT = re.compile(
-    r"points(?: possible)?|date|student test|test student|.* previewuser|(?:answer )?key(?: \w)?"
+    r"points(?: possible)?|date|student test|test student|.* previewuser|key|answer key(?: \w)?"
     r"|(?:grand )?totals?(?: students)?(?: \d+)?(?: students)?|count(?: \d+)?|\d+ students"
     r"|(?:class |overall |group )?(?:average|mean|median|scoring)|moyenne(?: \w+)?|summe"
     r"|(?:gesamt|gruppen)?durchschnitt|promedio(?: \w+)?|puntos posibles|points possibles"

@@ -145,6 +145,7 @@ def who(content, **named):
         ("name,id / Ann Lee,1 / Bo,2 / Ann Lee,1", "Ann Lee:1 / Bo:2"),
         ("FIRST,LAST,ID / SID,RAO,A001", "SID RAO:A001"),
         ("Name,Major,Status / Ann Lee,Math, Enrolled ", "Ann Lee"),
+        ("Lee, Ann / Key, J / Answer Key", "Lee, Ann / Key, J"),
         ("Ann / Sid / Bo", "Ann / Sid / Bo"),
         ("First name,Last name,ID / Sid,Rao,A001 / Na,Li,A002", "Sid Rao:A001 / Na Li:A002"),
         ("Name,Type,Seat / Ann Lee,Student,A1 / Bo Ng,Student,A2", "Ann Lee / Bo Ng"),
