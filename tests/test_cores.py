@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from conftest import family
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
@@ -79,7 +80,8 @@ def test_workers_end_when_the_parent_is_killed(start):
 @pytest.mark.parametrize(
     "command",
     [
-        "export canvas forward/to-size cluster/dendrogram --variants 3 --seed 1 -o {}/pool.zip",
+        "worksheet forward/to-size cluster --versions 9 --seed 1 -o {}",
+        "worksheet knn --exam -n 9 --versions 5 --format md --seed 1 -o {}",
         "export moodle forward/to-size cluster/dendrogram --variants 3 --seed 1 -o {}/pool.xml",
     ],
 )
@@ -94,3 +96,15 @@ main({command.format(folder).split()})
         printed(start, code)
         written.append({path.name: path.read_bytes() for path in Path(folder).iterdir()})
     assert written[0] and written[0] == written[1] == written[2]
+
+
+def test_a_check_finds_the_same_faults_by_either_start_method():
+    for name in "ab":
+        family('parameters.n = { from = 1, to = 9 }\nsteps.answer = "n"', "{{ m }}", id=f"t/{name}")
+    code = """
+import srmdrill
+cores.WORTHWHILE_SECONDS.update(fork=0, spawn=0)
+print(*srmdrill.check_bank(srmdrill.load_bank("bank")), sep="\\n")
+"""
+    (faults,) = {printed(start, code) for start in STARTS}
+    assert "t/a.toml: prompt" in faults and "t/b.toml: prompt" in faults

@@ -16,11 +16,11 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 WORTHWHILE_SECONDS = {"fork": 0.3, "spawn": 3.0}
-"""The least work that repays each way to start a process. A spawned one has to import sympy."""
+"""Less work than this does not repay starting a process. A spawned one has to import sympy."""
 
 _script_lock = threading.Lock()
 _work: Callable[[Any], Any]
-"""The function that a worker process applies to each job."""
+"""A worker process applies this to each job."""
 
 
 def parallel_map(
@@ -48,13 +48,6 @@ def parallel_map(
         yield from results
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def spread(
-    work: Callable[[Job], Result], jobs: Sequence[Job], most: int = 4, *, long: bool = True
-) -> Iterator[Result]:
-    """Like `parallel_map`, for work that does not pickle and so can only be forked."""
-    return parallel_map(work, jobs, seconds=1 if long else 0, most=most)
 
 
 def _start_method() -> str:

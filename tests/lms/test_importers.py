@@ -34,7 +34,7 @@ def canvas_html(*args):
 
 
 def test_only_markup_that_both_sanitisers_keep_is_written():
-    kept = "div p b i span h3 pre ul li img table caption thead tbody tr th td wbr"
+    kept = "div p b i span h3 pre ul li img table thead tbody tr th td wbr"
     texts = [x for each in moodle(*KINDS) for x in each.xpath(".//*[@format='html']/text/text()")]
     for page in (*fragments(texts), *canvas_html(*KINDS)):
         assert {each.tag for each in page.iter()} <= {*kept.split()}
