@@ -10,7 +10,7 @@ _SLACK = 1e-9
 
 
 def ticks(values: Sequence[float], most: int, *, counts: bool = False) -> list[float]:
-    """Round numbers that span `values`, in at most `most` equal steps.
+    """Return round numbers that span `values`, in at most `most` equal steps.
 
     With `counts`, values that are all whole get whole ticks.
     """
@@ -29,15 +29,15 @@ def ticks(values: Sequence[float], most: int, *, counts: bool = False) -> list[f
 
 
 def extent(plot: Plot) -> tuple[list[float], list[float]]:
-    """All that each axis must reach."""
+    """Return all the values that each axis must reach."""
     kinds = {each.kind for each in plot.series}
     xs = [x for each in plot.series for x in each.xs] + [each.at for each in plot.uprights]
     ys = [y for each in plot.series for y in each.ys] + [each.at for each in plot.levels]
-    return xs + [0] * ("arrows" in kinds), ys + [0] * bool(kinds & {"arrows", "stems"})
+    return [*xs, 0] if "arrows" in kinds else xs, [*ys, 0] if kinds & {"arrows", "stems"} else ys
 
 
 def plot_ticks(plot: Plot, columns: int) -> tuple[list[float], list[float]]:
-    """The ticks of both axes, where the horizontal one is as long as `columns` characters."""
+    """Return the ticks of both axes. The horizontal one is as long as `columns` characters."""
     xs, ys = extent(plot)
     for most in range(14, 1, -1):
         across = ticks(xs, most, counts=True)
@@ -47,9 +47,9 @@ def plot_ticks(plot: Plot, columns: int) -> tuple[list[float], list[float]]:
 
 
 def numerals(values: Sequence[float]) -> list[str]:
-    """To the same places: exactly if that is short, and else so that they can be told apart."""
+    """Write values to the same places: exactly if that is short, or else enough to tell apart."""
     places = next(_enough_places(values))
-    grouped = "," * (max(map(abs, values)) >= 10_000)
+    grouped = "," if max(map(abs, values)) >= 10_000 else ""
     return [f"{value:z{grouped}.{places}f}" for value in values]
 
 
@@ -65,8 +65,8 @@ def _enough_places(values: Sequence[float]) -> Iterator[int]:
 
 
 def numeral(value: float) -> str:
-    """A cut or a prediction, on which an answer may turn: exact if it has up to twelve digits."""
+    """Write a cut or a prediction exactly, up to twelve digits, since an answer may turn on it."""
     exact = Decimal(f"{value:z.15g}")
     if len(exact.normalize().as_tuple().digits) > 12:
         exact = Decimal(f"{value:.4f}" if abs(value) >= 0.1 else f"{value:.4g}")
-    return f"{exact:{',' * (abs(value) >= 10_000)}f}"
+    return f"{exact:,f}" if abs(value) >= 10_000 else f"{exact:f}"

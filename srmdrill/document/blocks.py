@@ -23,7 +23,7 @@ class Paragraph(Struct, frozen=True, tag=True):
 
     @property
     def is_display(self) -> bool:
-        """A formula on a line of its own."""
+        """Say whether this is a formula on a line of its own."""
         return len(self.spans) == 1 and isinstance(self.spans[0], Maths)
 
 
@@ -39,7 +39,7 @@ class Items(Struct, frozen=True, tag=True):
 
 
 class Listing(Struct, frozen=True, tag=True):
-    """Monospaced and never wrapped, as a program's output is."""
+    """Text that is monospaced and never wrapped, as a program's output is."""
 
     text: str
 
@@ -50,14 +50,14 @@ class Table(Struct, frozen=True, tag=True):
 
     @property
     def numeric(self) -> list[bool]:
-        """Which columns hold only numbers, and so align to the right."""
+        """Say which columns hold only numbers, and so align to the right."""
         return [
             all(_is_number(span) for cell in column[1:] for span in cell)
             for column in zip(self.header, *self.rows, strict=True)
         ]
 
     def folded(self) -> "Table":
-        """A long table of two columns, set as two halves side by side."""
+        """Set a long table of two columns as two halves side by side."""
         if len(self.header) != 2 or len(self.rows) < 8:
             return self
         half = (len(self.rows) + 1) // 2
@@ -79,7 +79,7 @@ class Tally(Struct, frozen=True):
     marks: str
     note: str = ""
     traps: tuple[str, ...] = ()
-    """The traps that consist in getting this row wrong."""
+    """Each of these traps gets this row wrong."""
 
     @property
     def pointed(self) -> str:

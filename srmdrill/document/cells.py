@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from srmdrill.document.columns import columns
+from srmdrill.document.columns import columns, wrapped
 
 Cell = tuple[int, int]
 """A row and a column."""
@@ -19,7 +19,7 @@ class Cells:
         self._ways: dict[Cell, int] = {}
 
     def rule(self, *corners: Cell) -> None:
-        """Box-drawn lines from corner to corner, which join any that they meet."""
+        """Draw lines from corner to corner, which join any that they meet."""
         for (top, left), (bottom, right) in map(sorted, pairwise(corners)):
             for row in range(top, bottom):
                 self._leave((row, left), _DOWN)
@@ -40,7 +40,7 @@ class Cells:
             self.marks[row, start + i] = "" if i else text
 
     def axis(self, row: int, ticks: Iterable[tuple[int, str]]) -> None:
-        """Ticks on a ruled row, and labels below them. One that has no room goes a row lower."""
+        """Put ticks on a ruled row, and labels below. A label with no room goes a row lower."""
         for column, label in ticks:
             self.marks[row, column] = _BOX[self._ways[row, column] | _DOWN]
             start, below = column - (len(label) - 1) // 2, row + 1
@@ -55,3 +55,10 @@ class Cells:
             "".join([self.marks.get((row, column), " ") for column in span]).rstrip()
             for row in range(min(rows), max(rows) + 1)
         ]
+
+
+def titled(lines: list[str], x: str, y: str, width: int) -> list[str]:
+    """Put the names of the axes above and below a figure."""
+    indent = " " * max(0, (max(map(columns, lines)) + 4 - columns(x)) // 2)
+    above = wrapped(y, width) if y else []
+    return above + lines + (wrapped(x, width, indent) if x else [])

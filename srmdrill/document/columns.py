@@ -4,12 +4,15 @@ import re
 import textwrap
 from collections.abc import Callable
 
-_NARROW = re.compile("[ -~\xa0-\u03ff\u2010-\u2027\u2070-\u209f\u2190-\u22ff\u2500-\u25fc]*")
+_NARROW = re.compile(
+    "[ -~\xa0-\u03ff\u1d00-\u1dbf\u2010-\u2027\u2030-\u205e\u2070-\u209f\u2100-\u22ff"
+    "\u2500-\u25fc\u2c60-\u2c7f]*"
+)
 """This is nearly all that is printed. Measuring it here saves importing wcwidth, which is slow."""
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 GLUE = "\N{NO-BREAK SPACE}"
-"""Prints as a space, but `wrapped` breaks no line there."""
+"""This prints as a space, but `wrapped` breaks no line there."""
 
 
 def columns(text: str) -> int:

@@ -90,7 +90,7 @@ class Partition(Struct, frozen=True, cache_hash=True, tag=True):
 
     @property
     def cuts(self) -> tuple[list[float], list[float]]:
-        """Every edge along each axis, in order."""
+        """List every edge along each axis, in order."""
         xs = {x for each in self.regions for x in (each.x0, each.x1)}
         ys = {y for each in self.regions for y in (each.y0, each.y1)}
         return sorted(xs), sorted(ys)
@@ -106,13 +106,13 @@ class Dendrogram(Struct, frozen=True, cache_hash=True, tag=True):
 
     @property
     def leaves(self) -> list[str]:
-        """The leaves' labels, from left to right."""
+        """List the leaves' labels, from left to right."""
         sides = self.left, self.right
         return [x for side in sides for x in ([side] if isinstance(side, str) else side.leaves)]
 
     @property
     def fusions(self) -> list["Dendrogram"]:
-        """The fusion that first joins each leaf to the next one, from left to right."""
+        """List the fusion that first joins each leaf to the next one, from left to right."""
         left, right = ([] if isinstance(x, str) else x.fusions for x in (self.left, self.right))
         return [*left, self, *right]
 

@@ -1,4 +1,4 @@
-"""PDF through Typst."""
+"""Typesetting PDFs with Typst, and joining them with pdfium."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -84,7 +84,7 @@ def figure_lines(figure: Figure, width: int = _FIGURE_WIDTH) -> list[str]:
 
 
 def wrapped_line(line: Line, width: int, label: str = "", bold: str = "{}") -> list[str]:
-    """`line` after a label, which the lines below leave room for."""
+    """Wrap `line` after a label, which the lines below leave room for."""
     if columns(whole := label + plain_line(line, bold)) <= width:
         return [whole]
     room = width - columns(label)
@@ -95,7 +95,7 @@ def wrapped_line(line: Line, width: int, label: str = "", bold: str = "{}") -> l
 
 
 def _glued(formula: Maths, room: int) -> list[str]:
-    """The formula's pieces, none of which will break unless it is too wide for a line."""
+    """Cut a formula into pieces, none of which will break unless it is too wide for a line."""
     cut = pieces(formula.tree, PLAIN)
     if columns(whole := "".join(cut)) <= min(_SHORT, room):
         cut = [whole]
@@ -108,7 +108,7 @@ def _glued(formula: Maths, room: int) -> list[str]:
 
 
 def _matrix(formula: Maths) -> list[str]:
-    """A formula that ends in a matrix, with a line for each row. Any other gives no lines."""
+    """Give a line to each row of a formula that ends in a matrix. Any other gives no lines."""
     rows = parts(last := parts(formula.tree, "compare")[-1], "list")
     cells = [[*map(show, parts(row, "list"))] for row in rows if is_op(row, "list")]
     if len(cells) < max(len(rows), 2) or len({*map(len, cells)}) > 1:
@@ -141,13 +141,13 @@ def _display(formula: Maths, width: int) -> list[str]:
 
 
 def table_lines(table: Table, width: int, indent: str = "  ") -> list[str]:
-    """Columns in line. Where they are too wide, the widest is wrapped."""
+    """Line the columns up. Where they are too wide, the widest is wrapped."""
     if width < UNLIMITED and sum(_widths(folded := table.folded())) + 12 <= width:
         table = folded
     widths, numeric = _widths(table), table.numeric
     while len(indent) + sum(widths) + 2 * (len(widths) - 1) > width and max(widths) > 4:
         widths[widths.index(max(widths))] -= 1
-    rule = [("-" * n * any(title),) for title, n in zip(table.header, widths, strict=True)]
+    rule = [("-" * n if any(title) else "",) for title, n in zip(table.header, widths, strict=True)]
     return [
         (indent + line).rstrip()
         for row in (table.header, rule, *table.rows)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from srmdrill.document.axes import numeral, numerals
-from srmdrill.document.cells import Cell, Cells
+from srmdrill.document.cells import Cell, Cells, titled
 from srmdrill.document.columns import columns, wrapped
 from srmdrill.document.figures import Branch, Dendrogram, Partition, Tree
 
 
 def tree_lines(tree: Tree, width: int) -> list[str]:
-    """An outline, with each left branch above its right one."""
+    """Draw an outline, with each left branch above its right one."""
 
     def outline(branches: Sequence[Branch], stem: str) -> Iterator[str]:
         forks = ("├─ " if stem else "┌─ ", "└─ ")
@@ -46,15 +46,8 @@ def partition_lines(partition: Partition, width: int) -> list[str]:
     return titled(cells.lines(), partition.x, partition.y, width)
 
 
-def titled(lines: list[str], x: str, y: str, width: int) -> list[str]:
-    """With the names of the axes above and below."""
-    indent = " " * max(0, (max(map(columns, lines)) + 4 - columns(x)) // 2)
-    above = wrapped(y, width) if y else []
-    return above + lines + (wrapped(x, width, indent) if x else [])
-
-
 def dendrogram_lines(root: Dendrogram, width: int) -> list[str]:
-    """On its side, with the leaves from top to bottom and each fusion's height beside it."""
+    """Draw it on its side, with the leaves from top to bottom and each fusion's height."""
     leaves, heights = root.leaves, sorted({each.height for each in root.fusions})
     shown = dict(zip(heights, numerals(heights), strict=True))
     first = max(map(len, shown.values())) + 2

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from srmdrill.document.axes import numerals, plot_ticks
-from srmdrill.document.cells import Cell, Cells
+from srmdrill.document.cells import Cell, Cells, titled
 from srmdrill.document.columns import GLUE, columns, wrapped
 from srmdrill.document.figures import Plot, Series
-from srmdrill.document.text_diagrams import titled
 
 _SYMBOLS = "●○×+#*=@"
 _TRAIL, _LEVEL, _UPRIGHT, _SHARED = "·", "╌", "╎", "≡"
@@ -89,7 +88,7 @@ class _Sketch:
         return row + (y < min(near, default=y)) - (y > max(near, default=y))
 
     def trail(self, series: Series, symbol: str) -> None:
-        """Lines, stems and shafts."""
+        """Draw the lines, stems or arrow shafts of a series."""
         points, marks = series.points, self.cells.marks
         if series.kind == "stems":
             base = self._row(0)
@@ -117,7 +116,7 @@ class _Sketch:
             yield self._beside(y, zero), self._column(x)
 
     def label(self, cell: Cell, text: str) -> None:
-        """Beside its point, if there is room on either side. It is listed below in any case."""
+        """Write a label beside its point, if there is room. It is listed below in any case."""
         (row, column), size = cell, columns(text)
         for start in (column + 1, column - size):
             needed = {*range(start - 1, start + size + 1)} - {column}

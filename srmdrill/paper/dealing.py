@@ -29,7 +29,7 @@ class Paper(Struct, frozen=True):
 
 
 class _Seen(Struct, frozen=True):
-    """What a later question must differ from. It takes no solution to be worked out."""
+    """A later question must differ from these details, which are known without a solution."""
 
     id: str
     parameters: str

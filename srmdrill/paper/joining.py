@@ -16,7 +16,7 @@ from srmdrill.paper.dealing import Seat
 from srmdrill.paper.design import Design
 from srmdrill.paper.keyfile import IDENTIFYING, Key, KeyWriter, Sheet, read_key
 from srmdrill.paper.outline import Outline
-from srmdrill.paper.press import Progress, print_run
+from srmdrill.paper.print_run import Progress, print_run
 from srmdrill.paper.worksheets import KEY, TABLE, blank_responses
 from srmdrill.tables.students import Student, name_words
 

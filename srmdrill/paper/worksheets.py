@@ -12,7 +12,7 @@ from srmdrill.base.spreadsheet import csv_bytes
 from srmdrill.paper.design import Design
 from srmdrill.paper.keyfile import FORMAT, Key, Sheet, read_key
 from srmdrill.paper.outline import FORMATS
-from srmdrill.paper.press import Progress, own_stem, print_run
+from srmdrill.paper.print_run import Progress, own_stem, print_run
 from srmdrill.tables.students import Student
 
 KEY, TABLE = "key.json", "responses.csv"
@@ -59,12 +59,12 @@ def blank_responses(sheets: Sequence[Sheet], n: int) -> bytes:
 
 
 def kept_key(written: list[Path]) -> Path | None:
-    """Which of the files just written is the key of the set that they replaced."""
+    """Find, among the files just written, the key of the set that they replaced."""
     return next((path for path in written if path.match("key-kept-*.json")), None)
 
 
 def left_over(folder: Path, written: list[Path]) -> list[Path]:
-    """The sheets and printed keys of an earlier set, in another format or for late joiners."""
+    """List the sheets and printed keys of an earlier set that were not replaced."""
     names = (f"{x}{y}.{z}" for x in ("worksheet", "key") for y in ("", "-added-*") for z in FORMATS)
     return sorted({path for name in names for path in folder.glob(name)} - {*written})
 
@@ -88,7 +88,7 @@ def _old_sheets(folder: Path) -> list[Sheet]:
 def _irreplaceable(
     folder: Path, sheets: list[Sheet], key: Iterable[bytes], table: bytes
 ) -> list[str]:
-    """Any answers, and any other key: its sheets may be out, with answers to come."""
+    """Name the files to keep: any answers, and any other key, whose sheets may be out."""
     old = {name: (folder / name).read_bytes() for name in (KEY, TABLE) if (folder / name).is_file()}
     blank = blank_responses(sheets, len(sheets[0].questions)) if sheets else None
     if old.get(TABLE) not in (None, table, blank):

@@ -124,7 +124,7 @@ def tree(nodes: object, variables: object, left: object = "<") -> Tree:
 
 
 def _tests(variable: object, cut: object, node: int, left: str) -> tuple[str, str, str]:
-    """A variable's name, and what it must be to go left and to go right."""
+    """Return a variable's name, and what it must be to go left and to go right."""
     what = "a variable in tree()"
     if isinstance(variable, list | tuple):
         factor = listed(variable, "a factor in tree(), as [name, left level, right level],", 3, 3)

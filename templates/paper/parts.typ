@@ -42,11 +42,17 @@
   ))
 }
 
-#let items(part) = block(inset: (left: 0.75em), enum(
-  numbering: i => part.items.at(i - 1).marker,
-  number-align: start + top,
-  ..part.items.map(item => spans(item.spans)),
-))
+// Typst sets each item of a real list twice, so only a tagged file has one. The two look alike.
+#let items(part) = block(inset: (left: 0.75em), if data.at("tagged", default: true) {
+  let marker(i) = part.items.at(i - 1).marker
+  enum(numbering: marker, number-align: start + top, ..part.items.map(item => spans(item.spans)))
+} else {
+  context {
+    let gap = calc.max(..part.items.map(item => measure(item.marker).width)) + 0.5em
+    set par(hanging-indent: gap, spacing: par.leading)
+    for item in part.items { par(box(width: gap, item.marker) + spans(item.spans)) }
+  }
+})
 
 #let listing(part) = block(inset: (left: 1.5em), raw(part.listing, block: true))
 

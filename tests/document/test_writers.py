@@ -1,5 +1,6 @@
 import pypdfium2
 import pytest
+import wcwidth
 from conftest import ROOT, flat
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from lxml import html
 
 from srmdrill.base.layouts import Layouts
 from srmdrill.document.blocks import Bold, Heading, Items, Listing, Maths, Paragraph, Table
+from srmdrill.document.columns import columns
 from srmdrill.document.html import Html
 from srmdrill.document.markdown import markdown
 from srmdrill.document.pdf import Typesetter
@@ -41,6 +43,11 @@ def test_plain_text():
 def test_markers_hang_and_listings_never_wrap():
     assert plain([Items(("(i)",), (("one two three",),))], 14) == "  (i) one two\n      three"
     assert plain([Listing("a b " * 9 + "c")], 14) == "a b " * 9 + "c"
+
+
+def test_the_quick_measure_of_columns_agrees_with_wcwidth():
+    for code in range(0xAE, 0x3000):
+        assert columns(text := f"a{chr(code)}b") == wcwidth.width(text), hex(code)
 
 
 def test_accents_take_no_column_and_ideographs_two():

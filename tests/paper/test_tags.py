@@ -1,6 +1,7 @@
 """The structure that a screen reader finds in a PDF, as pdfium reads it."""
 
 import ctypes
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 import pytest
 import typst
-from conftest import run
+from conftest import ROOT, run
 
 ASKED = "cluster/dendrogram", "simple/mean-interval", "forward/to-size", "single-tree/leaf-mean"
 
@@ -91,3 +92,34 @@ def test_typst_finds_no_breach_of_pdf_ua(command, monkeypatch):
     run(*command, "-o", "out" if command[0] == "worksheet" else "out.pdf")
     for path in Path().rglob("*.pdf"):
         assert "H1" in dict(tags(path))
+
+
+def places(path):
+    """The letters and digits of a PDF, each with its place on its page."""
+    texts = [page.get_textpage() for page in pypdfium2.PdfDocument(path)]
+    return [
+        (letter, text.get_charbox(i)[:2])
+        for text in texts
+        for i in range(text.count_chars())
+        if (letter := text.get_text_range(i, 1)).isascii() and letter.isalnum()
+    ]
+
+
+def test_a_students_own_file_looks_like_their_pages_in_the_class_file():
+    run("worksheet", *ASKED, "--seed", 1, "--versions", 2, "--separate", "-o", "out")
+    one, other = map(places, Path("out/sheets").iterdir())
+    whole = [(letter, pytest.approx(at, abs=3)) for letter, at in places("out/worksheet.pdf")]
+    assert whole in (one + other, other + one)
+
+
+@pytest.mark.parametrize("name", ["parts.typ", "worksheet.typ", "key.typ"])
+@pytest.mark.parametrize("versions", [1, 2])
+def test_a_layout_copied_from_the_last_release_prints_the_same_words(name, versions):
+    Path("mine").mkdir()
+    shutil.copy(ROOT / "tests/data/format-2/layouts" / name, "mine")
+    command = "worksheet", *ASKED, "--seed", 1, "--versions", versions
+    run(*command, "-o", "ours")
+    run(*command, "--templates", "mine", "-o", "theirs")
+    for file in ("worksheet.pdf", "key.pdf"):
+        ours, theirs = ([x for x, _ in places(Path(each, file))] for each in ("ours", "theirs"))
+        assert ours == theirs

@@ -16,15 +16,13 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.spool import Spool
-from srmdrill.base.spreadsheet import csv_bytes
 from srmdrill.paper.dealing import Paper, Seat, deal_papers
-from srmdrill.paper.keyfile import Key, KeyWriter, Sheet
+from srmdrill.paper.keyfile import Key, KeyWriter, Sheet, file_stem
 from srmdrill.paper.outline import Outline
 from srmdrill.paper.pages import View, grid_view
 from srmdrill.paper.printers import Part, Printer, printer_for
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.variant import Variant
-from srmdrill.tables.students import simplified
 
 MAX_SHEETS = 5_000
 MAX_QUESTIONS = 50_000
@@ -136,7 +134,7 @@ def _batches(sheets: int, n: int) -> list[range]:
 
 
 def own_stem(sheet: Sheet) -> str:
-    return "sheets/" + "-".join(simplified(f"{(sheet.student or '')[:40]} {sheet.code}").split())
+    return f"sheets/{file_stem(sheet.student, sheet.code)}"
 
 
 def _sheet(bank: Bank, paper: Paper) -> Sheet:
@@ -151,8 +149,3 @@ def _sheet(bank: Bank, paper: Paper) -> Sheet:
     ]
     name = paper.student.name if paper.student else None
     return Sheet(paper.code, name, records, paper.student)
-
-
-def blank_responses(sheets: list[Sheet], n: int) -> bytes:
-    header = ["name", "code", *(f"Q{i}" for i in range(1, n + 1))]
-    return csv_bytes([header, *([sheet.student, sheet.code, *[""] * n] for sheet in sheets)])

@@ -1,0 +1,92 @@
+// The sheets that students get. `data` holds no answers.
+#import "parts.typ": *
+
+#set document(title: data.title, date: none)
+#set text(font: "Libertinus Serif", size: 11pt)
+#set par(spacing: 0.85em)
+#set page(paper: paper, margin: (x: 2.1cm, top: 1.9cm, bottom: 2.1cm))
+
+#let blank(body) = box(width: 1fr, stroke: (bottom: 0.5pt), outset: (bottom: 3pt), body)
+
+#let heading-of(sheet) = {
+  grid(
+    columns: (1fr, auto),
+    gutter: 1em,
+    align: horizon,
+    {
+      text(size: 17pt, weight: "bold", data.title)
+      let facts = (data.date, data.total).filter(x => x != "")
+      if facts.len() > 0 { linebreak() + facts.join("  ·  ") }
+    },
+    rect(inset: 7pt, radius: 3pt, stroke: 0.8pt)[
+      Sheet code #h(0.4em) #text(font: "DejaVu Sans Mono", size: 14pt, weight: "bold", sheet.code)
+    ],
+  )
+  v(1em)
+  grid(
+    columns: (auto, 1fr) + if data.date == "" { (auto, 4cm) },
+    column-gutter: 0.7em,
+    align: bottom,
+    inset: (bottom: 3pt),
+    stroke: (x, _) => if calc.odd(x) { (bottom: 0.5pt) },
+    [Name], who(sheet), ..if data.date == "" { ([Date], []) },
+  )
+  if data.instructions != none {
+    block(width: 100%, above: 1.4em, inset: 0.9em, stroke: 0.4pt, blocks(data.instructions))
+  }
+  v(1em)
+}
+
+#let section(title) = if title != "" {
+  block(sticky: true, above: 1.4em, below: 1em, text(size: 13pt, weight: "bold", title))
+}
+
+#let answer-box(instruction, worth) = align(right, {
+  if worth != "" { text(size: 9pt, "[" + worth + "]") + h(1fr) }
+  [Answer]
+  if instruction != "" { text(size: 9pt, fill: grey, ", as " + instruction) }
+  h(0.6em)
+  box(width: 4cm, height: 0.85cm, baseline: 35%, stroke: 0.6pt)
+})
+
+#let choices(item) = {
+  let values = item.choices.map(choice => choice.value_typeset.map(span).join())
+  if item.stacked { enum(numbering: "(A)", indent: 0.75em, number-align: start + top, ..values) }
+  else { values.enumerate(start: 1).map(((i, x)) => box(numbering("(A) ", i) + x)).join(h(2em) + " ") }
+}
+
+#let question(number, item) = block(breakable: false, width: 100%, inset: (left: 2em), below: 1.4em, {
+  place(dx: -2em, strong[#number.])
+  blocks(item.prompt)
+  if item.note != "" { emph(item.note) }
+  choices(item)
+  if item.working { v(if item.long { 0.8cm } else { 1.6cm }) }
+  answer-box(item.instruction, data.worth.at(number - 1))
+})
+
+#let tables = if data.tables.len() > 0 {
+  pagebreak()
+  set text(size: 9.5pt)
+  for each in data.tables { block(breakable: false, section(each.title) + blocks(each.body)) }
+}
+
+#for (index, sheet) in data.sheets.enumerate() {
+  if index > 0 and data.duplex { pagebreak(to: "odd") }
+  let last = label("last-" + sheet.code)
+  page(
+    footer: context {
+      set text(size: 9pt, fill: grey)
+      [Sheet #sheet.code #h(1fr) Page #counter(page).display() of #counter(page).at(last).first()]
+    },
+    {
+      counter(page).update(1)
+      heading-of(sheet)
+      for (i, item) in sheet.questions.enumerate() {
+        section(data.sections.at(i))
+        question(i + 1, item)
+      }
+      tables
+      [#metadata(none)#last]
+    },
+  )
+}
