@@ -1,9 +1,12 @@
 """Lessons: on a topic, a family, a trap or an idea. Their examples are worked by the engine."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from srmdrill.bank import Bank
 from srmdrill.bank.selection import select, selector_names
@@ -13,8 +16,8 @@ from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line
 from srmdrill.formula.limits import Budget, spend
 from srmdrill.prose.helpers import maths
 from srmdrill.prose.render import Passage, Renderer
-from srmdrill.questions.pool import StatementPool
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.feedback import Claim
+from srmdrill.questions.question import Variant
 
 _EXAMPLE_COST = 50_000
 
@@ -23,7 +26,7 @@ class Lesson(Struct, frozen=True):
     title: str
     body: Document
     selector: str
-    """What to practise next."""
+    """It selects what to practise next."""
 
 
 def lesson(bank: Bank, name: str) -> Lesson:
@@ -41,12 +44,53 @@ def lesson(bank: Bank, name: str) -> Lesson:
 
 
 def formula_sheet(bank: Bank, selectors: Sequence[str] = ()) -> Document:
-    """The formulas of the lessons, for the topics selected."""
+    """Gather the formulas of the lessons, for the topics selected."""
     topics = dict.fromkeys(map(topic_of, select(bank, selectors)))
     sections = (_section(bank.topics[x].title or x, _formulas(bank, x)) for x in topics)
     if not (sheet := tuple(block for section in sections for block in section)):
         raise SrmdrillError("These topics list no formulas. A _topic.toml can, under [formulas].")
     return sheet
+
+
+def describer(bank: Bank) -> Callable[[str], Line]:
+    """Return a function that puts a trap or an idea, given by its lasting name, in a sentence.
+
+    One that the bank has lost, or words only for a particular variant, is called by its name.
+    """
+
+    @cache
+    def describe(name: str) -> Line:
+        topic, _, own = name.rpartition("/")
+        with suppress(SrmdrillError):
+            for id in bank.ids(topic) if topic else bank:
+                if name in bank.ideas(id):
+                    return _claim(bank, id, name).text
+                if name in bank.slips(id):
+                    return _mistake(bank, id, name)
+        return (f"{in_words(own).capitalize()}.",)
+
+    return describe
+
+
+def traps_of(bank: Bank, topic: str) -> list[str]:
+    """List the lasting names of the traps that a topic's questions set."""
+    names = (x for id in bank.ids(topic) for x in bank.slips(id) if x not in bank.ideas(id))
+    return [*dict.fromkeys(names)]
+
+
+def _mistake(bank: Bank, id: str, name: str) -> Line:
+    """The shared wording comes first, since it fits every family that sets the trap."""
+    topic, trap = topic_of(id), name.rpartition("/")[2]
+    shared = bank.context(topic).shared.traps.get(trap)
+    text = (shared and shared.mistake) or str(bank.spec(id).traps[trap].get("mistake", ""))
+    return "You ", *_line(bank, topic, f"traps.{trap}.mistake", text), "."
+
+
+def _claim(bank: Bank, id: str, idea: str) -> Claim:
+    """Return a true statement of an idea."""
+    claims = next(bank[id].fresh(Random(0), [idea])).claims
+    claim = next(each for each in claims if each.idea == idea)
+    return replace(claim, text=claim.correction or claim.text)
 
 
 def _renderer(bank: Bank, topic: str) -> Renderer:
@@ -88,18 +132,19 @@ def _formulas(bank: Bank, topic: str) -> Iterator[Line]:
 
 
 def _advice(bank: Bank, id: str) -> dict[str, Line]:
-    """For each of a family's traps that has any."""
-    topic = topic_of(id)
-    shared = bank.context(topic).shared.traps
+    """The whole bank's advice is on its own wording of a mistake, and not on a family's."""
+    topic, traps = topic_of(id), bank.spec(id).traps
+    shared, topics_own = bank.context(topic).shared.traps, bank.topics[topic].traps
     return {
         trap: _line(bank, topic, f"traps.{trap}.advice", advice)
-        for trap in bank.spec(id).traps
+        for trap in traps
         if trap in shared and (advice := shared[trap].advice)
+        if trap in topics_own or "mistake" not in traps[trap]
     }
 
 
 def _traps(bank: Bank, topic: str) -> Iterator[Line]:
-    """Each trap's advice, under the first family that sets it."""
+    """Give each trap's advice, under the first family that sets it."""
     told: set[str] = set()
     for id in bank.ids(topic):
         advice = {trap: line for trap, line in _advice(bank, id).items() if trap not in told}
@@ -127,15 +172,13 @@ def _on_topic(bank: Bank, topic: str) -> Lesson:
 
 
 def _on_family(bank: Bank, id: str) -> Lesson:
-    question = bank[id]
-    if isinstance(question, StatementPool):
-        body = _section("Ideas", (question.taught(name) for name in question.spec.ideas))
-    else:
-        advice = (
-            (Bold(f"{in_words(trap).capitalize()}."), " ", *line)
-            for trap, line in _advice(bank, id).items()
-        )
-        body = (*_worked(question.draw(0)), *_section("Traps", advice))
+    question, claims = bank[id], [_claim(bank, id, idea) for idea in bank.ideas(id)]
+    advice = (
+        (Bold(f"{in_words(trap).capitalize()}."), " ", *line)
+        for trap, line in _advice(bank, id).items()
+    )
+    ideas = _section("Ideas", ((*claim.text, " ", *claim.why) for claim in claims))
+    body = (*(ideas or _worked(question.draw(0))), *_section("Traps", advice))
     return Lesson(question.title, body + _reading(question.source), id)
 
 
@@ -143,12 +186,10 @@ def _on_trap(bank: Bank, trap: str, setting: Mapping[str, frozenset[str]]) -> Le
     """The first question that sets it shows where it leads."""
     id, (name, *_) = next(iter(setting.items()))
     question, selector = bank[id], f"trap:{trap}"
-    if isinstance(question, StatementPool):
-        idea = name.partition("/")[2]
-        source = question.spec.ideas[idea].source or question.source
-        return Lesson(
-            question.title, (Paragraph(question.taught(idea)), *_reading(source)), selector
-        )
+    if name in bank.ideas(id):
+        claim = _claim(bank, id, name)
+        taught = Paragraph((*claim.text, " ", *claim.why))
+        return Lesson(question.title, (taught, *_reading(claim.source)), selector)
     variant = next(question.fresh(Random(0), [name]))
     body = [Paragraph(line) for line in [_advice(bank, id).get(name)] if line]
     blocks = [*body, *_worked(variant)]

@@ -28,9 +28,9 @@ def _present(
         write_handout(title, blocks, output, force=force)
         tell(f"Wrote {output}.")
     else:
-        from srmdrill.terminal.screen import Screen
+        from srmdrill.terminal.console import Console
 
-        Screen().page("lesson", title=title, blocks=blocks, next=next)
+        Console().show("lesson", title=title, blocks=blocks, next=next)
 
 
 @click.command("learn")
@@ -46,16 +46,16 @@ def command(name: str | None, output: Path | None, force: bool, bank_dir: option
     """
     from srmdrill.bank import load_bank
 
-    bank, spell = load_bank(bank_dir), options.command_line(bank_dir)
+    bank, command_line = load_bank(bank_dir), options.command_line(bank_dir)
     if name is None:
         from srmdrill.terminal.screen import Screen
 
-        Screen().show("lessons", bank=bank, command=spell)
+        Screen().show("lessons", bank=bank, command=command_line)
     else:
         from srmdrill.bank.lesson import lesson
 
         found = lesson(bank, name)
-        _present(found.title, found.body, output, force, spell("quiz", found.selector))
+        _present(found.title, found.body, output, force, command_line("quiz", found.selector))
 
 
 @click.command("formulas", epilog=options.SELECTORS_HELP)

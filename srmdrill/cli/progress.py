@@ -33,20 +33,21 @@ def command(
 ) -> None:
     """Show how ready you are, your mistakes and what to do next."""
     from srmdrill.bank import load_bank
+    from srmdrill.bank.lesson import describer
     from srmdrill.base.files import write_files
+    from srmdrill.study.attempt import log_csv
     from srmdrill.study.daily_plan import read_date
-    from srmdrill.study.desk import Desk
-    from srmdrill.study.export import log_csv
     from srmdrill.study.progress import progress
+    from srmdrill.study.service import StudyService
     from srmdrill.terminal.console import Console
 
     bank = load_bank(bank_dir)
-    desk = Desk(bank, tell)
-    store = desk.store
+    study = StudyService(bank, tell)
+    store = study.store
     store.database.verify()
     learner = store.learner()
     if exam_date:
-        desk.set_exam_date(read_date(exam_date))
+        study.set_exam_date(read_date(exam_date))
     if export:
         write_files(export.parent, {export.name: log_csv(store.attempts())}, replace=force)
         tell(f"Wrote {learner.attempts:,} answers to {export}.")
@@ -59,5 +60,8 @@ def command(
         store.reset()
         tell("Progress is reset.")
     if not export and not reset:
-        report = progress(desk, learner, options.command_line(bank_dir))
-        print_json(report) if as_json else Console().show("progress", report=report, whole=whole)
+        report = progress(study, learner, options.command_line(bank_dir))
+        if as_json:
+            print_json(report)
+        else:
+            Console().show("progress", report=report, whole=whole, describe=describer(bank))

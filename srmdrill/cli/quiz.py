@@ -12,9 +12,16 @@ from srmdrill.cli import options
 @options.seed
 @options.choice
 @click.option("--exam", is_flag=True, help="Sit a timed paper, with feedback only at the end.")
+@click.option(
+    "--extra-time",
+    type=click.IntRange(0, 200),
+    default=0,
+    metavar="PERCENT",
+    help="Add this much to a mock exam's time: 50 is time and a half.",
+)
 @click.option("--resume", is_flag=True, help="Take up the saved paper, without being asked.")
 @click.option("--misses", is_flag=True, help="Ask your latest misses again, just as they were.")
-@click.option("--bookmarks", is_flag=True, help="Ask your bookmarked questions again.")
+@click.option("--bookmarks", is_flag=True, help="Ask all your bookmarked questions again.")
 @click.option("--no-record", is_flag=True, help="Practise without recording any answer.")
 @options.bank
 def command(
@@ -23,6 +30,7 @@ def command(
     seed: int | str | None,
     choice: bool,
     exam: bool,
+    extra_time: int,
     resume: bool,
     misses: bool,
     bookmarks: bool,
@@ -35,32 +43,39 @@ def command(
     piped input it reads one answer per line and gives one try each.
     """
     from srmdrill.bank import load_bank
-    from srmdrill.study.desk import Desk
-    from srmdrill.study.quiz import QUIZ_LENGTH, QuizState
-    from srmdrill.terminal.aids import Aids
+    from srmdrill.bank.blueprint import MAX_ASKED
+    from srmdrill.study.history import past_questions
+    from srmdrill.study.quiz import QuizState
+    from srmdrill.study.results import QUIZ_LENGTH
+    from srmdrill.study.service import StudyService
     from srmdrill.terminal.console import Console
     from srmdrill.terminal.exam import TerminalExam, choose_paper
     from srmdrill.terminal.quiz import TerminalQuiz
+    from srmdrill.terminal.tools import Tools
 
     if (exam or resume) + misses + bookmarks > 1:
         raise SrmdrillError("Choose one of --exam, --misses and --bookmarks.")
+    if extra_time and (resume or not exam):
+        raise SrmdrillError("Extra time is given when a paper is set. Use it with --exam alone.")
     bank, console = load_bank(bank_dir), Console()
-    desk = Desk(bank, console.screen.warn, recording=not no_record)
-    aids = Aids(console, desk, options.command_line(bank_dir))
+    study = StudyService(bank, console.screen.warn, recording=not no_record)
+    tools = Tools(console, study, options.command_line(bank_dir))
     if resume:
-        if not (saved := desk.saved_exam()):
+        if not (saved := study.saved_exam()):
             raise SrmdrillError(
-                f"No paper is saved. Start one with: {aids.spell('quiz', '--exam')}"
+                f"No paper is saved. Start one with: {tools.command_line('quiz', '--exam')}"
             )
-        TerminalExam(aids, saved).run()
+        TerminalExam(tools, saved).run()
     elif exam:
-        if paper := choose_paper(aids, selectors, n, seed):
-            TerminalExam(aids, paper).run()
+        if paper := choose_paper(tools, selectors, n, seed, extra_time):
+            TerminalExam(tools, paper).run()
     else:
-        state = QuizState(selectors=selectors, total=n or QUIZ_LENGTH, seed=seed, choice=choice)
+        total = n or (MAX_ASKED if bookmarks else QUIZ_LENGTH)
+        state = QuizState(selectors=selectors, total=total, seed=seed, choice=choice)
         state.second_tries = console.interactive
         if misses or bookmarks:
-            sitting = desk.reopen(state, "misses" if misses else "bookmarks")
+            past = past_questions(study.store, "misses" if misses else "bookmarks")
+            sitting = study.ask_again(state, past)
         else:
-            sitting = desk.new_quiz(state)
-        TerminalQuiz(aids, sitting).run()
+            sitting = study.new_quiz(state)
+        TerminalQuiz(tools, sitting).run()

@@ -1,8 +1,13 @@
-"""One row of the log: an answer, or a skip."""
+"""The rows of the log, each an answer or a skip, and the log as a spreadsheet."""
 
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from json import dumps
 from typing import Any, Literal
 
 from msgspec import Struct
+
+from srmdrill.base.spreadsheet import csv_bytes
 
 SKIPPED = "skipped"
 
@@ -10,25 +15,41 @@ Source = Literal["quiz", "exam", "reopened"]
 
 
 class Attempt(Struct, frozen=True):
-    """The fields with defaults are those that format 1 lacks."""
-
     time: float
     family: str
     parameters: dict[str, Any]
     typed: str
     verdict: str
     traps: list[str]
+    """These are the traps that the answer shows the learner to have fallen for."""
     possible_traps: list[str]
-    """The traps that would have changed this variant's answer."""
+    """These are the traps that would have changed the question's answer."""
     tries: int
     hints: int
     seconds: float
-    ideas: dict[str, bool] = {}
-    """For each statement, whether its idea was judged rightly."""
+    ideas: dict[str, bool | None] = {}
+    """Each statement's idea was judged rightly or wrongly, or is None if the answer cannot say."""
     choices: int = 0
     source: Source = "quiz"
     ticket: str = ""
+    """The question is stored under this name."""
+    either: list[str] = []
+    """Any one of these traps gives the answer, and nothing shows which it was."""
 
     @property
     def right(self) -> bool:
         return self.verdict == "correct"
+
+
+def log_csv(attempts: Iterable[Attempt]) -> bytes:
+    rows = (
+        (
+            datetime.fromtimestamp(each.time, UTC).isoformat(timespec="seconds"),
+            *(each.family, dumps(each.parameters), each.typed, each.verdict),
+            *(" ".join(each.traps), " ".join(each.possible_traps)),
+            *(each.tries, each.hints, each.seconds),
+            *(dumps(each.ideas), each.choices, each.source, each.ticket, " ".join(each.either)),
+        )
+        for each in attempts
+    )
+    return csv_bytes([Attempt.__struct_fields__, *rows])

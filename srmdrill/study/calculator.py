@@ -51,8 +51,3 @@ def _shown(value: Real) -> str:
     context = Context(_DIGITS + max(size + 1, 0) if is_plain else _DIGITS, ROUND_HALF_UP)
     digits = context.normalize(context.divide(ratio.numerator, ratio.denominator))
     return format(digits, "f" if is_plain else "e")
-
-
-def calculate_one(text: str, last: str = "0") -> str:
-    """Return the value of `text`, in which `ans` is `last`."""
-    return calculate([last, text])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.coach import NEW_SHARE
-from srmdrill.study.quiz import QUIZ_LENGTH
+from srmdrill.study.results import QUIZ_LENGTH
 
 MOST_A_DAY = 40
 """At the exam's pace, these questions take four hours."""

@@ -1,42 +1,44 @@
-"""The progress file: its format, its migrations, and what to say when it cannot be used."""
+"""The progress file: its format, and what to say when it cannot be used."""
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from srmdrill.base.errors import ProgressUnavailable
+from srmdrill.study import old_progress
 
 _APPLICATION = int.from_bytes(b"SRMD")
-_MIGRATIONS = (
-    (
-        """CREATE TABLE answers (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, bank TEXT NOT NULL, time REAL NOT NULL,
-        family TEXT NOT NULL, parameters TEXT NOT NULL, typed TEXT NOT NULL, verdict TEXT NOT NULL,
-        traps TEXT NOT NULL, possible_traps TEXT NOT NULL, tries INTEGER NOT NULL,
-        hints INTEGER NOT NULL, seconds REAL NOT NULL)""",
-        f"PRAGMA application_id = {_APPLICATION}",
-    ),
-    (
-        "ALTER TABLE answers ADD ideas TEXT NOT NULL DEFAULT '{}'",
-        "ALTER TABLE answers ADD choices INTEGER NOT NULL DEFAULT 0",
-        "ALTER TABLE answers ADD source TEXT NOT NULL DEFAULT 'quiz'",
-        "ALTER TABLE answers ADD ticket TEXT NOT NULL DEFAULT ''",
-        """CREATE TABLE kept (
-        id INTEGER PRIMARY KEY, bank TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
-        state BLOB NOT NULL, UNIQUE (kind, bank, name))""",
-        "DROP TABLE IF EXISTS snapshots",
-        "PRAGMA user_version = 2",
-    ),
+FORMAT = 3
+_SCHEMA = (
+    """CREATE TABLE IF NOT EXISTS answers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, bank TEXT NOT NULL, time REAL NOT NULL,
+    family TEXT NOT NULL, parameters TEXT NOT NULL, typed TEXT NOT NULL, verdict TEXT NOT NULL,
+    traps TEXT NOT NULL, possible_traps TEXT NOT NULL, tries INTEGER NOT NULL,
+    hints INTEGER NOT NULL, seconds REAL NOT NULL, ideas TEXT NOT NULL, choices INTEGER NOT NULL,
+    source TEXT NOT NULL, ticket TEXT NOT NULL, either TEXT NOT NULL)""",
+    """CREATE TABLE IF NOT EXISTS kept (
+    id INTEGER PRIMARY KEY, bank TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+    state BLOB NOT NULL, UNIQUE (kind, bank, name))""",
+    """CREATE TABLE questions (
+    ticket TEXT NOT NULL, bank TEXT NOT NULL, posed BLOB NOT NULL, UNIQUE (ticket, bank))""",
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {FORMAT}",
 )
-"""The statements that lead from each format to the next, starting from an empty file."""
-
-FORMAT = len(_MIGRATIONS)
 _PATIENCE_SECONDS = 10
+_DAMAGE = (
+    sqlite3.Error,
+    msgspec.MsgspecError,
+    zlib.error,
+    ValueError,
+    TypeError,
+    KeyError,
+    OverflowError,
+)
 
 
 def default_path() -> Path:
@@ -48,7 +50,7 @@ def default_path() -> Path:
 
 
 class Database:
-    """Raises ProgressUnavailable rather than touch a file that it cannot trust."""
+    """It raises ProgressUnavailable rather than touch a file that it cannot trust."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -62,26 +64,33 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection | None]:
-        """Gives None where nothing is stored yet. An older format is read as it is."""
+        """Give None where nothing is stored yet. An older format is converted first."""
         with self.guarded():
             if not self.path.exists():
                 yield None
                 return
             with closing(self._connect()) as db:
                 db.execute("BEGIN")
-                yield db if self._format(db) else None
+                if 0 < (found := self._format(db)) < FORMAT:
+                    db.execute("COMMIT")
+                    with self.writing():
+                        pass
+                yield db if found else None
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, which first brings an older format up to date."""
+        """Open one transaction, which first makes the tables or converts an older format."""
         with self.guarded():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(self._connect()) as db:
                 db.execute("BEGIN IMMEDIATE")
                 found = self._format(db)
                 self._verify(db)
-                for statement in chain.from_iterable(_MIGRATIONS[found:]):
-                    db.execute(statement)
+                if found < FORMAT:
+                    for statement in _SCHEMA:
+                        db.execute(statement)
+                    if found:
+                        old_progress.convert(db, found)
                 yield db
                 db.execute("COMMIT")
 
@@ -89,7 +98,7 @@ class Database:
         return sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
 
     def _format(self, db: sqlite3.Connection) -> int:
-        """0 for a file that is still empty."""
+        """Return 0 for a file that is still empty."""
         (application,), (version,), (pages,) = (
             db.execute(f"PRAGMA {name}").fetchone()
             for name in ("application_id", "user_version", "schema_version")
@@ -121,7 +130,7 @@ class Database:
                 f"{self.path} cannot be used: {getattr(error, 'strerror', None) or error}. "
                 "Make room or allow writing there, or set SRMDRILL_HOME to another folder."
             ) from None
-        except (sqlite3.Error, msgspec.MsgspecError, ValueError, TypeError, OverflowError) as error:
+        except _DAMAGE as error:
             raise ProgressUnavailable(
                 f"{self.path} is damaged ({error}), and is left as it is. "
                 "Move it away to start afresh."

@@ -3,73 +3,82 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.base.names import LETTERS
 from srmdrill.study.machine import Machine, MachineState, Now, Reply
-from srmdrill.study.outcome import Ending, Outcome, outcome
+from srmdrill.study.results import Ending, Outcome, outcome
 from srmdrill.study.turn import Try
-from srmdrill.study.views import Explanation, Posed, explanation, posed, verdict
+from srmdrill.study.views import Explanation, Prompt, explanation, kind_of, prompt, verdict
 
 SECONDS_EACH = 6 * 60
+MAX_EXTRA_TIME = 200
 OVERVIEW = 0
-"""Where the candidate is when at no question."""
+"""The candidate is at this number when at no question."""
 
 
 class ExamState(MachineState, kw_only=True):
     began: float
     left: float
-    """The seconds left when the clock was last read, which is what a kill leaves behind."""
+    """These seconds were left when the clock was last read, so a crash costs no time."""
+    extra_time: int = 0
+    """It is a percentage of the usual time."""
     deadline: float | None = None
-    """On the steady clock. None while the paper is put aside."""
+    """It is on the steady clock, and is None while the paper is paused."""
     current: int = 1
     ending: Ending | None = None
 
     @property
-    def allowed(self) -> int:
-        return SECONDS_EACH * len(self.turns)
+    def allowed(self) -> float:
+        return SECONDS_EACH * len(self.turns) * (100 + self.extra_time) / 100
 
     @property
     def answered(self) -> int:
         return sum(bool(turn.tries) for turn in self.turns)
 
+    @property
+    def is_paused(self) -> bool:
+        return self.deadline is None and not self.ending
+
 
 class Standing(Struct, frozen=True):
-    """A question in the list of all of them."""
+    """A question as it appears in the list of all of them."""
 
     number: int
     answer: str
-    """The choice, or what was read if it is none of them, or empty."""
+    """It is the choice, or what was read if that is none of them, or empty."""
     letter: str
     flagged: bool
-    next_try: int
 
 
 class Exam(Machine[ExamState]):
     """Every action reads the clock first, and does nothing to a paper that has ended."""
 
     def verify(self) -> None:
-        """A saved paper cannot be sat if the bank has lost one of its questions."""
+        """Raise an error unless every question can be shown."""
         for number in range(1, len(self.state.turns) + 1):
             try:
-                self.variant(number)
+                self.posed(number)
+            except ProgressUnavailable:
+                raise
             except SrmdrillError as error:
                 raise SrmdrillError(
-                    f"The bank has changed since this paper was set, at question {number}. "
-                    f"{error} Restore the bank, or start a new paper."
+                    f"The paper cannot go on, because of question {number}. {error}"
                 ) from None
 
-    def posed(self, number: int) -> Posed:
-        return posed(self.variant(number))
+    def prompt(self, number: int) -> Prompt:
+        return prompt(self.posed(number))
 
     def standings(self) -> list[Standing]:
         return [self.standing(number) for number in range(1, len(self.state.turns) + 1)]
 
     def standing(self, number: int) -> Standing:
         turn = self.turn(number)
-        value = turn.tries[-1].grade.value or "" if turn.tries else ""
-        letter = self.variant(number).kind.letter_of(turn.tries[-1].grade) if value else ""
-        value = self.variant(number).choices[LETTERS.index(letter)] if letter else value
-        return Standing(number, value, letter, turn.flagged, len(turn.tries) + 1)
+        if not turn.tries:
+            return Standing(number, "", "", turn.flagged)
+        posed, grade = self.posed(number), turn.tries[0].grade
+        letter = kind_of(posed).letter_of(grade)
+        answer = posed.choices[LETTERS.index(letter)] if letter else grade.value or ""
+        return Standing(number, answer, letter, turn.flagged)
 
     def resume(self, now: Now) -> None:
         """Start the clock from the time left, whatever has passed since it was last read."""
@@ -77,11 +86,9 @@ class Exam(Machine[ExamState]):
             self.state.deadline = now.steady + self.state.left
 
     def tick(self, now: Now) -> bool:
-        """Read the clock. False if the paper has ended."""
+        """Read the clock, unless it is paused. Return False if the paper has ended."""
         paper = self.state
-        if paper.deadline is None:
-            self.resume(now)
-        else:
+        if paper.deadline is not None:
             left = min(max(paper.deadline - now.steady, 0), paper.left)
             if paper.current != OVERVIEW:
                 self.turn(paper.current).seconds += paper.left - left
@@ -94,16 +101,21 @@ class Exam(Machine[ExamState]):
         if self.tick(now):
             self.state.deadline = None
 
-    def answer(self, now: Now, number: int, try_number: int, typed: str) -> Reply:
-        turn = self.turn(number)
-        if not self.tick(now) or try_number != len(turn.tries) + 1:
+    def answer(self, now: Now, number: int, typed: str) -> Reply:
+        """The answer takes the place of any earlier one."""
+        turn, posed = self.turn(number), self.posed(number)
+        if not self.tick(now):
             return Reply("stale")
-        variant = self.variant(number)
-        grade = variant.grade(typed)
+        grade = posed.grade(typed)
         if grade.verdict == "unreadable":
-            return Reply("refused", verdict(variant, grade))
-        turn.tries.append(Try(turn.attempt(variant, now.time, "exam", typed, grade), grade))
+            return Reply("refused", verdict(posed, grade))
+        turn.tries.clear()
+        turn.tries.append(Try(turn.attempt(posed, now.time, "exam", typed, grade), grade))
         return Reply("counted")
+
+    def clear(self, now: Now, number: int) -> None:
+        if self.tick(now):
+            self.turn(number).tries.clear()
 
     def flag(self, now: Now, number: int, flagged: bool) -> None:
         if self.tick(now):
@@ -116,7 +128,7 @@ class Exam(Machine[ExamState]):
             return
         paper = self.state
         if paper.current not in (number, OVERVIEW) and not (turn := self.turn(paper.current)).tries:
-            turn.skipped = turn.attempt(self.variant(paper.current), now.time, "exam", "", None)
+            turn.skipped = turn.attempt(self.posed(paper.current), now.time, "exam", "", None)
         paper.current = number
 
     def onward(self, now: Now, after: int) -> None:
@@ -129,15 +141,15 @@ class Exam(Machine[ExamState]):
             self._end("finished")
 
     def discard(self, now: Now) -> None:
-        """The answers given so far are logged, but the paper has no score."""
+        """Log the answers given so far, but give the paper no score and no skips."""
         if not self.state.ending:
+            for turn in self.state.turns:
+                turn.skipped = None
             self._end("discarded")
 
     def _end(self, ending: Ending) -> None:
-        """Only the last answer to each question counts."""
         self.state.ending, self.state.deadline = ending, None
         for turn in self.state.turns:
-            turn.tries = turn.tries[-1:]
             if attempt := turn.scored:
                 self.unlogged.append(replace(attempt, tries=1, seconds=round(turn.seconds, 1)))
 
@@ -147,10 +159,10 @@ class Exam(Machine[ExamState]):
 
     def explanation(self, number: int) -> Explanation:
         self._ending()
-        variant, tries = self.variant(number), self.turn(number).tries
+        posed, tries = self.posed(number), self.turn(number).tries
         if not tries:
-            return explanation(variant)
-        return explanation(variant, tries[0].attempt.typed, tries[0].grade)
+            return explanation(posed)
+        return explanation(posed, tries[0].attempt.typed, tries[0].grade)
 
     def _ending(self) -> Ending:
         if not self.state.ending:

@@ -1,49 +1,46 @@
 """What can be opened again: past misses, bookmarks and papers."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from srmdrill.bank import Bank
-from srmdrill.questions.variant import Variant
+from srmdrill.bank.blueprint import EXAM_LENGTH
+from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.exam import ExamState
 from srmdrill.study.memory import study_date
 from srmdrill.study.store import Store
-from srmdrill.study.turn import reopen
-from srmdrill.study.views import Explanation, Posed, explanation, posed
+from srmdrill.study.views import Explanation, Prompt, excerpt, explanation, prompt
 
 Which = Literal["misses", "bookmarks"]
 
-_LISTED = 50
-_LOOKBACK = 2_000
-"""Misses are looked for among this many of the latest answers."""
+PAGE = 50
+"""A list of past questions shows this many at a time."""
 
 
 class Past(Struct, frozen=True):
-    """A question as it was asked, and what was typed."""
+    """A question that was asked, and what was typed."""
 
     time: float
     family: str
     ticket: str
     typed: str = ""
-    parameters: dict[str, object] = {}
 
     @property
     def date(self) -> str:
         return study_date(self.time).isoformat()
 
-    def variant(self, bank: Bank) -> Variant:
-        """An answer stored in format 1 has no ticket, and comes back with the same numbers."""
-        if self.ticket:
-            return reopen(bank, self.ticket)
-        return bank[self.family].at(**self.parameters)
+    def excerpt(self, store: Store) -> str:
+        try:
+            return excerpt(store.question(self.ticket))
+        except SrmdrillError:
+            return "It can no longer be shown as it was asked."
 
-    def opened(self, bank: Bank) -> tuple[Posed, Explanation]:
-        variant = self.variant(bank)
-        grade = variant.grade(self.typed) if self.typed else None
-        readable = grade if grade and grade.verdict != "unreadable" else None
-        return posed(variant), explanation(variant, self.typed, readable)
+    def opened(self, store: Store) -> tuple[Prompt, Explanation]:
+        posed = store.question(self.ticket)
+        grade = posed.grade(self.typed)
+        readable = None if grade.verdict == "unreadable" else grade
+        return prompt(posed), explanation(posed, self.typed, readable)
 
 
 class PaperScore(Struct, frozen=True):
@@ -53,30 +50,19 @@ class PaperScore(Struct, frozen=True):
     questions: int
     selectors: Sequence[str]
 
-
-def listed(store: Store, which: Which, families: Container[str]) -> list[Past]:
-    """The latest first."""
-    return _misses(store, families)[:_LISTED] if which == "misses" else _bookmarks(store, families)
-
-
-def _misses(store: Store, families: Container[str]) -> list[Past]:
-    """One that is reopened and answered rightly is a miss no longer."""
-    found: dict[tuple[str, str], Past] = {}
-    for each in store.attempts(_LOOKBACK):
-        if each.tries == 1 and each.family in families:
-            key = (each.family, each.ticket if each.ideas else repr(each.parameters))
-            found.pop(key, None)
-            if not each.right:
-                found[key] = Past(each.time, each.family, each.ticket, each.typed, each.parameters)
-    return [*reversed(found.values())]
+    @property
+    def is_full(self) -> bool:
+        """A full paper is as long as the exam, and on the whole syllabus."""
+        return not self.selectors and self.questions == EXAM_LENGTH
 
 
-def _bookmarks(store: Store, families: Container[str]) -> list[Past]:
-    """Opening one shows its solution, so those of a paper wait until it has ended."""
+def past_questions(store: Store, which: Which) -> list[Past]:
+    """List them from the latest. A bookmark shows its solution, so it waits for its paper's end."""
+    if which == "misses":
+        return [Past(*row) for row in store.misses()]
     papers = store.kept("paper", ExamState).values()
     sealed = {turn.ticket for paper in papers if not paper.ending for turn in paper.turns}
-    kept = reversed(store.kept("bookmark", Past).values())
-    return [each for each in kept if each.family in families and each.ticket not in sealed]
+    return [x for x in reversed(store.kept("bookmark", Past).values()) if x.ticket not in sealed]
 
 
 def scored_papers(store: Store) -> dict[str, ExamState]:

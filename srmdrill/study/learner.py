@@ -1,25 +1,57 @@
 """What the log of answers says about a learner. All of it can be rebuilt from that log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from srmdrill.study.attempt import SKIPPED, Attempt
-from srmdrill.study.evidence import Evidence, evidence
 from srmdrill.study.memory import Memory, reviewed, study_day
 
 _RECENT = 5
 _EVIDENCE_KEPT = 400
+_HALF_LIFE_DAYS = 5
+
+History = tuple[float, float, float, float]
+"""It holds the shares of a question's skills last got right and last missed, then each faded."""
+
+
+class Evidence(Struct, frozen=True, array_like=True, gc=False):
+    """A first try, with what the log held on its skills beforehand. Readiness learns from these."""
+
+    family: str
+    day: int
+    has_ideas: bool
+    history: History
+    guess: float
+    """This is the chance of being right by luck."""
+    right: bool
+    """An answer that needed a hint does not count as right."""
+
+
+def _evidence(attempt: Attempt, day: int, memories: Sequence[Memory | None]) -> Evidence:
+    ways = attempt.choices or (2 ** len(attempt.ideas) if attempt.ideas else 0)
+    guess = 1 / ways if ways and attempt.verdict != SKIPPED and not attempt.hints else 0
+    right = attempt.right and not attempt.hints
+    return Evidence(attempt.family, day, bool(attempt.ideas), history(memories, day), guess, right)
+
+
+def history(memories: Sequence[Memory | None], today: int) -> History:
+    sums = [0.0] * 4
+    for memory in filter(None, memories):
+        sums[not memory.right] += 1
+        sums[2 + (not memory.right)] += 0.5 ** (max(today - memory.last, 0) / _HALF_LIFE_DAYS)
+    a, b, c, d = (each / len(memories) for each in sums)
+    return a, b, c, d
 
 
 class Trap(Struct):
     met: int = 0
     fallen: int = 0
     latest: list[bool] = []
-    """Whether it caught the learner, for the last few times that it could have."""
+    """These say whether it caught the learner, for the last few times that it could have."""
     families: set[str] = set()
-    """Those in which it was met."""
+    """It was met in these families."""
 
     @property
     def recurring(self) -> bool:
@@ -39,20 +71,20 @@ class Idea(Struct, array_like=True):
     memory: Memory
     pool: str
     missed_in: dict[str, Any] | None
-    """The parameters of the question in which it was last met, if it was missed there."""
+    """If it was missed when it was last met, these are that question's parameters."""
 
 
-class Learner(Struct, tag=3):
+class Learner(Struct, tag=4):
     """The tag changes with the rules below, so that older snapshots are rebuilt."""
 
     upto: int = 0
-    """The last row of the log that was observed."""
+    """The log has been observed up to this row."""
     attempts: int = 0
     families: dict[str, Memory] = {}
     ideas: dict[str, Idea] = {}
     traps: dict[str, Trap] = {}
     evidence: list[Evidence] = []
-    """The latest first tries."""
+    """Only the latest first tries are kept."""
 
     def observe(self, attempt: Attempt) -> None:
         """Only a first try at a fresh variant shows what the learner knows."""
@@ -60,19 +92,22 @@ class Learner(Struct, tag=3):
         if attempt.tries > 1 or attempt.source == "reopened":
             return
         day, hinted, id = study_day(attempt.time), attempt.hints > 0, attempt.family
-        self.evidence.append(evidence(attempt, day, self.memories(id, attempt.ideas)))
+        self.evidence.append(_evidence(attempt, day, self.memories(id, attempt.ideas)))
         del self.evidence[:-_EVIDENCE_KEPT]
         self.families[id] = reviewed(self.families.get(id), day, right=attempt.right, hinted=hinted)
         for (idea, right), before in zip(
             attempt.ideas.items(), self.memories(id, attempt.ideas), strict=False
         ):
-            memory = reviewed(before, day, right=right, hinted=hinted)
-            self.ideas[idea] = Idea(memory, id, None if right else attempt.parameters)
+            if right is not None:
+                memory = reviewed(before, day, right=right, hinted=hinted)
+                self.ideas[idea] = Idea(memory, id, None if right else attempt.parameters)
         if attempt.verdict != SKIPPED:
             self._count_traps(attempt)
 
     def _count_traps(self, attempt: Attempt) -> None:
         for name in dict.fromkeys([*attempt.possible_traps, *attempt.traps]):
+            if name in attempt.either:
+                continue  # It may have caught the learner, or may have been avoided.
             trap, caught = self.traps.setdefault(name, Trap()), name in attempt.traps
             trap.met += 1
             trap.fallen += caught
@@ -80,17 +115,17 @@ class Learner(Struct, tag=3):
             trap.families.add(attempt.family)
 
     def memories(self, family: str, ideas: Iterable[str]) -> list[Memory | None]:
-        """Those of the `ideas`, or the family's own if it has none. None for what is still new."""
+        """List the ideas' memories, or the family's own if it has none. What is new has None."""
         known = [self.ideas[idea].memory if idea in self.ideas else None for idea in ideas]
         return known or [self.families.get(family)]
 
     def due(self, today: int) -> dict[str, list[str]]:
-        """The families that are due. A pool is due for its ideas, which are listed."""
+        """Name the families that are due. A pool is due after a miss, or for the ideas listed."""
         pools = {idea.pool for idea in self.ideas.values()}
         due: dict[str, list[str]] = {
             id: []
             for id, memory in self.families.items()
-            if id not in pools and memory.is_due(today)
+            if memory.is_due(today) and not (id in pools and memory.right)
         }
         for name, idea in self.ideas.items():
             if idea.memory.is_due(today):
@@ -98,10 +133,10 @@ class Learner(Struct, tag=3):
         return due
 
     def was_caught_by(self, trap: str) -> bool:
-        """In one of its last few chances."""
+        """Say whether it caught the learner in one of its last few chances."""
         return trap in self.traps and any(self.traps[trap].latest)
 
     def recurring_traps(self) -> list[str]:
-        """The worst first."""
+        """List them from the worst."""
         names = [name for name, trap in self.traps.items() if trap.recurring]
         return sorted(names, key=lambda name: -sum(self.traps[name].latest[-_RECENT:]))

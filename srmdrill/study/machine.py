@@ -1,63 +1,88 @@
 """What the quiz and the exam share. Neither reads, prints, stores or looks at a clock."""
 
+from collections.abc import Callable
+from hashlib import sha256
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.posed import Posed
+from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt
-from srmdrill.study.turn import Turn, reopen, ticket_of
+from srmdrill.study.calculator import calculate
+from srmdrill.study.turn import Turn
 from srmdrill.study.views import ShownGrade
+
+Questions = Callable[[str], Posed]
+"""It gives the question that is stored under a ticket."""
 
 
 class Now(NamedTuple):
     time: float
-    """The system's clock, which dates answers."""
+    """The system's clock dates answers."""
     steady: float
-    """A clock that cannot be set, which times a paper."""
+    """A clock that cannot be set times a paper."""
 
 
 class Reply(Struct, frozen=True):
-    """What became of an answer."""
+    """What became of an answer. A refused one costs no try, and a stale one came too late."""
 
     status: Literal["counted", "refused", "stale"]
-    """Refused: it costs no try, and the verdict says why. Stale: that try is not the one open."""
     verdict: ShownGrade | None = None
     """An exam gives none for an answer that is counted."""
     working: str = ""
-    """That of an answer that is right at the first try."""
+    """It is given for an answer that is right at the first try."""
 
 
 class MachineState(Struct, kw_only=True):
     selectors: tuple[str, ...] = ()
     turns: list[Turn] = []
+    sums: list[tuple[str, str]] = []
+    """These are the calculator's entries, each with its result."""
 
 
 State = TypeVar("State", bound=MachineState)
 
 
 class Machine(Generic[State]):
-    """Questions and tries are numbered from 1. Each action changes only `state` and `unlogged`."""
+    """Questions and tries are numbered from 1.
 
-    def __init__(self, bank: Bank, state: State) -> None:
+    An action changes `state`, and leaves what else is to be stored in `unlogged` and `unstored`.
+    """
+
+    def __init__(self, bank: Bank, stored: Questions, state: State) -> None:
         self.bank, self.state = bank, state
         self.unlogged: list[Attempt] = []
-        self._variants: dict[str, Variant] = {}
+        self.unstored: dict[str, Posed] = {}
+        self._stored = stored
+        self._questions: dict[str, Posed] = {}
 
     def turn(self, number: int) -> Turn:
         if not 1 <= number <= len(self.state.turns):
             raise SrmdrillError(f"The questions run from 1 to {len(self.state.turns)}.")
         return self.state.turns[number - 1]
 
-    def variant(self, number: int) -> Variant:
+    def posed(self, number: int) -> Posed:
         ticket = self.turn(number).ticket
-        if ticket not in self._variants:
-            self._variants[ticket] = reopen(self.bank, ticket)
-        return self._variants[ticket]
+        if ticket not in self._questions:
+            self._questions[ticket] = self._stored(ticket)
+        return self._questions[ticket]
 
     def add(self, variant: Variant) -> None:
-        ticket = ticket_of(variant)
-        self._variants[ticket] = variant
-        self.state.turns.append(Turn(variant.id, ticket))
+        posed = Posed.of(variant)
+        ticket = sha256(msgspec.json.encode(posed)).hexdigest()[:20]
+        self._questions[ticket] = self.unstored[ticket] = posed
+        self.state.turns.append(Turn(posed.id, ticket))
+
+    def calculate(self, now: Now, text: str) -> str:
+        return add_sum(self.state.sums, text)
+
+
+def add_sum(sums: list[tuple[str, str]], text: str) -> str:
+    """Work out `text` after the earlier `sums`, add it to them, and return its result."""
+    result = calculate([*(entry for entry, _ in sums), text])
+    sums.append((text, result))
+    return result

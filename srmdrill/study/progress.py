@@ -1,6 +1,6 @@
 """The progress report: readiness, mastery, mistakes, what is due, and what to do next."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 from statistics import fmean
 from typing import ClassVar
@@ -11,12 +11,12 @@ from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED, expected_counts
 from srmdrill.base.names import topic_of
 from srmdrill.study import history
-from srmdrill.study.advice import Advice, advise
 from srmdrill.study.daily_plan import DailyPlan, plan
-from srmdrill.study.desk import Desk
 from srmdrill.study.learner import Learner
 from srmdrill.study.memory import Memory, study_day
 from srmdrill.study.readiness import FEWEST_ANSWERS, FEWEST_IN_AREA, LEVEL, Estimate, Readiness
+from srmdrill.study.results import Advice
+from srmdrill.study.service import StudyService
 
 _MASTERED = 0.8
 
@@ -41,14 +41,14 @@ class IdeaProgress(Struct, frozen=True):
     idea: str
     mastery: float
     backwards: bool
-    """The last time that it was met."""
+    """It was misjudged the last time that it was met."""
     due: bool
 
 
 class Coverage(Struct, frozen=True):
     families_met: int
     families: int
-    """Those that are worked out, since a pool counts by its ideas."""
+    """Only calculations are counted here, since a pool counts by its ideas."""
     ideas_met: int
     ideas: int
 
@@ -70,12 +70,12 @@ class Progress(Struct, frozen=True):
     traps: list[TrapProgress]
     due: list[str]
     retired: list[str]
-    """Families with history that the bank no longer has."""
+    """These families have history, but the bank no longer has them."""
     next: str
-    """The command that follows the `advice`."""
+    """This command follows the `advice`."""
     advice: Advice
     estimate: Estimate | None
-    """Of the score on a fresh mock exam. None while too little is known."""
+    """It is the score on a fresh mock exam, or None while too little is known."""
     coverage: Coverage
     areas: list[AreaProgress]
     ideas: list[IdeaProgress]
@@ -87,12 +87,12 @@ class Progress(Struct, frozen=True):
 
 
 def progress(
-    desk: Desk, learner: Learner, spell: Callable[..., str] = lambda *words: " ".join(words)
+    study: StudyService,
+    learner: Learner,
+    command_line: Callable[..., str] = lambda *words: " ".join(words),
 ) -> Progress:
-    bank, today = desk.bank, study_day(desk.clock().time)
-    memories = {
-        id: learner.memories(id, bank.slips(id) if bank.is_concept(id) else ()) for id in bank
-    }
+    bank, today = study.bank, study_day(study.clock().time)
+    memories = {id: learner.memories(id, bank.ideas(id)) for id in bank}
     counts = expected_counts(bank) if not all(map(bank.is_beyond_exam, bank)) else {}
     readiness, coverage = Readiness(bank, learner, today), _coverage(bank, memories, counts)
     areas = []
@@ -103,14 +103,14 @@ def progress(
             areas.append(
                 AreaProgress(name, area.title, estimate, _coverage(bank, memories, weights))
             )
-    papers = history.scores(history.scored_papers(desk.store).values())
-    exam_date = desk.exam_date()
+    papers = history.scores(history.scored_papers(study.store).values())
+    exam_date = study.exam_date()
     unmet = [memories[id].count(None) for id in counts]
-    schedule = _plan(desk, exam_date, today, unmet, papers) if exam_date else None
+    schedule = _plan(study, exam_date, today, unmet, papers) if exam_date else None
     topics = _topics(bank, learner, memories, today)
     due = [*filter(learner.due(today).__contains__, bank)]
     mastered = all(each.mastery >= _MASTERED for each in topics)
-    advice = advise(bank, learner, due, schedule, mastered=mastered)
+    advice = _advise(bank, due, schedule, mastered=mastered and not learner.recurring_traps())
     caught = [(name, trap) for name, trap in learner.traps.items() if trap.fallen]
     caught.sort(key=lambda each: (-sum(each[1].latest), -each[1].fallen))
     return Progress(
@@ -119,7 +119,7 @@ def progress(
         traps=[TrapProgress(name, trap.fallen, trap.met, trap.trend) for name, trap in caught],
         due=due,
         retired=[id for id in learner.families if id not in bank],
-        next=spell("quiz", *advice.arguments),
+        next=command_line("quiz", *advice.arguments),
         advice=advice,
         estimate=readiness.estimate(counts) if readiness.knows_enough(counts) else None,
         coverage=coverage,
@@ -135,11 +135,20 @@ def progress(
     )
 
 
-def _coverage(bank: Bank, memories: Memories, ids: Iterable[str]) -> Coverage:
-    families, ideas = (
-        [each is not None for id in ids if bank.is_concept(id) == kind for each in memories[id]]
-        for kind in (False, True)
-    )
+def _advise(bank: Bank, due: list[str], plan: DailyPlan | None, *, mastered: bool) -> Advice:
+    """The ordinary quiz asks what is due and what recurs, and leaves room for what is new."""
+    if plan and plan.mock_today:
+        return Advice(exam=True)
+    if plan and plan.left_today:
+        return Advice(questions=plan.left_today)
+    if due:
+        return Advice(selectors=(*due[:3],) if all(map(bank.is_beyond_exam, due)) else ())
+    return Advice(exam=mastered)
+
+
+def _coverage(bank: Bank, memories: Memories, ids: Collection[str]) -> Coverage:
+    families = [memories[id] != [None] for id in ids if not bank.ideas(id)]
+    ideas = [each is not None for id in ids if bank.ideas(id) for each in memories[id]]
     return Coverage(sum(families), len(families), sum(ideas), len(ideas))
 
 
@@ -155,13 +164,13 @@ def _topics(bank: Bank, learner: Learner, memories: Memories, today: int) -> lis
 
 
 def _plan(
-    desk: Desk,
+    study: StudyService,
     exam_date: date,
     today: int,
     unmet: Iterable[int],
     papers: Sequence[history.PaperScore],
 ) -> DailyPlan:
-    latest = desk.store.attempts(MAX_ASKED)
+    latest = study.store.attempts(MAX_ASKED)
     done = sum(x.tries == 1 and study_day(x.time) == today for x in latest)
-    mocks = [date.fromisoformat(each.date).toordinal() for each in papers if not each.selectors]
+    mocks = [date.fromisoformat(each.date).toordinal() for each in papers if each.is_full]
     return plan(exam_date, today, unmet, done, mocks[-1] if mocks else None)

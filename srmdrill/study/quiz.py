@@ -3,21 +3,21 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from srmdrill.bank import Bank
 from srmdrill.document.blocks import Document
+from srmdrill.document.text import plain_line
 from srmdrill.grading.verdict import Grade
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt, Source
-from srmdrill.study.machine import Machine, MachineState, Now, Reply
-from srmdrill.study.summary import Summary, summary
+from srmdrill.study.machine import Machine, MachineState, Now, Questions, Reply
+from srmdrill.study.results import QUIZ_LENGTH, Summary, summary
 from srmdrill.study.turn import Try, Turn
-from srmdrill.study.views import Explanation, Posed, ShownGrade, explanation, posed, verdict
-
-QUIZ_LENGTH = 10
+from srmdrill.study.views import Explanation, Prompt, ShownGrade, explanation, prompt, verdict
 
 Choose = Callable[[Sequence[Turn], Now], Variant]
-"""Gives the next question, knowing how the earlier ones went."""
+"""It gives the next question, knowing how the earlier ones went."""
 
 
 class QuizState(MachineState, kw_only=True):
@@ -26,78 +26,86 @@ class QuizState(MachineState, kw_only=True):
     choice: bool = False
     second_tries: bool = True
     reopened: tuple[str, ...] = ()
-    """The tickets to ask again, in a quiz of past misses or bookmarks."""
+    """A quiz of past misses or bookmarks asks the questions that have these tickets."""
     asked_at: float = 0
-    passed: int = 0
-    """The last question at which the learner asked for the answer."""
+    closed: int = 0
+    """The questions up to this number take no more answers."""
+
+    @property
+    def is_over(self) -> bool:
+        return self.closed == self.total
 
 
 class Asked(Struct, frozen=True):
     number: int
     total: int
-    posed: Posed
+    prompt: Prompt
     next_try: int | None
-    """None once the question is over."""
-    hints: list[Document]
-    """Those given so far."""
+    """It is None once the question is over."""
+    hints: Sequence[Document]
+    """These have been given so far."""
     verdicts: list[ShownGrade]
 
 
 class Quiz(Machine[QuizState]):
-    def __init__(self, bank: Bank, state: QuizState, choose: Choose) -> None:
-        super().__init__(bank, state)
+    def __init__(self, bank: Bank, stored: Questions, state: QuizState, choose: Choose) -> None:
+        super().__init__(bank, stored, state)
         self._choose = choose
 
     def asked(self, number: int | None = None) -> Asked:
-        """The latest question, unless an earlier one is named."""
+        """Show the latest question, unless an earlier one is named."""
         number = len(self.state.turns) if number is None else number
-        turn, variant = self.turn(number), self.variant(number)
-        hints = variant.hints[: turn.hints] if turn.hints else []
-        verdicts = [verdict(variant, each.grade) for each in turn.tries]
+        turn, posed = self.turn(number), self.posed(number)
+        hints = posed.typeset.hints[: turn.hints]
+        verdicts = [verdict(posed, each.grade) for each in turn.tries]
         return Asked(
-            number, self.state.total, posed(variant), self._next_try(number), hints, verdicts
+            number, self.state.total, prompt(posed), self._next_try(number), hints, verdicts
         )
 
-    def reading(self, number: int, typed: str) -> str:
-        """How an answer would be read, with no verdict. Raises `Unreadable`, with the reason."""
-        from srmdrill.grading.diagnosis import kind_of  # A first question needs no reader.
-
-        return kind_of(self.variant(number).diagnosis).read(typed).value
-
-    @property
-    def is_over(self) -> bool:
-        return len(self.state.turns) == self.state.total and not self._next_try(self.state.total)
-
     def explanation(self, number: int) -> Explanation | None:
-        """None while the question is still open."""
-        turn, variant = self.turn(number), self.variant(number)
+        """Explain the latest wrong try, if there is one. Return None while the question is open."""
+        posed, tries = self.posed(number), self.turn(number).tries
         if self._next_try(number):
             return None
-        scoring = [(each.attempt.typed, each.grade) for each in turn.tries]
-        return explanation(variant, *scoring[0]) if scoring else explanation(variant)
+        if not tries:
+            return explanation(posed)
+        shown = next((each for each in reversed(tries) if not each.attempt.right), tries[0])
+        return explanation(posed, shown.attempt.typed, shown.grade)
 
     def summary(self) -> Summary:
-        return summary([turn for turn in self.state.turns if turn.scored], self.state.total)
+        scored = [turn for turn in self.state.turns if turn.scored]
+        return summary(self.bank, scored, self.state.total)
 
     def advance(self, now: Now, after: int) -> None:
         """Ask the question that follows number `after`, if that is over and none does yet."""
-        if after == len(self.state.turns) < self.state.total and not self._next_try(after):
-            self.add(self._choose(self.state.turns, now))
-            self.state.asked_at = now.time
+        state = self.state
+        if state.closed == after == len(state.turns) < state.total:
+            if state.reopened:
+                ticket = state.reopened[after]
+                state.turns.append(Turn(self._stored(ticket).id, ticket))
+            else:
+                self.add(self._choose(state.turns, now))
+            state.asked_at = now.time
 
     def answer(self, now: Now, number: int, try_number: int, typed: str) -> Reply:
         if try_number != self._next_try(number):
             return Reply("stale")
-        turn, variant = self.turn(number), self.variant(number)
-        grade = variant.grade(typed)
+        turn, posed = self.turn(number), self.posed(number)
+        grade = posed.grade(typed)
         if grade.costs_no_try:
-            return Reply("refused", verdict(variant, grade))
+            return Reply("refused", verdict(posed, grade))
+        if any(each.grade.value == grade.value for each in turn.tries):
+            again = "That is the answer that you have just tried. Give another, or skip."
+            return Reply("refused", verdict(posed, replace(grade, traps=[], feedback=again)))
         turn.tries.append(Try(self._log(now, number, typed, grade), grade))
-        return Reply("counted", verdict(variant, grade), variant.working() if turn.right else "")
+        if grade.verdict == "correct" or not self.state.second_tries or try_number >= posed.tries:
+            self.state.closed = number
+        working = plain_line(posed.working()) if turn.right else ""
+        return Reply("counted", verdict(posed, grade), working)
 
     def hint(self, now: Now, number: int, hint_number: int) -> Document | None:
-        """None if there is no such hint."""
-        hints, turn = self.variant(number).hints, self.turn(number)
+        """Return None if there is no such hint."""
+        hints, turn = self.posed(number).typeset.hints, self.turn(number)
         if not 1 <= hint_number <= len(hints):
             return None
         turn.hints = max(turn.hints, hint_number)
@@ -105,22 +113,16 @@ class Quiz(Machine[QuizState]):
 
     def skip(self, now: Now, number: int) -> None:
         if try_number := self._next_try(number):
-            self.state.passed = number
+            self.state.closed = number
             if try_number == 1:
                 self.turn(number).skipped = self._log(now, number, "", None)
 
     def _next_try(self, number: int) -> int | None:
-        if number != len(self.state.turns) or number <= self.state.passed:
-            return None
-        tries = self.turn(number).tries
-        if not tries:
-            return 1
-        allowed = self.variant(number).diagnosis.tries if self.state.second_tries else 1
-        return None if tries[-1].attempt.right or len(tries) >= allowed else len(tries) + 1
+        return len(self.turn(number).tries) + 1 if number > self.state.closed else None
 
     def _log(self, now: Now, number: int, typed: str, grade: Grade | None) -> Attempt:
         turn = self.turn(number)
         source: Source = "reopened" if self.state.reopened else "quiz"
         turn.seconds = max(now.time - self.state.asked_at, 0)
-        self.unlogged.append(turn.attempt(self.variant(number), now.time, source, typed, grade))
+        self.unlogged.append(turn.attempt(self.posed(number), now.time, source, typed, grade))
         return self.unlogged[-1]

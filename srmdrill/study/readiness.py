@@ -14,8 +14,7 @@ from msgspec import Struct
 
 from srmdrill.bank import Bank
 from srmdrill.base.names import topic_of
-from srmdrill.study.evidence import History, history
-from srmdrill.study.learner import Learner
+from srmdrill.study.learner import History, Learner, history
 
 LEVEL = 0.8
 FEWEST_ANSWERS = 30
@@ -28,8 +27,8 @@ _PRIOR = (
     *((2, 1), (0, 1), (0.5, 0.8), (0.8, 0.8)),
     *((0.6, 0.7), (0, 0.7), (0.2, 0.6), (0.3, 0.6)),
 )
-"""Mean and deviation, in log-odds: overall and for concepts; then for each part of the history, of
-a calculation and of ideas. An idea's history says less, since half of its guesses are right."""
+"""Each is a mean and a deviation in log-odds: overall, for concepts, and for each part of the
+history of a calculation and of ideas. An idea's says less, since half of its guesses are right."""
 _AREA_DEVIATION = 0.6
 _SAMPLED, _MISFIT = 0.45, 0.055
 """The more of the syllabus has been met, the less is left to sampling, and the more rests on how
@@ -49,27 +48,27 @@ class Readiness:
         self._bank, self._learner, self._today = bank, learner, today
         self._evidence = [each for each in learner.evidence if each.family in bank]
         prior = [*_PRIOR, *[(0, _AREA_DEVIATION)] * len(bank.areas)]
-        rows = [self._features(x.family, x.concept, x.history) for x in self._evidence]
+        rows = [self._features(x.family, x.has_ideas, x.history) for x in self._evidence]
         self._mean = [float(mean) for mean, _ in prior]
         for _ in range(_PASSES):
             self._refit(prior, rows)
 
     def knows_enough(self, weights: Mapping[str, float], fewest: int = FEWEST_ANSWERS) -> bool:
-        """There are enough first tries on these families, in topics with half their weight."""
+        """Say if there are enough first tries on these families, in topics of half their weight."""
         topics = [topic_of(each.family) for each in self._evidence if each.family in weights]
         met = set(topics)
         covered = sum(weight for id, weight in weights.items() if topic_of(id) in met)
         return len(topics) >= fewest and 2 * covered >= sum(weights.values())
 
     def estimate(self, weights: Mapping[str, float]) -> Estimate:
-        """For questions drawn from families with these weights."""
+        """Estimate the score on questions drawn from families with these weights."""
         total, score, slope = sum(weights.values()), 0.0, [0.0] * len(self._mean)
         met = 0.0
         for id, weight in weights.items():
-            concept = self._bank.is_concept(id)
-            memories = self._learner.memories(id, self._bank.slips(id) if concept else ())
+            ideas = self._bank.ideas(id)
+            memories = self._learner.memories(id, ideas)
             met += weight / total * sum(map(bool, memories)) / len(memories)
-            x = self._features(id, concept, history(memories, self._today))
+            x = self._features(id, bool(ideas), history(memories, self._today))
             shrink = 1 / sqrt(1 + pi * self._variance(x) / 8)
             knows = _logistic(shrink * _dot(x, self._mean))
             score += weight / total * (_GUESS + (1 - _GUESS) * knows)
@@ -80,16 +79,16 @@ class Readiness:
             *(round(x, 3) for x in (score, max(score - margin, 0), min(score + margin, 1)))
         )
 
-    def _features(self, id: str, concept: bool, past: History) -> list[float]:
+    def _features(self, id: str, has_ideas: bool, past: History) -> list[float]:
         area = self._bank.area_of(id)
-        by_kind = (*_NO_HISTORY, *past) if concept else (*past, *_NO_HISTORY)
-        return [1, concept - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
+        by_kind = (*_NO_HISTORY, *past) if has_ideas else (*past, *_NO_HISTORY)
+        return [1, has_ideas - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
 
     def _variance(self, x: Sequence[float]) -> float:
         return _dot(x, [_dot(row, x) for row in self._covariance])
 
     def _refit(self, prior: Sequence[tuple[float, float]], rows: Sequence[list[float]]) -> None:
-        """One step of Fisher scoring, taken a row at a time so that no matrix is inverted."""
+        """Take one step of Fisher scoring, a row at a time so that no matrix is inverted."""
         mean = [float(each) for each, _ in prior]
         covariance = [
             [sd * sd * (i == j) for j in range(len(prior))] for i, (_, sd) in enumerate(prior)

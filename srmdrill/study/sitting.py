@@ -1,53 +1,100 @@
-"""A quiz or a paper whose every change is stored, so that any process can take it up."""
+"""Storing every change to a quiz or a paper, so that any process can take it up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 import msgspec
 
-from srmdrill.study.keeper import Keeper
+from srmdrill.base.errors import ProgressUnavailable
+from srmdrill.study.learner import Learner
 from srmdrill.study.machine import Machine, Now
-from srmdrill.study.store import Shelf
+from srmdrill.study.store import Kind, Store
 
 M = TypeVar("M", bound=Machine[Any])
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Sitting(Generic[M]):
-    """Look at `machine` freely, but change it only through `do`, which also stores a new one."""
+class Recorder:
+    """If the store fails, this says so once and goes on in memory. With no `warn`, it raises."""
 
     def __init__(
-        self, keeper: Keeper, kind: Shelf, name: str, machine: M, clock: Callable[[], Now]
+        self, store: Store, warn: Callable[[str], None] | None, *, recording: bool
+    ) -> None:
+        self.store, self.recording, self._warn = store, recording, warn
+        self._learner: Learner | None = None
+        self._failed = False
+
+    def learner(self) -> Learner:
+        if self.recording or self._learner is None:
+            with self.tolerant():
+                self._learner = self.store.learner(self._learner, save=self.recording)
+        self._learner = self._learner or Learner()
+        return self._learner
+
+    @contextmanager
+    def tolerant(self) -> Iterator[None]:
+        try:
+            yield
+        except ProgressUnavailable as error:
+            if not self._warn:
+                raise
+            if not self._failed:
+                self._warn(f"{error} This quiz goes on unrecorded.")
+            self.recording, self._failed = False, True
+
+
+class Sitting(Generic[M]):
+    """Look at `machine` freely, but change it only through `do`."""
+
+    def __init__(
+        self, recorder: Recorder, kind: Kind, name: str, machine: M, clock: Callable[[], Now]
     ) -> None:
         self.name, self.machine = name, machine
-        self._keeper, self._kind, self._clock = keeper, kind, clock
-        self._held: bytes | None = None
-        """The machine's state as it was last stored."""
+        self._recorder, self._kind, self._clock = recorder, kind, clock
+        self._decoded: bytes | None = None
+        """While this is what is stored, the machine's state need not be decoded again."""
 
     def refresh(self) -> bool:
-        """Take up what another process has done meanwhile. False if nothing is stored."""
-        self._held = self._load()
-        return self._held is not None
+        """Take up what another process has done meanwhile. Return False if nothing is stored."""
+        self._decoded = self._load()
+        return self._decoded is not None
 
-    def _load(self) -> bytes | None:
-        keeper = self._keeper
-        stored, held, self._held = keeper.encoded(self._kind, self.name), self._held, None
-        if stored and stored != held:
-            with keeper.tolerant(), keeper.store.database.guarded():
-                self.machine.state = msgspec.json.decode(stored, type=type(self.machine.state))
-        return stored
+    def save(self) -> None:
+        """Store a new sitting now. Its first action would do so too."""
+        self.do(lambda *_: None)
 
     def do(
         self, action: Callable[Concatenate[M, Now, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Apply an action to the latest state. What it did is on disk before it is returned."""
-        machine, keeper = self.machine, self._keeper
+        """Apply an action to the latest state. What it did is on disk before it returns."""
         while True:
             stored = self._load()
-            machine.unlogged = []
-            outcome = action(machine, self._clock(), *args, **kwargs)
-            state = msgspec.json.encode(machine.state)
-            if keeper.swap(self._kind, self.name, stored, state, machine.unlogged):
-                self._held = state
+            self.machine.unlogged = []
+            outcome = action(self.machine, self._clock(), *args, **kwargs)
+            state = msgspec.json.encode(self.machine.state)
+            if self._swap(stored, state):
+                self._decoded, self.machine.unstored = state, {}
                 return outcome
+
+    def _load(self) -> bytes | None:
+        recorder, decoded, self._decoded = self._recorder, self._decoded, None
+        if recorder.recording:
+            with recorder.tolerant(), recorder.store.database.guarded():
+                stored = recorder.store.encoded(self._kind, self.name)
+                if stored and stored != decoded:
+                    self.machine.state = msgspec.json.decode(stored, type=type(self.machine.state))
+                return stored
+        return None
+
+    def _swap(self, old: bytes | None, new: bytes) -> bool:
+        recorder, machine = self._recorder, self.machine
+        if recorder.recording:
+            with recorder.tolerant():
+                return recorder.store.swap(
+                    self._kind, self.name, old, new, machine.unlogged, machine.unstored
+                )
+        for attempt in machine.unlogged:
+            recorder.learner().observe(attempt)
+        return True

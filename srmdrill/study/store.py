@@ -1,35 +1,39 @@
-"""What is stored for a bank: a log of answers, only ever appended to, and states kept by name."""
+"""What is stored for a bank: a log of answers, the questions asked, and states kept by name."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from srmdrill.bank import Bank
 from srmdrill.base.errors import ProgressUnavailable
+from srmdrill.questions.posed import Posed
+from srmdrill.study import old_progress
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.database import Database
 from srmdrill.study.learner import Learner
 
-Shelf = Literal["quiz", "paper", "bookmark", "setting", "snapshot"]
+Kind = Literal["quiz", "paper", "bookmark", "setting", "snapshot"]
 State = TypeVar("State")
 
-_JSON_COLUMNS = ("parameters", "traps", "possible_traps", "ideas")
+_JSON_COLUMNS = ("parameters", "traps", "possible_traps", "ideas", "either")
 _SNAPSHOT_EVERY = 200
 _QUIZZES_KEPT = 20
 
 
 class Store:
-    def __init__(self, database: Database, identities: Mapping[str, str]) -> None:
-        """`identities` names the bank of each family. An answer is filed under its own bank."""
-        self.database, self._identities = database, identities
-        self._banks = sorted(set(identities.values()))
+    def __init__(self, database: Database, bank: Bank) -> None:
+        """Where `bank` joins several, an answer or a question is filed under its own."""
+        self.database, self._bank = database, bank
+        self._banks = sorted(set(map(bank.identity_of, bank)))
         self._key = " ".join(self._banks)
         self._ours = f"bank IN ({', '.join('?' * len(self._banks))})"
 
     def learner(self, known: Learner | None = None, *, save: bool = True) -> Learner:
-        """What is `known`, or else the last snapshot, brought up to date from the log."""
+        """Bring what is `known`, or else the last snapshot, up to date from the log."""
         with self.database.reading() as db:
             if db is None:
                 return Learner()
@@ -54,36 +58,63 @@ class Store:
             return Learner()  # A snapshot is only a short cut.
 
     def attempts(self, latest: int = -1) -> list[Attempt]:
-        """Every row of the log, or the `latest` so many, oldest first."""
+        """List every row of the log, or the `latest` so many, oldest first."""
         with self.database.reading() as db:
             rows = self._rows(db, "1 ORDER BY id DESC LIMIT ?", latest) if db else ()
             return [attempt for _, attempt in rows][::-1]
 
-    def kept(self, kind: Shelf, shape: type[State], name: str | None = None) -> dict[str, State]:
-        """The states of one kind, oldest first, or just the one with that `name`."""
+    def misses(self) -> list[tuple[float, str, str, str]]:
+        """List the time, family, ticket and answer of each question last missed, latest first."""
+        query = f"""SELECT time, family, ticket, typed FROM answers WHERE verdict != 'correct'
+        AND id IN (SELECT max(id) FROM answers WHERE {self._ours} AND tries = 1
+        GROUP BY family, parameters) ORDER BY id DESC"""
+        with self.database.reading() as db:
+            return db.execute(query, self._banks).fetchall() if db else []
+
+    def question(self, ticket: str) -> Posed:
+        query = f"SELECT posed FROM questions WHERE ticket = ? AND {self._ours}"
+        with self.database.reading() as db:
+            if db and (row := db.execute(query, (ticket, *self._banks)).fetchone()):
+                return msgspec.json.decode(zlib.decompress(row[0]), type=Posed)
+            answers = old_progress.answers_to(db, ticket) if db else []
+        posed = old_progress.pose_again(self._bank, ticket, answers)
+        with self.database.writing() as db:
+            self._add_question(db, ticket, posed)
+        return posed
+
+    def kept(self, kind: Kind, shape: type[State], name: str | None = None) -> dict[str, State]:
+        """List the states of one kind, oldest first, or just the one with that `name`."""
         with self.database.reading() as db:
             states = self._states(db, kind, name) if db else {}
             return {name: msgspec.json.decode(state, type=shape) for name, state in states.items()}
 
-    def encoded(self, kind: Shelf, name: str) -> bytes | None:
+    def encoded(self, kind: Kind, name: str) -> bytes | None:
         with self.database.reading() as db:
             return self._states(db, kind, name).get(name) if db else None
 
-    def keep(self, kind: Shelf, name: str, state: object) -> None:
+    def keep(self, kind: Kind, name: str, state: object) -> None:
         """A state of None is forgotten."""
         with self.database.writing() as db:
             self._keep(db, kind, name, state)
 
     def swap(
-        self, kind: Shelf, name: str, old: bytes | None, new: bytes, attempts: Iterable[Attempt]
+        self,
+        kind: Kind,
+        name: str,
+        old: bytes | None,
+        new: bytes,
+        attempts: Iterable[Attempt],
+        questions: Mapping[str, Posed] = {},
     ) -> bool:
-        """Keep `new` and log `attempts`, all at once, unless another state has replaced `old`."""
+        """Store `new`, `attempts` and `questions` at once, unless `old` has been replaced."""
         with self.database.writing() as db:
             if self._states(db, kind, name).get(name) != old:
                 return False
             self._keep(db, kind, name, msgspec.Raw(new))
             for attempt in attempts:
                 self._log(db, attempt)
+            for ticket, posed in questions.items():
+                self._add_question(db, ticket, posed)
             if not old:
                 db.execute(
                     "DELETE FROM kept WHERE id IN (SELECT id FROM kept WHERE kind = 'quiz' "
@@ -96,15 +127,27 @@ class Store:
         with self.database.writing() as db:
             db.execute(f"DELETE FROM answers WHERE {self._ours}", self._banks)
             db.execute("DELETE FROM kept WHERE bank = ? OR kind = 'snapshot'", (self._key,))
+            db.execute(  # A paper that was set on this bank and others still needs its questions.
+                f"DELETE FROM questions WHERE {self._ours} AND NOT EXISTS "
+                "(SELECT 1 FROM kept WHERE instr(state, CAST(ticket AS BLOB)))",
+                self._banks,
+            )
+
+    def _bank_of(self, family: str) -> str:
+        return self._bank.identity_of(family) if family in self._bank else self._banks[0]
+
+    def _add_question(self, db: sqlite3.Connection, ticket: str, posed: Posed) -> None:
+        row = ticket, self._bank_of(posed.id), zlib.compress(msgspec.json.encode(posed))
+        db.execute("INSERT OR IGNORE INTO questions VALUES (?, ?, ?)", row)
 
     def _log(self, db: sqlite3.Connection, attempt: Attempt) -> None:
         row = msgspec.structs.asdict(attempt)
         row |= {name: msgspec.json.encode(row[name]).decode() for name in _JSON_COLUMNS}
-        row["bank"] = self._identities.get(attempt.family, self._banks[0])
+        row["bank"] = self._bank_of(attempt.family)
         columns, marks = ", ".join(row), ", ".join("?" * len(row))
         db.execute(f"INSERT INTO answers ({columns}) VALUES ({marks})", [*row.values()])
 
-    def _keep(self, db: sqlite3.Connection, kind: Shelf, name: str, state: object) -> None:
+    def _keep(self, db: sqlite3.Connection, kind: Kind, name: str, state: object) -> None:
         key = (kind, self._key, name)
         if state is None:
             db.execute("DELETE FROM kept WHERE kind = ? AND bank = ? AND name = ?", key)
@@ -116,10 +159,8 @@ class Store:
             )
 
     def _states(
-        self, db: sqlite3.Connection, kind: Shelf, name: str | None = None
+        self, db: sqlite3.Connection, kind: Kind, name: str | None = None
     ) -> dict[str, bytes]:
-        if db.execute("PRAGMA user_version").fetchone() == (1,):
-            return {}
         query = (
             "SELECT name, state FROM kept WHERE kind = ? AND bank = ? AND name = ifnull(?, name)"
         )
@@ -128,7 +169,7 @@ class Store:
     def _rows(
         self, db: sqlite3.Connection, condition: str, value: int
     ) -> Iterator[tuple[int, Attempt]]:
-        """Fetched at once, so that no lock is held while they are decoded."""
+        """The rows are fetched at once, so that no lock is held while they are decoded."""
         query = f"SELECT * FROM answers WHERE {self._ours} AND {condition}"
         cursor = db.execute(query, (*self._banks, value))
         columns = [column[0] for column in cursor.description]
@@ -138,5 +179,5 @@ class Store:
 
 
 def _attempt(row: dict[str, Any]) -> Attempt:
-    decoded = {name: msgspec.json.decode(row[name]) for name in _JSON_COLUMNS if name in row}
+    decoded = {name: msgspec.json.decode(row[name]) for name in _JSON_COLUMNS}
     return msgspec.convert(row | decoded, Attempt)

@@ -1,20 +1,10 @@
 """One question of a quiz or a paper, and what was done about it, as data that can be stored."""
 
-import msgspec
 from msgspec import Struct
 
-from srmdrill.bank import Bank
+from srmdrill.grading.record import Record
 from srmdrill.grading.verdict import Grade
-from srmdrill.questions.variant import Ticket, Variant
 from srmdrill.study.attempt import SKIPPED, Attempt, Source
-
-
-def ticket_of(variant: Variant) -> str:
-    return msgspec.json.encode(variant.ticket).decode()
-
-
-def reopen(bank: Bank, ticket: str) -> Variant:
-    return bank.reopen(msgspec.json.decode(ticket, type=Ticket))
 
 
 class Try(Struct, frozen=True):
@@ -25,9 +15,9 @@ class Try(Struct, frozen=True):
 class Turn(Struct, omit_defaults=True):
     family: str
     ticket: str
-    """Reopens the very variant that was asked."""
+    """The question is stored under this name."""
     tries: list[Try] = []
-    """The first is the one that scores, once the turn is over."""
+    """Only the first of them scores."""
     skipped: Attempt | None = None
     hints: int = 0
     seconds: float = 0
@@ -42,24 +32,28 @@ class Turn(Struct, omit_defaults=True):
         return self.tries[0].attempt if self.tries else self.skipped
 
     def attempt(
-        self, variant: Variant, time: float, source: Source, typed: str, grade: Grade | None
+        self, record: Record, time: float, source: Source, typed: str, grade: Grade | None
     ) -> Attempt:
-        """The row of the log for the next try, or for a skip if there is no grade."""
-        fallen, ideas = grade.traps if grade else [], variant.ideas
-        right = grade is not None and grade.verdict == "correct"
+        """Make the log's row for the next try, or for a skip if there is no grade."""
+        from srmdrill.grading.diagnosis import skills_shown  # A first question needs no reader.
+
+        shown, traps = skills_shown(record, grade), [*map(record.lasting, record.traps)]
+        judged = dict.fromkeys(shown.held, True) | dict.fromkeys(shown.missed, False)
+        ideas = {skill: judged.get(skill) for skill in record.skills if skill not in traps}
         return Attempt(
             time=time,
             family=self.family,
-            parameters=variant.parameters,
+            parameters=record.parameters,
             typed=typed,
             verdict=grade.verdict if grade else SKIPPED,
-            traps=[] if ideas else [*map(variant.diagnosis.lasting, fallen)],
-            possible_traps=[] if ideas else [*map(variant.diagnosis.lasting, variant.traps)],
+            traps=[skill for skill in shown.missed if skill not in ideas],
+            either=shown.suspected,
+            possible_traps=traps,
             tries=len(self.tries) + 1,
             hints=self.hints,
             seconds=round(self.seconds, 1),
-            ideas={idea: right or (bool(fallen) and idea not in fallen) for idea in ideas},
-            choices=len(variant.choices),
+            ideas=ideas,
+            choices=len(record.choices),
             source=source,
             ticket=self.ticket,
         )

@@ -1,6 +1,8 @@
 """What an interface shows of a question, as plain data."""
 
 from itertools import pairwise
+from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -8,31 +10,34 @@ from srmdrill.base.names import LETTERS, NOT_GIVEN
 from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain, plain_line
 from srmdrill.grading.verdict import Grade
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.posed import Posed
+
+if TYPE_CHECKING:
+    from srmdrill.grading.kinds import Kind
+
+_EXCERPT = 110
 
 
-class Posed(Struct, frozen=True):
-    """Nothing here gives the answer away."""
+class Prompt(Struct, frozen=True):
+    """A question as it is asked. Nothing here gives the answer away."""
 
-    prompt: Document
+    blocks: Document
     choices: tuple[Line, ...]
     instruction: str
     words: tuple[str, ...]
-    """The names and choices that can be an answer, and so are never a command."""
+    """These names and choices can be an answer, and so are never a command."""
 
 
 class ShownGrade(Struct, frozen=True):
-    """A grade, to be shown. It has no feedback on statements: the solution goes through each."""
-
     verdict: str
     value: str
     letter: str
-    """That of the choice which was given, if any."""
+    """It is empty unless the answer was one of the choices."""
     traps: list[str]
     double: bool
     feedback: str
     typeset: Document
-    """The feedback, with its maths."""
+    """This is the feedback with its maths set."""
 
 
 class Explanation(Struct, frozen=True):
@@ -42,51 +47,59 @@ class Explanation(Struct, frozen=True):
     verdict: ShownGrade | None
     yours: Line
     right: Line
-    """The learner's working and the right one. Both are empty unless they tell something."""
+    """The learner's working and the right one are both empty unless they tell something."""
     solution: Document
     picture: Picture | None
 
 
-def posed(variant: Variant) -> Posed:
-    return Posed(
-        variant.prompt_blocks,
-        variant.choice_lines,
-        variant.instruction,
-        (*variant.names, *variant.choices),
-    )
+def prompt(posed: Posed) -> Prompt:
+    typeset = posed.typeset
+    words = (*posed.names, *posed.choices)
+    return Prompt(typeset.prompt, typeset.choices, typeset.instruction, words)
 
 
-def verdict(variant: Variant, grade: Grade) -> ShownGrade:
-    letter = variant.kind.letter_of(grade)
-    value = f"({letter})" if letter and variant.kind.is_worded else grade.value or ""
-    if variant.ideas and not grade.costs_no_try:
+def excerpt(posed: Posed) -> str:
+    """Return the opening words, which tell a question from others of its family."""
+    text = " ".join(statement.text for statement in posed.statements) or posed.prompt
+    return shorten(text.partition("\n\n")[0], _EXCERPT, placeholder=" …")
+
+
+def kind_of(posed: Posed) -> "Kind":
+    from srmdrill.grading import diagnosis  # A first question needs no reader.
+
+    return diagnosis.kind_of(posed)
+
+
+def verdict(posed: Posed, grade: Grade) -> ShownGrade:
+    kind = kind_of(posed)
+    letter = kind.letter_of(grade)
+    value = f"({letter})" if letter and kind.is_worded else grade.value or ""
+    if grade.traps and not kind.is_worked:
+        # The solution goes through each statement, so feedback would only repeat it.
         return ShownGrade(grade.verdict, value, letter, [], False, "", ())
-    typeset = variant.feedback(grade)
+    typeset = posed.feedback(grade)
     return ShownGrade(
         grade.verdict, value, letter, grade.traps, grade.double, grade.feedback, typeset
     )
 
 
-def explanation(variant: Variant, typed: str = "", grade: Grade | None = None) -> Explanation:
-    right = variant.working_line()
-    missed = grade if grade and grade.verdict != "correct" and not variant.ideas else None
-    yours = _yours(variant, typed, missed) if missed else ()
-    telling = yours and (right or "=" in plain_line(yours))
-    solution = variant.review(grade)
+def explanation(posed: Posed, typed: str = "", grade: Grade | None = None) -> Explanation:
+    right, solution = posed.working(), posed.review(grade)
+    yours = _yours(posed, typed, grade) if grade and grade.verdict != "correct" else ()
     return Explanation(
-        variant.id,
-        variant.letter,
-        _answer(variant),
-        verdict(variant, grade) if grade else None,
-        yours if telling else (),
-        (right or (variant.diagnosis.answer,)) if telling else (),
-        _without(right, solution) if telling and right else solution,
-        variant.picture,
+        posed.id,
+        posed.letter,
+        _answer(posed),
+        verdict(posed, grade) if grade else None,
+        yours,
+        (right or (posed.answer,)) if yours else (),
+        _without(right, solution) if yours and right else solution,
+        posed.typeset.picture,
     )
 
 
 def _without(working: Line, solution: Document) -> Document:
-    """The solution, less a formula that only repeats the "Right" line."""
+    """Return the solution, less a formula that only repeats the "Right" line."""
     for i, (lead, shown) in enumerate(pairwise(solution)):
         if isinstance(lead, Paragraph) and plain((shown,)).strip() == plain_line(working):
             *spans, end = lead.spans
@@ -95,18 +108,20 @@ def _without(working: Line, solution: Document) -> Document:
     return solution
 
 
-def _answer(variant: Variant) -> Line:
-    """As the right choice has it. "None of the choices" is followed by what is true."""
-    if not variant.letter:
-        return variant.answer_line
-    line = variant.choice_lines[LETTERS.index(variant.letter)]
-    return (f"{NOT_GIVEN.rstrip('.')}: ", *variant.answer_line) if line == (NOT_GIVEN,) else line
+def _answer(posed: Posed) -> Line:
+    if not posed.letter:
+        return posed.answer_line
+    line = posed.typeset.choices[LETTERS.index(posed.letter)]
+    if line == (NOT_GIVEN,):
+        return "None of the other choices. The true statements: ", *posed.answer_line
+    return line
 
 
-def _yours(variant: Variant, typed: str, grade: Grade) -> Line:
+def _yours(posed: Posed, typed: str, grade: Grade) -> Line:
+    """Return the trap's working, or the sum that was typed, or a value to set beside a working."""
     value = grade.value or ""
-    if grade.traps:
-        return variant.working_line(*(grade.traps if grade.double else grade.traps[:1])) or (value,)
-    if variant.choices or variant.names or typed == value:
-        return (value,)
-    return (typed if "=" in typed else f"{typed} = {value}",)
+    if working := posed.working(grade):
+        return working
+    if posed.kind == "number" and not posed.choices and typed != value:
+        return (typed if "=" in typed else f"{typed} = {value}",)
+    return (value,) if posed.working() else ()

@@ -1,11 +1,16 @@
 """The screen and the keyboard together, so that nothing scrolls away unread."""
 
 import os
+import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from srmdrill.terminal.keyboard import Keyboard, Pulse
+from srmdrill.base.controls import printable
 from srmdrill.terminal.screen import Screen
+
+PULSE_SECONDS = 2.0
 
 _MORE = "Enter for more > "
 _FEWEST_ROWS, _USUAL_ROWS = 8, 24
@@ -13,12 +18,15 @@ _FEWEST_ROWS, _USUAL_ROWS = 8, 24
 
 class Console:
     def __init__(self) -> None:
-        self.screen, self._keyboard = Screen(), Keyboard()
-        self.interactive = self._keyboard.interactive
-        self.pulse: Pulse | None = None
+        self.screen, self.interactive = Screen(), sys.stdin.isatty()
+        self.pulse: Callable[[], object] | None = None
+        """It is called now and then while a line is awaited, and may end the wait by raising."""
         self._paged = self.interactive and sys.stdout.isatty()
         self._unread = 0
         self._typed_ahead: str | None = None
+        if self.interactive:
+            with suppress(ImportError):  # Windows edits lines without it.
+                import readline  # noqa: F401
 
     def show(self, layout: str, /, **values: Any) -> None:
         """At a full screen, Enter goes on and q drops the rest. Other text is the next input."""
@@ -30,12 +38,12 @@ class Console:
             self.screen.write("".join(lines[: max(room, 0)]))
             del lines[: max(room, 0)]
             typed = self.read(_MORE)
-            if typed.casefold() == "q":
-                return
-            if typed:
-                self._typed_ahead = typed
-            else:
+            if not typed:
                 self.screen.erase_line()
+            elif typed.casefold() != "q":
+                self._typed_ahead = typed
+            if typed.casefold() in ("q", "quit"):
+                return
         self.screen.write("".join(lines))
         self._unread += len(lines)
 
@@ -44,22 +52,48 @@ class Console:
 
     def wait(self, prompt: str) -> str:
         """A prompt that says what to do takes one line, and so fits under a full screen."""
-        self.screen.write("\n" * (self._unread < _rows() - 1))
+        if self._unread < _rows() - 1:
+            self.screen.write("\n")
         return self.read(f"{prompt} > ")
 
     def read(self, prompt: str = "> ") -> str:
         """Ctrl-C and Ctrl-D are `quit`. Only the end of piped input raises EOFError."""
         typed, self._typed_ahead, self._unread = self._typed_ahead, None, 0
+        if typed is not None:
+            return typed
         try:
-            return self._keyboard.read(prompt, self.pulse) if typed is None else typed
+            with _pulsing(self.pulse):
+                line = input(prompt).strip()
         except (EOFError, KeyboardInterrupt) as error:
             self.screen.write("\n")
             if isinstance(error, EOFError) and not self.interactive:
                 raise
             return "quit"
+        if not self.interactive:
+            print(printable(line[:200]))
+        return line.removeprefix("\ufeff")
 
 
 def _rows() -> int:
-    """The window's own height, since LINES in the environment goes stale."""
+    """Ask the window for its height, since LINES in the environment goes stale."""
     lines = os.get_terminal_size().lines if sys.stdout.isatty() else 0
     return max(lines or _USUAL_ROWS, _FEWEST_ROWS)
+
+
+@contextmanager
+def _pulsing(pulse: Callable[[], object] | None) -> Iterator[None]:
+    if pulse is None or not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        pulse()
+        signal.setitimer(signal.ITIMER_REAL, PULSE_SECONDS)
+
+    previous = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, PULSE_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

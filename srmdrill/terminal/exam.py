@@ -6,14 +6,14 @@ from contextlib import suppress
 from srmdrill.bank.selection import Seed
 from srmdrill.base.clock import clock_face
 from srmdrill.base.errors import SrmdrillError
+from srmdrill.study.commands import command, described
 from srmdrill.study.exam import OVERVIEW, Exam, Standing
 from srmdrill.study.sitting import Sitting
-from srmdrill.terminal.aids import Aids
-from srmdrill.terminal.commands import command, described
 from srmdrill.terminal.review import review_paper
+from srmdrill.terminal.tools import Tools
 
 _HELP = described(
-    "skip next back go flag list time calc tables bookmark finish quit".split(),
+    "skip next back go clear flag list time calc tables bookmark finish quit".split(),
     skip="the next blank question",
     bookmark="keep this question for `srmdrill review`, after the paper",
     quit="save the paper, and stop its clock",
@@ -22,10 +22,10 @@ _YES, _NO = ("y", "yes"), ("n", "no")
 
 
 def choose_paper(
-    aids: Aids, selectors: Sequence[str], n: int | None, seed: Seed
+    tools: Tools, selectors: Sequence[str], n: int | None, seed: Seed, extra_time: int
 ) -> Sitting[Exam] | None:
-    """Offers the saved paper, if there is one. Piped input holds only answers, so is not asked."""
-    console, saved = aids.console, aids.desk.saved_exam()
+    """Offer the saved paper, if there is one. Piped input holds only answers, so is not asked."""
+    console, saved = tools.console, tools.study.saved_exam()
     if saved and not console.interactive:
         console.screen.warn("A paper is saved, and stays so. --resume takes it up.")
     while saved and console.interactive:
@@ -34,16 +34,17 @@ def choose_paper(
         if typed in ("", "resume", *_YES):
             return saved
         if typed in ("new", *_NO):
-            return aids.desk.new_exam(selectors, n, seed, replacing=saved)
+            return tools.study.new_exam(selectors, n, seed, extra_time=extra_time, replacing=saved)
         if command(typed)[0] == "quit":
             return None
-    return aids.desk.new_exam(selectors, n, seed)
+    return tools.study.new_exam(selectors, n, seed, extra_time=extra_time)
 
 
 class TerminalExam:
-    def __init__(self, aids: Aids, sitting: Sitting[Exam]) -> None:
-        self.aids, self.console = aids, aids.console
+    def __init__(self, tools: Tools, sitting: Sitting[Exam]) -> None:
+        self.tools, self.console = tools, tools.console
         self.sitting, self.exam = sitting, sitting.machine
+        tools.sitting = sitting
 
     def run(self) -> None:
         self.exam.verify()
@@ -58,9 +59,9 @@ class TerminalExam:
             self.console.pulse = None
             self.sitting.do(Exam.pause)
         if self.exam.state.ending:
-            review_paper(self.aids, self.exam)
+            review_paper(self.tools, self.exam)
         else:
-            resume = self.aids.spell("quiz", "--exam", "--resume")
+            resume = self.tools.command_line("quiz", "--exam", "--resume")
             self.console.show("paused", paper=self.exam.state, resume=resume)
 
     def _tick(self) -> None:
@@ -74,21 +75,23 @@ class TerminalExam:
             number = self.exam.state.current
             if moved:
                 self._show(number)
-            standing = self.exam.standing(number) if number != OVERVIEW else None
             typed = self.console.read()
-            order, argument = command(typed, self.exam.posed(number).words if standing else ())
-            if order == "quit":
-                if self.aids.desk.keeper.recording:
+            self._tick()
+            if self.exam.state.is_paused:  # A browser paused it meanwhile.
+                self.sitting.do(Exam.resume)
+            name, argument = command(typed, self.exam.prompt(number).words if number else ())
+            if name == "quit":
+                if self.tools.study.recorder.recording:
                     return
                 self.console.note("Nothing is being recorded, so the paper cannot be saved.")
-                order = "finish"
+                name = "finish"
             try:
-                if order:
-                    moved = self._obey(order, argument, number)
+                if name:
+                    moved = self._obey(name, argument, number)
                 elif not typed and self.console.interactive:
                     moved = True
                 else:
-                    moved = self._answer(standing, typed)
+                    moved = self._answer(number, typed)
             except SrmdrillError as error:
                 self.console.note(error)
                 moved = False
@@ -102,54 +105,57 @@ class TerminalExam:
             return
         standing = self.exam.standing(number)
         heading = f"Question {number} of {len(paper.turns)}, {clock_face(paper.left)} left"
-        heading += ", flagged" * standing.flagged
+        if standing.flagged:
+            heading += ", flagged"
         keys = "skip, flag, help"
-        self.console.show("question", posed=self.exam.posed(number), heading=heading, keys=keys)
+        self.console.show("question", prompt=self.exam.prompt(number), heading=heading, keys=keys)
         if standing.answer:
-            self.console.note(f"You answered {_said(standing)}; skip or next keeps that.")
+            self.console.note(
+                f"You answered {_said(standing)}; next keeps that, and clear takes it back."
+            )
 
-    def _answer(self, standing: Standing | None, typed: str) -> bool:
-        if standing is None:
+    def _answer(self, number: int, typed: str) -> bool:
+        if number == OVERVIEW:
             if not self.console.interactive:
                 raise EOFError  # The answers have outlasted the questions.
             return True
-        reply = self.sitting.do(Exam.answer, standing.number, standing.next_try, typed)
+        reply = self.sitting.do(Exam.answer, number, typed)
         if reply.status == "refused":
             self.console.show("unreadable", grade=reply.verdict)
         elif reply.status == "counted":
-            self.console.note(f"Noted: {_said(self.exam.standing(standing.number))}")
-            self.sitting.do(Exam.onward, standing.number)
-        elif not self.exam.state.ending:
-            self.console.note("This question was answered elsewhere meanwhile.")
+            self.console.note(f"Noted: {_said(self.exam.standing(number))}")
+            self.sitting.do(Exam.onward, number)
         return reply.status != "refused"
 
-    def _obey(self, order: str, argument: str, number: int) -> bool:
-        """True if there is a question to show afterwards."""
-        self._tick()
+    def _obey(self, name: str, argument: str, number: int) -> bool:
+        """Return True if there is a question to show afterwards."""
         paper, size = self.exam.state, len(self.exam.state.turns)
         turn = self.exam.turn(number) if number != OVERVIEW else None
-        if order == "skip":
+        if name == "skip":
             self.sitting.do(Exam.onward, number)
-        elif order == "next":
+        elif name == "next":
             self.sitting.do(Exam.go, (number + 1) % (size + 1))
-        elif order == "back":
+        elif name == "back":
             self.sitting.do(Exam.go, (number - 1) % (size + 1))
-        elif order == "go" and argument:
+        elif name == "go" and argument:
             self.sitting.do(Exam.go, int(argument))
-        elif order == "flag" and turn:
+        elif name == "clear" and turn:
+            self.sitting.do(Exam.clear, number)
+            self.console.note("This question is blank again.")
+        elif name == "flag" and turn:
             self.sitting.do(Exam.flag, number, flagged := not turn.flagged)
             self.console.note("Flagged." if flagged else "The flag is taken off.")
-        elif order == "list":
+        elif name == "list":
             self._list()
-        elif order == "time":
+        elif name == "time":
             self.console.note(f"{clock_face(paper.left)} left.")
-        elif order == "finish":
+        elif name == "finish":
             self._finish()
-        elif order in ("hint", "why"):
+        elif name in ("hint", "why"):
             self.console.note("There are no hints or solutions until the paper is handed in.")
-        elif not self.aids.offer(order, argument, turn):
+        elif not self.tools.use(name, argument, turn):
             self.console.show("help", commands=_HELP)
-        return order in ("skip", "next", "back") or (order == "go" and bool(argument))
+        return name in ("skip", "next", "back") or (name == "go" and bool(argument))
 
     def _list(self) -> None:
         self.console.show("standings", standings=self.exam.standings(), left=self.exam.state.left)

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from srmdrill.study.commands import command, described
 from srmdrill.study.quiz import Asked, Quiz
 from srmdrill.study.sitting import Sitting
-from srmdrill.terminal.aids import Aids
-from srmdrill.terminal.commands import command, described
+from srmdrill.terminal.tools import Tools
 
 _HELP = described(
     ["hint", "skip", "why", "calc", "tables", "bookmark", "quit"], quit="stop, with the summary"
@@ -13,9 +13,10 @@ _HELP = described(
 
 
 class TerminalQuiz:
-    def __init__(self, aids: Aids, sitting: Sitting[Quiz]) -> None:
-        self.aids, self.console = aids, aids.console
+    def __init__(self, tools: Tools, sitting: Sitting[Quiz]) -> None:
+        self.tools, self.console = tools, tools.console
         self.sitting, self.quiz = sitting, sitting.machine
+        tools.sitting = sitting
 
     def run(self) -> None:
         with suppress(EOFError, KeyboardInterrupt):
@@ -30,27 +31,27 @@ class TerminalQuiz:
                 if asked.number == asked.total:
                     break
                 self.sitting.do(Quiz.advance, asked.number)
-        self.console.show("summary", summary=self.quiz.summary(), spell=self.aids.spell)
+        self.tools.show_result("summary", summary=self.quiz.summary())
 
     def _ask(self, asked: Asked) -> None:
         heading = f"Question {asked.number} of {asked.total}"
-        self.console.show("question", posed=asked.posed, heading=heading, keys="hint, skip, help")
+        self.console.show("question", prompt=asked.prompt, heading=heading, keys="hint, skip, help")
 
     def _take(self, asked: Asked) -> None:
         typed, number = self.console.read(), asked.number
-        order, argument = command(typed, asked.posed.words)
-        if order == "hint":
+        name, argument = command(typed, asked.prompt.words)
+        if name == "hint":
             hint = self.sitting.do(Quiz.hint, number, len(asked.hints) + 1)
             self.console.show("hint", hint=hint, number=len(asked.hints) + 1)
-        elif order == "skip":
+        elif name == "skip":
             self.sitting.do(Quiz.skip, number)
-        elif order == "why" and number > 1 and not self.console.interactive:
+        elif name == "why" and number > 1 and not self.console.interactive:
             self._explain(number - 1)
-        elif order == "why":
+        elif name == "why":
             self.console.note("Answer first, or type skip to see the solution.")
         elif not typed and self.console.interactive:
             self._ask(asked)
-        elif not self._obey(order, argument, number):
+        elif not self._obey(name, argument, number):
             self._answer(asked, typed)
 
     def _answer(self, asked: Asked, typed: str) -> None:
@@ -68,23 +69,23 @@ class TerminalQuiz:
 
     def _wait(self, asked: Asked) -> None:
         onward = "the summary" if asked.number == asked.total else "the next question"
-        why = "why, " * self.quiz.turn(asked.number).right
+        why = "why, " if self.quiz.turn(asked.number).right else ""
         while True:
             typed = self.console.wait(f"Press Enter for {onward}, or type {why}bookmark or quit")
-            order, argument = command(typed)
-            if not typed or order in ("next", "skip"):
+            name, argument = command(typed)
+            if not typed or name in ("next", "skip"):
                 return
-            if order == "why":
+            if name == "why":
                 self._explain(asked.number)
             else:
-                self._obey(order, argument, asked.number)
+                self._obey(name, argument, asked.number)
 
-    def _obey(self, order: str, argument: str, number: int) -> bool:
-        if order in ("quit", "finish"):
+    def _obey(self, name: str, argument: str, number: int) -> bool:
+        if name in ("quit", "finish"):
             raise EOFError
-        if order == "help":
+        if name == "help":
             self.console.show("help", commands=_HELP)
-        return order == "help" or self.aids.offer(order, argument, self.quiz.turn(number))
+        return name == "help" or self.tools.use(name, argument, self.quiz.turn(number))
 
     def _explain(self, number: int) -> None:
         self.console.show("solution", it=self.quiz.explanation(number))

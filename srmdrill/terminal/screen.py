@@ -56,14 +56,6 @@ class Screen:
     def show(self, layout: str, /, **values: Any) -> None:
         self.write(self.render(layout, **values))
 
-    def page(self, layout: str, /, **values: Any) -> None:
-        """The same, through the system's pager if it is longer than the terminal."""
-        text = self.render(layout, **values)
-        if sys.stdout.isatty() and text.count("\n") >= shutil.get_terminal_size().lines:
-            click.echo_via_pager(text.removesuffix("\n"), color=self._colour)
-        else:
-            self.write(text)
-
     def render(self, layout: str, /, **values: Any) -> str:
         return self._layouts.render(f"{layout}.txt.j2", **values)
 
@@ -78,7 +70,7 @@ class Screen:
         click.echo(self._say(message, "trap"), file=sys.stderr, color=self._colour)
 
     def _say(self, text: object, style: str = "", label: str = "") -> str:
-        """Text wrapped under a label."""
+        """Wrap text under a label."""
         text, width = printable(str(text)), self.width
         if 2 * len(label) > width:
             parts = [label.rstrip(), *wrapped(text, width, "    ")]
@@ -87,7 +79,7 @@ class Screen:
         return _styled(parts, style)
 
     def _command(self, line: str) -> str:
-        """A command that can be pasted, even when it has to be wrapped."""
+        """Write a command so that it can be pasted, even when it has to be wrapped."""
         return click.style("  " + folded(printable(line), self.width - 6), **_STYLES["command"])
 
     def _document(self, blocks: Iterable[Block]) -> str:
@@ -98,7 +90,7 @@ class Screen:
         return _styled(wrapped_line(line, self.width, label), style)
 
     def _grid(self, cells: Sequence[tuple[str, str]]) -> str:
-        """Short texts, each with its style, in as many columns as fit."""
+        """Set short texts, each with its style, in as many columns as fit."""
         room = max(len(text) for text, _ in cells) + 3
         across = max(min(self.width // room, _MOST_COLUMNS), 1)
         padded = [_styled([text.rjust(room - 1)], style) for text, style in cells]

@@ -1,6 +1,8 @@
 """The pages put together, with the headers and the error page that they share."""
 
-from flask import Flask, Response
+from pathlib import PurePath
+
+from flask import Flask, Response, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError, UnknownName
@@ -16,6 +18,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""The system is not asked, since Windows may call a script plain text, which no browser runs."""
 _PLAINLY = {
     404: "There is no page at this address.",
     500: "This is a fault in srmdrill. The terminal that runs the server has the details.",
@@ -23,10 +27,15 @@ _PLAINLY = {
 
 
 def create_app(site: Site) -> Flask:
-    app = Flask(__name__, static_folder=BUILT_IN / "web" / "static")
+    app = Flask(__name__, static_folder=None)
     app.extensions["site"] = site
     for module in (progress, quiz, exam, review, lessons):
         app.register_blueprint(module.pages)
+
+    @app.get("/static/<filename>")
+    def static(filename: str) -> Response:
+        mimetype = _TYPES.get(PurePath(filename).suffix)
+        return send_from_directory(BUILT_IN / "web" / "static", filename, mimetype=mimetype)
 
     @app.after_request
     def guard(response: Response) -> Response:

@@ -1,5 +1,10 @@
-"""The mock exam in a browser. Its page saves each choice, and reads the clock, as it goes."""
+"""The mock exam in a browser.
 
+Each page is a form, so a choice is saved by whatever button leaves it. Its script also saves each
+choice at once, and reads the clock every few seconds.
+"""
+
+from math import inf
 from typing import Any
 
 from flask import Blueprint, request
@@ -8,106 +13,128 @@ from werkzeug import Response
 from srmdrill.bank.blueprint import EXAM_LENGTH
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study import history
-from srmdrill.study.exam import OVERVIEW, SECONDS_EACH, Exam
+from srmdrill.study.exam import MAX_EXTRA_TIME, OVERVIEW, SECONDS_EACH, Exam
 from srmdrill.study.sitting import Sitting
-from srmdrill.web.site import count, see, selectors, site
+from srmdrill.web.site import correctable, count, see, selectors, site
 
-_CLOSED_AFTER = 90
-"""Seconds of silence that show that no page is open. A hidden tab speaks once a minute."""
+_VISIBLE_SILENCE, _HIDDEN_SILENCE = 10, 90
+"""An open page is never silent for more seconds than these. A hidden tab speaks once a minute."""
 
 pages = Blueprint("exam", __name__, url_prefix="/exam")
 
 
-def _open(name: str) -> Sitting[Exam]:
-    """The time for which the paper was closed is not counted."""
-    sitting, now = site.exam(name), site.desk.clock().steady
-    if not sitting.machine.state.ending:
-        if name not in site.heard or now - site.heard[name] > _CLOSED_AFTER:
-            sitting.machine.verify()
+def _open(name: str, silence: float) -> Sitting[Exam]:
+    """After a longer `silence` the paper was closed, and that time is not counted."""
+    sitting, now = site.exam(name), site.study.clock().steady
+    if sitting.machine.state.deadline is not None:
+        if name not in site.heard or now - site.heard[name] > silence:
             sitting.do(Exam.resume)
         site.heard[name] = now
     return sitting
 
 
 @pages.get("/")
-def lobby() -> str:
-    papers = history.scored_papers(site.desk.store)
+def lobby(problem: str = "") -> str:
+    papers = history.scored_papers(site.study.store)
     return site.render(
         "lobby",
-        saved=site.desk.saved_exam(),
+        problem=problem,
+        saved=site.study.saved_exam(),
         papers=[*zip(papers, history.scores(papers.values()), strict=True)],
         minutes=SECONDS_EACH // 60,
         n=EXAM_LENGTH,
+        most_extra=MAX_EXTRA_TIME,
     )
 
 
 @pages.post("/")
-def start() -> Response:
-    """A saved paper is given up only if the form names it, so a double click sets one paper."""
-    saved = site.desk.saved_exam()
+@correctable(lobby)
+def start() -> str | Response:
+    """A saved paper is given up only on a page of its own, and a double click sets one paper."""
+    saved, n, extra_time = site.study.saved_exam(), count("n"), count("extra", 0, MAX_EXTRA_TIME)
+    if saved and saved.name == request.form.get("saved"):
+        return site.render("replace", saved=saved)
     if saved and saved.name != request.form.get("replaces"):
-        return see(".question", name=saved.name, number=saved.machine.state.current)
-    fresh = site.desk.new_exam(selectors(), count("n"), replacing=saved)
+        return see(".resume", name=saved.name)
+    fresh = site.study.new_exam(selectors(), n, extra_time=extra_time or 0, replacing=saved)
     fresh.do(Exam.resume)
     return see(".question", name=fresh.name, number=1)
+
+
+@pages.get("/<name>/resume")
+def resume(name: str) -> Response:
+    """The clock goes on from the time that the page with this link showed."""
+    sitting = site.exam(name)
+    sitting.machine.verify()
+    sitting.do(Exam.resume)
+    return see(".question", name=name, number=sitting.machine.state.current)
 
 
 @pages.get("/<name>/<int:number>")
 def question(name: str, number: int) -> str | Response:
     """Number 0 is the overview, from which the paper is handed in."""
-    sitting = _open(name)
+    sitting = _open(name, _VISIBLE_SILENCE)
     exam = sitting.machine
+    if exam.state.is_paused:
+        return see(".lobby")
     if not exam.state.ending:
         sitting.do(Exam.go, number)
     if exam.state.ending:
         return see(".result", name=name)
-    posed = exam.posed(number) if number != OVERVIEW else None
     return site.render(
-        "exam", name=name, number=number, paper=exam.state, standings=exam.standings(), posed=posed
+        "exam",
+        name=name,
+        number=number,
+        paper=exam.state,
+        standings=exam.standings(),
+        prompt=exam.prompt(number) if number != OVERVIEW else None,
     )
+
+
+def _save(sitting: Sitting[Exam], number: int) -> None:
+    form = request.form
+    if "clear" in form:
+        sitting.do(Exam.clear, number)
+    elif "typed" in form:
+        if refusal := sitting.do(Exam.answer, number, form["typed"]).verdict:
+            raise SrmdrillError(refusal.feedback)
+    else:
+        sitting.do(Exam.tick)
+    if "flagged" in form:
+        sitting.do(Exam.flag, number, form["flagged"] == "true")
 
 
 @pages.post("/<name>/<int:number>")
 def pulse(name: str, number: int) -> dict[str, Any]:
-    """Keeps a choice or a flag, if one is sent, and says how the paper stands."""
-    sitting, form = _open(name), request.form
-    exam = sitting.machine
-    if not form:
-        sitting.do(Exam.tick)
-    if "typed" in form:
-        reply = sitting.do(
-            lambda exam, now: exam.answer(
-                now, number, exam.standing(number).next_try, form["typed"]
-            )
-        )
-        if reply.verdict:
-            raise SrmdrillError(reply.verdict.feedback)
-    if "flagged" in form:
-        sitting.do(Exam.flag, number, form["flagged"] == "true")
+    """Save whatever the script sends, and say how the paper stands."""
+    sitting = _open(name, _HIDDEN_SILENCE)
+    _save(sitting, number)
+    paper = sitting.machine.state
     standings = [
         {"letter": x.letter, "answered": bool(x.answer), "flagged": x.flagged}
-        for x in exam.standings()
+        for x in sitting.machine.standings()
     ]
-    return {"left": exam.state.left, "ended": bool(exam.state.ending), "standings": standings}
+    return {"left": paper.left, "stopped": paper.deadline is None, "standings": standings}
 
 
-@pages.post("/<name>/pause")
-def pause(name: str) -> Response:
-    _open(name).do(Exam.pause)
-    return see(".lobby")
-
-
-@pages.post("/<name>/finish")
-def finish(name: str) -> Response:
-    _open(name).do(Exam.finish)
-    return see(".result", name=name)
+@pages.post("/<name>/<int:number>/form")
+def submit(name: str, number: int) -> Response:
+    """A page without its script was open all the while that it was silent."""
+    form = request.form
+    sitting = _open(name, inf if "unscripted" in form else _HIDDEN_SILENCE)
+    _save(sitting, number)
+    if "pause" in form:
+        sitting.do(Exam.pause)
+    elif "finish" in form:
+        sitting.do(Exam.finish)
+    return see(".question", name=name, number=form.get("go", number, int))
 
 
 @pages.get("/<name>/result")
 def result(name: str) -> str:
     exam = site.exam(name).machine
     return site.render(
-        "result", name=name, outcome=exam.outcome(), trend=site.desk.trend(exam.state)
+        "result", name=name, outcome=exam.outcome(), trend=site.study.trend(exam.state)
     )
 
 
@@ -119,9 +146,9 @@ def solution(name: str, number: int) -> str:
         name=name,
         number=number,
         explanation=exam.explanation(number),
-        marks=exam.outcome().marks,
-        posed=exam.posed(number),
-        bookmarked=site.desk.is_bookmarked(exam.turn(number)),
+        outcome=exam.outcome(),
+        prompt=exam.prompt(number),
+        bookmarked=site.study.is_bookmarked(exam.turn(number)),
     )
 
 

@@ -1,11 +1,14 @@
-"""What there is to read, and the aids that are at hand in a quiz or a paper."""
+"""What there is to read, and the tools that are at hand in a quiz or a paper."""
+
+from typing import Any
 
 from flask import Blueprint, request
 
 from srmdrill.bank.exam_tables import TITLES, exam_table, table_sheet
 from srmdrill.bank.lesson import formula_sheet, lesson
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.study.calculator import calculate_one
+from srmdrill.study.machine import Machine
+from srmdrill.study.sitting import Sitting
 from srmdrill.web.site import site
 
 pages = Blueprint("lessons", __name__)
@@ -25,23 +28,24 @@ def read(name: str) -> str:
 @pages.get("/formulas")
 def formulas() -> str:
     blocks = formula_sheet(site.bank)
-    return site.render("sheet", title="Formula sheet", blocks=blocks)
+    return site.render("sheet", title="Formula sheet", blocks=blocks, layout="formulas")
 
 
 @pages.get("/tables")
 def tables() -> str:
-    return site.render("sheet", title="Tables", blocks=table_sheet(TITLES))
+    return site.render("sheet", title="Tables", blocks=table_sheet(TITLES), layout="tables")
 
 
 @pages.get("/tables/<any(normal, t, 'chi-square'):name>")
 def table(name: str) -> str:
-    """A piece of a page."""
+    """Give a piece of a page, which the script puts beside a question."""
     return site.render("table", blocks=exam_table(name))
 
 
-@pages.post("/calculator")
-def calculator() -> dict[str, str]:
+@pages.post("/<any(quiz, exam):kind>/<name>/calculator")
+def calculator(kind: str, name: str) -> dict[str, str]:
+    sitting: Sitting[Any] = site.quiz(name) if kind == "quiz" else site.exam(name)
     try:
-        return {"value": calculate_one(request.form["sum"], request.form["last"])}
+        return {"value": sitting.do(Machine.calculate, request.form["sum"])}
     except SrmdrillError as error:
         return {"problem": str(error)}

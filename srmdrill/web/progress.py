@@ -3,36 +3,41 @@
 from flask import Blueprint, request
 from werkzeug import Response
 
+from srmdrill.study.attempt import log_csv
 from srmdrill.study.daily_plan import read_date
-from srmdrill.study.export import log_csv
 from srmdrill.study.progress import Progress, progress
-from srmdrill.web.site import see, site
+from srmdrill.web.site import correctable, see, site
 
 pages = Blueprint("progress", __name__)
 
 
 def _report() -> Progress:
-    return progress(site.desk, site.desk.keeper.learner())
+    return progress(site.study, site.study.recorder.learner())
 
 
 @pages.get("/")
 def home() -> str:
     return site.render(
-        "home", report=_report(), paper=site.desk.saved_exam(), quiz=site.desk.unfinished_quiz()
+        "home",
+        report=_report(),
+        paper=site.study.saved_exam(),
+        quizzes=site.study.unfinished_quizzes(),
     )
 
 
 @pages.get("/progress")
-def report() -> str:
-    return site.render("progress", report=_report())
+def report(problem: str = "") -> str:
+    return site.render("progress", report=_report(), problem=problem)
 
 
 @pages.post("/progress")
+@correctable(report)
 def set_date() -> Response:
-    site.desk.set_exam_date(read_date(request.form["date"] or "none"))
+    form = request.form
+    site.study.set_exam_date(None if "remove" in form else read_date(form["date"] or "none"))
     return see(".report", _anchor="plan")
 
 
 @pages.get("/progress.csv")
 def export() -> Response:
-    return Response(log_csv(site.desk.store.attempts()), mimetype="text/csv")
+    return Response(log_csv(site.study.store.attempts()), mimetype="text/csv")

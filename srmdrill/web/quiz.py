@@ -3,70 +3,89 @@
 from flask import Blueprint, request
 from werkzeug import Response
 
-from srmdrill.bank.selection import selector_names
+from srmdrill.bank.lesson import traps_of
 from srmdrill.base.errors import Unreadable
-from srmdrill.study.quiz import QUIZ_LENGTH, Quiz, QuizState
+from srmdrill.study.commands import command
+from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.results import QUIZ_LENGTH
 from srmdrill.study.sitting import Sitting
-from srmdrill.web.site import count, see, selectors, site
+from srmdrill.study.views import kind_of
+from srmdrill.web.site import correctable, count, see, selectors, site
+
+_TYPED_COMMANDS = {
+    "hint": "Enter shows a hint.",
+    "skip": "Enter gives this question up, and shows its solution.",
+    "quit": "Enter stops the quiz.",
+}
 
 pages = Blueprint("quiz", __name__, url_prefix="/quiz")
 
 
 @pages.get("/")
-def choose() -> str:
-    names = (x.removeprefix("trap:") for x in selector_names(site.bank) if "trap:" in x)
-    traps = sorted(names, key=lambda name: ("/" in name, name))
-    caught = [*filter(site.desk.keeper.learner().was_caught_by, traps)]
-    return site.render("choose", traps=traps, caught=caught, n=QUIZ_LENGTH)
+def choose(problem: str = "") -> str:
+    traps = {topic: traps_of(site.bank, topic) for topic in site.bank.topics}
+    known = dict.fromkeys(name for names in traps.values() for name in names)
+    caught = [*filter(site.study.recorder.learner().was_caught_by, known)]
+    return site.render("choose", traps=traps, caught=caught, n=QUIZ_LENGTH, problem=problem)
 
 
 @pages.post("/")
+@correctable(choose)
 def start() -> Response:
     total, choice = count("n") or QUIZ_LENGTH, "choice" in request.form
-    state = QuizState(selectors=selectors(), total=total, choice=choice)
-    return begin(site.desk.new_quiz(state))
+    return begin(site.study.new_quiz(QuizState(selectors=selectors(), total=total, choice=choice)))
 
 
 def begin(sitting: Sitting[Quiz]) -> Response:
-    sitting.do(Quiz.advance, 0)  # Only stores it.
+    sitting.save()
     return see("quiz.question", name=sitting.name, number=1)
 
 
 @pages.get("/<name>/<int:number>")
 def question(name: str, number: int) -> str:
     quiz = site.quiz(name).machine
-    turn, variant = quiz.turn(number), quiz.variant(number)
+    turn, posed = quiz.turn(number), quiz.posed(number)
     typed, why = site.unmarked.pop(request.path, ("", ""))
     return site.render(
         "quiz",
         name=name,
-        turns=quiz.state.turns,
+        state=quiz.state,
         asked=quiz.asked(number),
         explanation=quiz.explanation(number),
-        members=variant.kind.members,
-        more_hints=turn.hints < len(variant.hints),
-        bookmarked=site.desk.is_bookmarked(turn),
+        members=kind_of(posed).members,
+        more_hints=turn.hints < len(posed.typeset.hints),
+        bookmarked=site.study.is_bookmarked(turn),
         typed=typed,
         unmarked=why,
     )
 
 
+def _typed_command(quiz: Quiz, number: int, typed: str) -> str:
+    name, _ = command(typed, quiz.asked(number).prompt.words)
+    return name if name in _TYPED_COMMANDS else ""
+
+
 @pages.post("/<name>/<int:number>")
 def act(name: str, number: int) -> Response:
     sitting, form = site.quiz(name), request.form
-    if "bookmark" in form:
-        site.bookmark(sitting.machine.turn(number))
-    elif "hint" in form:
-        sitting.do(Quiz.hint, number, count("hint") or 0)
-    elif "skip" in form:
-        sitting.do(Quiz.skip, number)
-    elif "next" in form:
-        sitting.do(Quiz.advance, number)
-        if number == sitting.machine.state.total:
+    quiz, typed = sitting.machine, form.get("typed", "").strip()
+    pressed = next((each for each in ("bookmark", "hint", "skip", "next") if each in form), "")
+    match pressed or _typed_command(quiz, number, typed):
+        case "bookmark":
+            site.bookmark(quiz.turn(number))
+        case "hint":
+            hint = sitting.do(Quiz.hint, number, count("hint") or quiz.turn(number).hints + 1)
+            why = "" if hint else "There are no more hints."
+            site.unmarked[request.path] = typed if pressed else "", why
+        case "skip":
+            sitting.do(Quiz.skip, number)
+        case "next" if number < quiz.state.total:
+            sitting.do(Quiz.advance, number)
+            number = min(number + 1, len(quiz.state.turns))
+        case "next" | "quit":
             return see(".summary", name=name)
-        number = min(number + 1, len(sitting.machine.state.turns))
-    else:
-        _answer(sitting, number, count("try") or 0, form.get("typed", "").strip())
+        case _:
+            _answer(sitting, number, count("try") or 0, typed)
     return see(".question", name=name, number=number)
 
 
@@ -76,16 +95,18 @@ def _answer(sitting: Sitting[Quiz], number: int, try_number: int, typed: str) ->
     if reply.verdict and reply.status == "refused":
         site.unmarked[request.path] = typed, reply.verdict.feedback
     elif typed not in tried:
-        site.unmarked[request.path] = (
-            typed,
-            f"Another tab or click used that try before {typed} came.",
-        )
+        why = f"Another tab or click used that try before {typed} came."
+        site.unmarked[request.path] = typed, why
 
 
 @pages.post("/<name>/<int:number>/reading")
 def reading(name: str, number: int) -> dict[str, str]:
+    """Say how an answer would be read, with no verdict."""
+    quiz, typed = site.quiz(name).machine, request.form["typed"].strip()
+    if typed_command := _typed_command(quiz, number, typed):
+        return {"command": _TYPED_COMMANDS[typed_command]}
     try:
-        return {"value": site.quiz(name).machine.reading(number, request.form["typed"])}
+        return {"value": kind_of(quiz.posed(number)).read(typed).value}
     except Unreadable as error:
         return {"problem": str(error)}
 
@@ -93,4 +114,4 @@ def reading(name: str, number: int) -> dict[str, str]:
 @pages.get("/<name>/summary")
 def summary(name: str) -> str:
     quiz = site.quiz(name).machine
-    return site.render("summary", name=name, quiz=quiz, summary=quiz.summary())
+    return site.render("summary", name=name, state=quiz.state, summary=quiz.summary())

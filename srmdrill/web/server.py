@@ -1,4 +1,7 @@
-"""Listening on loopback, at an address that outlasts a restart."""
+"""Listening on loopback, at an address that outlasts a restart and lets no one else in.
+
+The secret is in the path, since a cookie would go to every port of the host.
+"""
 
 import errno
 import logging
@@ -6,26 +9,50 @@ import os
 import re
 import socket
 import webbrowser
+from collections.abc import Iterable
 from pathlib import Path
-from secrets import token_urlsafe
+from secrets import compare_digest, token_urlsafe
 from threading import Thread
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
+from werkzeug import Response
 
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.web.app import create_app
-from srmdrill.web.gate import LOOPBACK, Gate
 from srmdrill.web.site import Site
 
+LOOPBACK = "127.0.0.1"
+
+_REFUSAL = "This is srmdrill. Open the whole address that `srmdrill serve` printed.\n"
 _LARGEST_REQUEST = 100_000
+
+
+class Gate:
+    """It serves `app` under /SECRET/, to this computer's own pages only."""
+
+    def __init__(self, app: WSGIApplication, secret: str) -> None:
+        self._app, self._secret = app, secret.encode()
+
+    def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        host = environ.get("HTTP_HOST", "")
+        given, _, rest = environ["PATH_INFO"].removeprefix("/").partition("/")
+        if (
+            host.partition(":")[0] in (LOOPBACK, "localhost")
+            and environ.get("HTTP_ORIGIN", f"http://{host}") == f"http://{host}"
+            and compare_digest(given.encode(), self._secret)
+        ):
+            environ |= {"SCRIPT_NAME": f"/{given}", "PATH_INFO": f"/{rest}"}
+            return self._app(environ, start)
+        return Response(_REFUSAL, 403)(environ, start)
 
 
 class Server:
     def __init__(self, bank: Bank, port: int) -> None:
         site = Site(bank)
-        database = site.desk.store.database
+        database = site.study.store.database
         database.verify()
         self._folder = database.path.with_name("browser")
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -39,7 +66,7 @@ class Server:
         )
 
     def run(self, *, browse: bool) -> None:
-        """Until Ctrl-C or a signal."""
+        """Serve until Ctrl-C or a signal."""
         if browse:
             # By way of a private file, since other users can see a browser's command line.
             door = self._folder.resolve() / "open.html"
@@ -59,7 +86,7 @@ def _listen(port: int) -> socket.socket:
 
 
 def _secret(path: Path) -> str:
-    """Kept, so that open tabs work after a restart."""
+    """The secret is kept, so that open tabs work after a restart."""
     secret = path.read_text("latin-1") if path.exists() else ""
     if not re.fullmatch(r"[\w-]{24}", secret, re.ASCII):
         path.write_text(secret := token_urlsafe(18))

@@ -1,9 +1,12 @@
-"""What every page works with: the desk, the sittings that are open, and the layouts."""
+"""What every page works with: the study service, the sittings that are open, and the layouts."""
 
-from functools import lru_cache
+import re
+from collections.abc import Callable
+from functools import lru_cache, wraps
 from typing import Any, cast
 
 from flask import current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.local import LocalProxy
@@ -11,37 +14,52 @@ from werkzeug.local import LocalProxy
 from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED
 from srmdrill.bank.exam_tables import TITLES
+from srmdrill.bank.lesson import describer
 from srmdrill.base.clock import clock_face
-from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import LETTERS, in_words, topic_of
-from srmdrill.study.desk import Desk
+from srmdrill.document.blocks import Line
+from srmdrill.document.html import Html
 from srmdrill.study.exam import Exam
 from srmdrill.study.history import Past
+from srmdrill.study.memory import study_date
 from srmdrill.study.quiz import Quiz
+from srmdrill.study.service import StudyService
 from srmdrill.study.sitting import Sitting
 from srmdrill.study.turn import Turn
-from srmdrill.web.typesetting import PageHtml
+
+Action = Callable[[], ResponseReturnValue]
 
 _OPEN_SITTINGS = 4
+_BEFORE_PUNCTUATION = re.compile(r"<math\b(?:(?!</math>).)*</math>[,.:;?)]+", re.DOTALL)
+
+
+class PageHtml(Html):
+    def line(self, line: Line) -> str:
+        """A browser will break a line after any formula, even before its comma."""
+        return _BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', super().line(line))
 
 
 class Site:
     def __init__(self, bank: Bank, **options: Any) -> None:
-        """`options` are the desk's."""
+        """The `options` are passed to the study service."""
         # A form can be sent again, so a failing store is an error: nothing goes on unrecorded.
-        self.bank, self.desk = bank, Desk(bank, None, **options)
-        # A sitting holds its variants, which are slow to work out again.
-        self._quizzes = lru_cache(_OPEN_SITTINGS)(self.desk.quiz)
-        self._exams = lru_cache(_OPEN_SITTINGS)(self.desk.exam)
+        self.bank, self.study = bank, StudyService(bank, None, **options)
+        # A sitting holds its questions, which need not then be decoded for every page.
+        self._quizzes = lru_cache(_OPEN_SITTINGS)(self.study.quiz)
+        self._exams = lru_cache(_OPEN_SITTINGS)(self.study.exam)
         self.heard: dict[str, float] = {}
-        """When each paper was last open in a page, by the steady clock."""
+        """This says when each paper was last open in a page, by the steady clock."""
         self.unmarked: dict[str, tuple[str, str]] = {}
-        """For a question's next showing: what was typed but not marked, and why."""
+        """A question's next page shows what was typed but not marked, and why."""
+        self.dropped: dict[str, Past] = {}
+        """A dropped bookmark's page stays open, so that the bookmark can be put back."""
         self._layouts, html = Layouts("web"), PageHtml()
         self._layouts.environment.globals |= {
             "url": url_for,
             "bank": bank,
+            "describe": describer(bank),
             "LETTERS": LETTERS,
             "MAX_ASKED": MAX_ASKED,
             "TABLES": TITLES,
@@ -51,6 +69,7 @@ class Site:
             "line": lambda line: Markup(html.line(line)),
             "kind": lambda block: type(block).__name__,
             "clock": clock_face,
+            "date": study_date,
             "words": in_words,
             "topic": topic_of,
             "percent": "{:.0%}".format,
@@ -58,18 +77,19 @@ class Site:
 
     def quiz(self, name: str) -> Sitting[Quiz]:
         sitting = self._quizzes(name)
-        return sitting if sitting.refresh() else self.desk.quiz(name)
+        return sitting if sitting.refresh() else self.study.quiz(name)
 
     def exam(self, name: str) -> Sitting[Exam]:
         sitting = self._exams(name)
-        return sitting if sitting.refresh() else self.desk.exam(name)
+        return sitting if sitting.refresh() else self.study.exam(name)
 
     def render(self, layout: str, /, **values: Any) -> str:
-        return self._layouts.render(f"{layout}.html.j2", section=request.blueprint, **values)
+        shared = {"section": request.blueprint, "form": request.form}
+        return self._layouts.render(f"{layout}.html.j2", **shared, **values)
 
     def bookmark(self, question: Turn | Past) -> None:
         """The form says which way, so that sending it twice does not undo it."""
-        self.desk.bookmark(question, request.form["bookmark"] == "on")
+        self.study.bookmark(question, request.form["bookmark"] == "on")
 
 
 site = cast(Site, LocalProxy(lambda: current_app.extensions["site"]))
@@ -80,15 +100,33 @@ def see(endpoint: str, **values: Any) -> Response:
     return redirect(url_for(endpoint, **values), 303)
 
 
+def correctable(page: Callable[[str], str]) -> Callable[[Action], Action]:
+    """Show a form's own `page` again, with what is wrong, if its action refuses the input."""
+
+    def decorate(action: Action) -> Action:
+        @wraps(action)
+        def attempt() -> ResponseReturnValue:
+            try:
+                return action()
+            except ProgressUnavailable:
+                raise
+            except SrmdrillError as error:
+                return page(str(error)), 400
+
+        return attempt
+
+    return decorate
+
+
 def selectors() -> tuple[str, ...]:
-    """Those that a form ticks or picks."""
+    """Return those that the form ticks or picks."""
     return tuple(filter(None, request.form.getlist("selector")))
 
 
-def count(field: str) -> int | None:
-    """A form's number from 1 up, or None if it was left empty."""
+def count(field: str, least: int = 1, most: int = MAX_ASKED) -> int | None:
+    """Return a form's whole number, or None if it was left empty."""
     if not request.form.get(field):
         return None
-    if not 1 <= (number := request.form.get(field, 0, int)) <= MAX_ASKED:
-        raise SrmdrillError(f"Give a whole number from 1 to {MAX_ASKED}.")
+    if not least <= (number := request.form.get(field, -1, int)) <= most:
+        raise SrmdrillError(f"Give a whole number from {least} to {most}.")
     return number

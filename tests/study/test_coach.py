@@ -46,8 +46,9 @@ def bank(folder):
 
 
 def answered(learner, variant, day, right, traps=()):
-    grade = Grade("correct" if right else "wrong", "", [*traps], "")
-    attempt = Turn(variant.id, "").attempt(variant, START + day * DAY, "quiz", "", grade)
+    missed = [] if right else [*(traps or variant.ideas)]
+    grade = Grade("correct" if right else "wrong", "", missed, "", double=len(missed) > 1)
+    attempt = Turn(variant.id, "").attempt(variant.record, START + day * DAY, "quiz", "", grade)
     learner.observe(attempt)
     return Turn(variant.id, "", [Try(attempt, grade)])
 

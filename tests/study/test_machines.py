@@ -1,4 +1,4 @@
-"""The quiz and the exam, driven as a second interface would: by name, from several desks."""
+"""The quiz and the exam, driven as a second interface would: by name, from several processes."""
 
 import pytest
 from conftest import BANK, run
@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srmdrill import SrmdrillError
-from srmdrill.study.desk import Desk
 from srmdrill.study.exam import Exam
 from srmdrill.study.machine import Now
 from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.service import StudyService
 
 
 class Clock:
@@ -24,44 +24,45 @@ def clock():
     return Clock()
 
 
-def desk(clock, **options):
-    return Desk(BANK, pytest.fail, clock=clock, **options)
+def service(clock, **options):
+    return StudyService(BANK, pytest.fail, clock=clock, **options)
 
 
 def paper(clock):
-    sitting = desk(clock).new_exam(["forward"], 3, 1)
+    sitting = service(clock).new_exam(["forward"], 3, 1)
     sitting.do(Exam.resume)
     return sitting
 
 
 @pytest.mark.parametrize("seed", [None, 4])
 def test_a_quiz_goes_on_elsewhere_and_a_repeat_counts_once(clock, seed):
-    first = desk(clock).new_quiz(QuizState(selectors=("forward",), total=3, seed=seed))
+    first = service(clock).new_quiz(QuizState(selectors=("forward",), total=3, seed=seed))
     assert first.do(Quiz.answer, 1, 1, "0").status == "counted"
     assert first.machine.explanation(1) is None
-    second = desk(clock).quiz(first.name)
+    second = service(clock).quiz(first.name)
     assert second.machine.asked() == first.machine.asked()
     assert second.do(Quiz.answer, 1, 1, "0").status == "stale"
-    assert second.do(Quiz.answer, 1, 2, "0").status == "counted"
+    assert second.do(Quiz.answer, 1, 2, "1 - 1").status == "refused"
+    assert second.do(Quiz.answer, 1, 2, "1").status == "counted"
     assert first.do(Quiz.answer, 1, 2, "0").status == "stale"
     for sitting in (second, first):
         sitting.do(Quiz.advance, 1)
     assert first.machine.asked() == second.machine.asked()
     assert first.machine.asked().number == 2
-    assert [each.tries for each in desk(clock).store.attempts()] == [1, 2]
+    assert [each.tries for each in service(clock).store.attempts()] == [1, 2]
 
 
 def test_an_action_that_loses_a_race_is_applied_to_the_winners_state(clock):
     first = paper(clock)
-    rivals = [desk(clock).exam(first.name)]
+    rivals = [service(clock).exam(first.name)]
 
     def overtaken(exam, now):
         if rivals:
-            rivals.pop().do(Exam.answer, 2, 1, "B")
-        return exam.answer(now, 1, 1, "A")
+            rivals.pop().do(Exam.answer, 2, "B")
+        return exam.answer(now, 1, "A")
 
     assert first.do(overtaken).status == "counted"
-    standings = desk(clock).exam(first.name).machine.standings()
+    standings = service(clock).exam(first.name).machine.standings()
     assert [standing.letter for standing in standings] == ["A", "B", ""]
 
 
@@ -69,12 +70,12 @@ def test_answers_after_the_deadline_do_not_count(clock):
     sitting = paper(clock)
     for number in (1, 2, 3):
         clock.steady += 7 * 60
-        sitting.do(Exam.answer, number, 1, sitting.machine.variant(number).letter)
+        sitting.do(Exam.answer, number, sitting.machine.posed(number).letter)
         sitting.do(Exam.onward, number)
     outcome = sitting.machine.outcome()
     assert (outcome.ending, outcome.summary.right) == ("time", 2)
     assert [mark.seconds for mark in outcome.marks] == [420, 420, 240]
-    assert len(desk(clock).store.attempts()) == 2
+    assert len(service(clock).store.attempts()) == 2
 
 
 @pytest.mark.parametrize("jump", [-1e7, 1e7])
@@ -83,7 +84,7 @@ def test_neither_the_system_clock_nor_a_restart_costs_time(clock, jump):
     clock.time, clock.steady = clock.time + jump, clock.steady + 80
     assert sitting.do(Exam.tick)
     clock.steady += jump
-    resumed = desk(clock).saved_exam()
+    resumed = service(clock).saved_exam()
     resumed.do(Exam.resume)
     assert resumed.do(Exam.tick)
     assert resumed.machine.state.left == 1000
@@ -91,7 +92,7 @@ def test_neither_the_system_clock_nor_a_restart_costs_time(clock, jump):
 
 def test_an_open_paper_gives_nothing_away(clock):
     sitting = paper(clock)
-    assert sitting.do(Exam.answer, 1, 1, "A").verdict is None
+    assert sitting.do(Exam.answer, 1, "A").verdict is None
     for look in (sitting.machine.outcome, lambda: sitting.machine.explanation(1)):
         with pytest.raises(SrmdrillError, match="not handed in"):
             look()
@@ -101,14 +102,14 @@ def test_only_questions_that_were_passed_over_are_skips(clock):
     sitting = paper(clock)
     sitting.do(Exam.go, 3)
     sitting.do(Exam.finish)
-    logged = [(each.family, each.verdict) for each in desk(clock).store.attempts()]
+    logged = [(each.family, each.verdict) for each in service(clock).store.attempts()]
     assert logged == [(sitting.machine.turn(1).family, "skipped")]
 
 
 NUMBERS = st.integers(1, 3)
 ACTIONS = st.one_of(
-    st.tuples(st.just(Exam.answer), NUMBERS, NUMBERS, st.sampled_from("ABCDE?")),
-    st.tuples(st.sampled_from([Exam.go, Exam.onward]), NUMBERS),
+    st.tuples(st.just(Exam.answer), NUMBERS, st.sampled_from("ABCDE?")),
+    st.tuples(st.sampled_from([Exam.go, Exam.onward, Exam.clear]), NUMBERS),
     st.tuples(st.sampled_from([Exam.pause, Exam.resume, Exam.finish])),
 )
 
@@ -117,16 +118,16 @@ ACTIONS = st.one_of(
 @given(st.lists(ACTIONS, max_size=10))
 def test_repeats_and_restarts_leave_a_paper_the_same(tmp_path_factory, actions):
     clock, path = Clock(), tmp_path_factory.mktemp("home") / "progress.sqlite3"
-    plain = desk(clock, path=path, recording=False).new_exam(["forward"], 3, 1)
-    stored = desk(clock, path=path).new_exam(["forward"], 3, 1)
+    plain = service(clock, path=path, recording=False).new_exam(["forward"], 3, 1)
+    stored = service(clock, path=path).new_exam(["forward"], 3, 1)
     for action in [(Exam.resume,), *actions, (Exam.finish,)]:
         clock.steady += 100
         plain.do(*action)
         stored.do(*action)
-        desk(clock, path=path).exam(stored.name).do(*action)
+        service(clock, path=path).exam(stored.name).do(*action)
     assert stored.machine.state == plain.machine.state
     logged = [turn.scored.typed for turn in plain.machine.state.turns if turn.scored]
-    assert [each.typed for each in desk(clock, path=path).store.attempts()] == logged
+    assert [each.typed for each in service(clock, path=path).store.attempts()] == logged
 
 
 def test_the_solution_does_not_repeat_the_right_line():

@@ -1,7 +1,6 @@
 import csv
 import random
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -10,12 +9,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import BANK, ROOT, flat, generate, run, run_json
+from conftest import BANK, flat, generate, run, run_json
 
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.database import FORMAT
-from srmdrill.study.desk import Desk
 from srmdrill.study.learner import Learner
+from srmdrill.study.service import StudyService
 
 DAY = 86_400
 QUIZ = ["quiz", "forward", "-n", "20", "--seed", "1"]
@@ -58,7 +57,7 @@ def test_report_export_and_reset():
     report = run_json("progress")
     assert report["attempts"] == 3
     assert report["traps"] == [{"trap": "last-step", "fallen": 3, "met": 3, "trend": "recurring"}]
-    assert flat(run("progress").stdout).endswith("srmdrill quiz trap:last-step")
+    assert flat(run("progress").stdout).endswith("srmdrill quiz")
 
     run("progress", "--export", "log.csv")
     rows = list(csv.DictReader(Path("log.csv").read_text().splitlines()))
@@ -77,7 +76,7 @@ def test_no_record_touches_nothing(home):
 
 
 def test_state_is_rebuilt_from_the_log(home):
-    store, rng = Desk(BANK, print).store, random.Random(1)
+    store, rng = StudyService(BANK, print).store, random.Random(1)
     for i in range(230):
         row = attempt(rng.choice(list(BANK)), i * 9_000, rng.choice([None, "last-step"]))
         store.swap("quiz", str(i), None, b"{}", [row])
@@ -88,21 +87,6 @@ def test_state_is_rebuilt_from_the_log(home):
     sql(home, "UPDATE kept SET state = 'spoilt'")
     assert store.learner() == resumed
     assert resumed.attempts == 230
-
-
-def test_format_1_is_read_untouched_and_migrated_whole_by_the_first_answer(home):
-    shutil.copytree(ROOT / "tests" / "data" / "format-1" / "home", home)
-    before, rows = (home / "progress.sqlite3").read_bytes(), sql(home, "SELECT * FROM answers")
-    assert run_json("progress")["attempts"] == 3
-    reopened = flat(run("review", 1).stdout)
-    assert " 24 " in reopened
-    assert "Read as 2." in reopened
-    assert (home / "progress.sqlite3").read_bytes() == before
-
-    run(*QUIZ, input="0\n")
-    assert sql(home, "PRAGMA user_version") == [(FORMAT,)]
-    assert [row[:12] for row in sql(home, "SELECT * FROM answers LIMIT 3")] == rows
-    assert run_json("progress")["attempts"] == 4
 
 
 def test_banks_do_not_mix_and_removed_families_are_kept():

@@ -7,8 +7,8 @@ import pytest
 from conftest import BANK, flat, generate, run, run_json
 
 from srmdrill.study import exam
-from srmdrill.study.desk import Desk
-from srmdrill.terminal import keyboard
+from srmdrill.study.service import StudyService
+from srmdrill.terminal import console
 
 PAPER = ["forward/to-size", "-n", "3", "--seed", "4"]
 
@@ -85,11 +85,11 @@ def test_a_killed_exam_is_resumed_with_its_answers_flags_and_time(right):
     child.expect_exact("Flagged")
 
     def left():
-        return Desk(BANK, print).saved_exam().machine.state.left
+        return StudyService(BANK, print).saved_exam().machine.state.left
 
     at_the_flag = left()
     while left() == at_the_flag:  # Thinking is charged for, with no key pressed.
-        time.sleep(keyboard.PULSE_SECONDS / 10)
+        time.sleep(console.PULSE_SECONDS / 10)
     child.kill(9)
     child.wait()
     assert run_json("progress")["attempts"] == 0
@@ -101,6 +101,8 @@ def test_a_killed_exam_is_resumed_with_its_answers_flags_and_time(right):
     converse(child, ("Hand the paper in?", "no"), ("stays open", "finish"), ("Hand the", "yes"))
     converse(child, ("Score: 2/3", ""))
     assert "The answer is" not in child.before
+    assert "2 ✓*" in child.before
+    converse(child, ("Review of question 2", ""))  # It was right, but flagged.
     converse(child, ("Review of question 3", "1"), ("Review of question 1", "quit"))
     child.expect(pexpect.EOF)
     assert run_json("progress")["attempts"] == 3
@@ -124,3 +126,19 @@ def test_the_clock_interrupts_a_waiting_prompt():
     child = terminal(*PAPER, setup=f"import {exam.__name__} as exam; exam.SECONDS_EACH = 0.5")
     converse(child, ("Time is up", "quit"))
     child.expect(pexpect.EOF)
+
+
+def test_extra_time_lasts_through_a_pause():
+    assert "3 questions in 27 minutes" in piped("quit", args=[*PAPER, "--extra-time", 50])
+    assert "3 questions in 27 minutes" in piped("quit", args=["--resume"])
+    assert "with --exam" in run("quiz", "--extra-time", 50, fails=True).stderr
+
+
+def test_an_answer_can_be_cleared(right):
+    assert "Score: 1/3" in piped(*right[:2], "go 1", "clear", "finish")
+
+
+def test_the_calculator_keeps_its_sums_for_the_whole_paper():
+    piped("calc 0.03^7", "next", "quit")
+    text = piped("calc ans/0.03^6", "calc", "quit", args=["--resume"])
+    assert "> calc 0.03^7 = 2.187e-11 ans/0.03^6 = 0.03 >" in text

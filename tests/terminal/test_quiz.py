@@ -102,7 +102,7 @@ def test_why_and_help_when_piped():
     text = piped(first["answer"], "help", "why", "calc 2^10 / 3", "calc 3 * ans", "calc x y")
     assert flat(first["solution"]) in text.split("Question 2")[1]
     assert all(f" {word} " in text for word in ("why", "bookmark", "calc SUM"))
-    assert "= 341.3333333333 > calc 3 * ans = 1023.9999999999" in text
+    assert "= 341.3333333333 > calc 3 * ans = 1024" in text
     assert "Score: 1/1" in text
 
 
@@ -123,7 +123,7 @@ def test_misses_come_back_as_they_were_until_they_are_answered():
     args = [*QUIZ, "--choice"]
     first, second, third = generate(*args)
     piped("bookmark", first["answer"], "0", "skip", args=args)
-    assert flat(run("review").stdout).count("forward/to-size") == 2
+    assert flat(run("review").stdout).count("forward/to-size,") == 2
     reopened = flat(run("review", 2).stdout)
     parts = (second["prompt"], *second["solution"].split("\n\n"))
     assert all(flat(part) in reopened for part in parts)
@@ -134,8 +134,32 @@ def test_misses_come_back_as_they_were_until_they_are_answered():
     again = piped(third["answer"], "0", args=["--misses"])
     assert flat(third["prompt"]) in again
     assert "Score: 1/2" in again
-    assert flat(run("review").stdout).count("forward/to-size") == 1
+    assert flat(run("review").stdout).count("forward/to-size,") == 1
     assert run_json("progress")["topics"] == before
 
     assert flat(first["prompt"]) in piped("bookmark", args=["--bookmarks"])
     assert "There are none" in run("review", "--bookmarks").stdout
+
+
+def test_every_miss_is_practised():
+    args = ["forward", "backward", "-n", 12, "--seed", 1]
+    advised = piped(*["skip"] * 12, args=args).replace("\\ ", "").rpartition("srmdrill quiz ")[2]
+    assert advised.split() == [*dict.fromkeys(each["id"] for each in generate(*args))]
+
+
+def test_a_lesson_is_paged_without_the_systems_pager(monkeypatch):
+    monkeypatch.setenv("PAGER", "false")
+    command = ["-m", "srmdrill", "learn", "forward"]
+    child = pexpect.spawn(sys.executable, command, encoding="utf-8", dimensions=(24, 80))
+    child.expect_exact("Enter for more > ")
+    assert "── Forward" in child.before
+    child.sendline("q")
+    child.expect(pexpect.EOF)
+    assert child.wait() == 0
+
+
+def test_advice_on_counting_stays_in_the_lessons_on_counting():
+    advice = "write down the first term and the last"
+    assert advice in flat(run("learn", "forward").stdout)
+    for name in ("autoregression", "cluster", "ensemble", "smoothing", "cluster/fusion"):
+        assert advice not in flat(run("learn", name).stdout)

@@ -1,6 +1,9 @@
+import mimetypes
+import re
+
 import pytest
 from conftest import flat, generate, run, run_json
-from visits import Tab, logged, serve
+from visits import SECRET, Tab, logged, serve
 
 from srmdrill.study.machine import Now
 
@@ -36,7 +39,7 @@ def test_a_paper_goes_from_the_terminal_to_the_browser(right):
     assert "Question 2 of 3" in tab.text
     tab.send(typed=wrong(right[1]))
     tab.send(typed=right[1])
-    assert "answered 2 of 3" in tab.follow("Review and hand in").text
+    assert "answered 2 of 3" in tab.press("Review and hand in").text
     assert not logged()
     assert "Score: 2/3" in tab.press("Hand the paper in", twice=True).text
     assert [x.verdict for x in logged()] == ["correct", "correct"]
@@ -47,7 +50,7 @@ def test_a_paper_goes_from_the_terminal_to_the_browser(right):
 def test_and_back_again(right):
     tab = resumed()
     tab.send(typed=right[1], flagged="true")
-    tab.follow("Next").press("Pause")
+    tab.press("Next").press("Pause")
     said = flat(run("quiz", "--exam", "--resume", input=f"list\n{right[2]}\nfinish\n").stdout)
     assert "1 flagged" in said
     assert "Score: 3/3" in said
@@ -78,8 +81,8 @@ def test_an_open_paper_gives_nothing_away(right):
 
 def test_a_tab_left_open_cannot_change_a_paper_that_is_handed_in(right):
     tab = resumed()
-    Tab(tab.client, tab.path).follow("Review and hand in").press("Hand the paper in")
-    assert tab.send(typed=right[1])["ended"]
+    Tab(tab.client, tab.path).press("Review and hand in").press("Hand the paper in")
+    assert tab.send(typed=right[1])["stopped"]
     assert "Score: 1/3" in tab.reload().text
 
 
@@ -97,7 +100,9 @@ def test_the_clock_runs_only_while_the_paper_is_open(right):
     tab.client = serve(clock=clock)
     assert used_after(30) == 60  # The server was stopped.
     Tab(tab.client, tab.path).press("Pause")
-    assert used_after(30) == 60
+    assert used_after(30) == used_after(30) == 60  # This tab's pulses do not start it again.
+    assert "clock is stopped" in tab.reload().text
+    tab.follow("Resume the paper")
     assert used_after(30) == 90
     for _ in range(17):
         used_after(60)
@@ -106,8 +111,46 @@ def test_the_clock_runs_only_while_the_paper_is_open(right):
 
 
 def test_a_double_click_sets_one_paper(right):
-    tab = Tab(serve(), "exam/").press("Give it up", n=2, selector="backward", twice=True)
+    tab = Tab(serve(), "exam/").press("Start a new paper", n=2, selector="backward")
+    tab.press("Give it up", twice=True)
     assert "Question 1 of 2" in tab.text
-    tab.follow("Review and hand in").press("Hand the paper in")
+    tab.press("Review and hand in").press("Hand the paper in")
     assert "Resume" not in tab.go("exam/").text
     assert [each["questions"] for each in run_json("progress")["papers"]] == [2]
+
+
+@pytest.mark.parametrize("closed_for", [5, 62, 3600])
+def test_the_lobby_shows_the_time_that_a_closed_paper_resumes_with(right, closed_for):
+    clock = Clock()
+    tab = resumed(clock=clock)
+    while (left := tab.send()["left"]) > 61:
+        clock.seconds += min(60, left - 60)
+    clock.seconds += closed_for
+    assert "0:01:00 left" in tab.go("exam/").text
+    assert tab.follow("Resume the paper").send()["left"] == pytest.approx(60, abs=1)
+    clock.seconds += 62
+    assert "Question 2 of 3" in tab.reload().text  # The tab is closed, and then restored.
+
+
+def test_the_clock_runs_for_a_page_without_its_script(right):
+    clock = Clock()
+    tab = resumed(clock=clock)
+    clock.seconds += 10 * 60
+    assert tab.press("Next").send()["left"] == pytest.approx(8 * 60, abs=5)
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("exam.js")[0] == "text/plain"
+    with serve().get(f"/{SECRET}/static/exam.js") as reply:
+        assert reply.mimetype == "text/javascript"
+
+
+def test_only_like_papers_are_plotted_together(right):
+    run("quiz", "--resume", input="finish\n")
+    run("quiz", "--exam", "-n", 2, input="finish\n")
+    tab = Tab(serve(), "progress")
+    assert not tab.page.find_class("scores")
+    run("quiz", "--exam", input="finish\n")
+    assert re.findall(r"#\d", tab.reload().page.find_class("scores")[0].text_content()) == ["#3"]

@@ -1,8 +1,10 @@
 import shutil
 
 import pytest
-from conftest import BANK, ROOT, run_json
+from conftest import BANK, ROOT, flat, generate, run, run_json
 from visits import SECRET, Tab, logged, seeded_quiz, serve
+
+from srmdrill.study.service import StudyService
 
 
 @pytest.fixture
@@ -23,7 +25,7 @@ def test_a_quiz_from_a_trap_to_the_summary(quiz):
     assert "Correct" in tab.press("Next question").press("Check", typed=second["answer"]).text
     assert "1/2" in tab.press("See the summary").text
     assert run_json("progress")["traps"][0]["trap"] == trap
-    assert "Question 1 of 10" in tab.press("Drill").text
+    assert "Question 1 of 10" in tab.press("Practise what you missed").text
 
 
 def test_todays_quiz_starts_from_home_and_is_offered_again():
@@ -87,7 +89,8 @@ def test_misses_and_bookmarks_come_back(quiz):
     tab.go("review/misses").press("Answer the latest").press("Check", typed=first["answer"])
     assert title not in tab.go("review/misses").text
     tab.go("review/bookmarks").follow(title).press("Drop the bookmark")
-    assert title not in tab.text
+    assert title not in Tab(tab.client, "review/bookmarks").text
+    assert title in tab.press("Bookmark").go("review/bookmarks").text
 
 
 def test_progress_of_format_1_opens(home):
@@ -116,7 +119,7 @@ def test_an_answer_that_cannot_be_stored_is_not_marked(quiz, home):
         ("quiz/", {"n": "ten"}, "from 1 to 500"),
         ("quiz/", {"selector": "forwad"}, "forward"),
         ("quiz/gone/1", {}, "no longer kept"),
-        ("exam/gone/finish", {}, "no longer kept"),
+        ("exam/gone/0/form", {}, "no longer kept"),
         ("progress", {"date": "2001-01-01"}, "has passed"),
     ],
 )
@@ -124,3 +127,60 @@ def test_bad_forms_are_explained(path, fields, message):
     reply = serve().post(f"/{SECRET}/{path}", data=fields)
     assert reply.status_code in (400, 404)
     assert message in reply.text
+
+
+def test_a_refused_form_comes_back_as_it_was_filled_in():
+    tab = Tab(serve(), "quiz/").press("Start the quiz", selector=["halving", "kind:concept"], n=7)
+    assert "No question of that kind" in tab.text
+    assert sorted(filter(all, tab.page.forms[0].form_values())) == [
+        ("n", "7"),
+        ("selector", "halving"),
+        ("selector", "kind:concept"),
+    ]
+    assert "Mastery" in tab.go("progress").press("Save", date="2001-01-01").text
+    assert "2090-05-17" in tab.press("Save", date="2090-05-17").source
+    tab.press("Remove")
+    assert run_json("progress")["plan"] is None
+
+
+def test_hint_and_skip_can_be_typed(quiz):
+    tab, _ = quiz
+    assert "Hint 1" in tab.press("Check", typed="hint").text
+    assert "Solution" in tab.press("Check", typed="Skip").text
+    assert [(x.verdict, x.hints) for x in logged()] == [("skipped", 1)]
+
+
+def test_a_repeated_answer_costs_no_try_and_yours_shows_the_latest(quiz):
+    tab, (first, _) = quiz
+    one, other, *_ = dict.fromkeys(first["traps"].values())
+    assert "just tried" in tab.press("Check", typed=one).press("Check", typed=f"{one}.0").text
+    assert next(tab.press("Check", typed=other).page.iter("dd")).text_content().endswith(other)
+
+
+def test_a_recurring_trap_is_told_in_words_and_does_not_take_over_the_quiz():
+    args = ["forward/to-size", "-n", 3, "--seed", 1]
+    run("quiz", *args, input="\n".join(x["traps"]["last-step"] for x in generate(*args)))
+    tab = Tab(serve())
+    for page in ("progress", "quiz/"):
+        assert "You stopped one step short." in tab.go(page).text
+    for page in ("progress", ""):
+        name = tab.go(page).press("Start today").path.split("/")[-2]
+        assert StudyService(BANK, None).quiz(name).machine.state.selectors == ()
+
+
+def test_every_miss_is_listed_and_any_one_can_be_answered_again():
+    args = ["exhaustive", "forward", "-n", 53, "--seed", 1]
+    questions = generate(*args)
+    run("quiz", *args, input="bookmark\nskip\n" * 53)
+    tab = Tab(serve(), "review/misses")
+    assert "1 to 50 of 53" in tab.text
+    rows = [flat(x.text_content()) for x in tab.follow("Older").page.xpath("//main//li")]
+    assert len(rows) == 3
+    assert flat(questions[0]["prompt"])[:40] in rows[-1]
+    assert "Question 1 of 1" in tab.press("Answer again").text
+    assert "Correct" in tab.press("Check", typed=questions[2]["answer"]).text
+    assert "Question 1 of 53" in tab.go("review/bookmarks").press("Answer the latest").text
+    assert "latest 50 of 52" in flat(run("review").stdout)
+    assert "Question 1 of 53" in run("quiz", "--bookmarks", input="quit\n").stdout
+    again = run("review", 52, "--again", input=questions[0]["answer"])
+    assert "Score: 1/1" in again.stdout

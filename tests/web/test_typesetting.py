@@ -2,7 +2,7 @@ from lxml import html
 
 from srmdrill.document.blocks import Maths
 from srmdrill.formula.tree import Name
-from srmdrill.web.typesetting import PageHtml
+from srmdrill.web.site import PageHtml
 
 
 def test_a_formula_keeps_its_punctuation_on_its_line():

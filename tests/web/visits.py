@@ -1,15 +1,16 @@
 """Visiting the site without a browser: a tab that follows links and sends the forms it is shown."""
 
 from random import Random
+from urllib.parse import urljoin
 
 import lxml.html
 from conftest import BANK, flat, generate
 from werkzeug.test import Client
 
-from srmdrill.study.desk import Desk
-from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.quiz import QuizState
+from srmdrill.study.service import StudyService
 from srmdrill.web.app import create_app
-from srmdrill.web.gate import Gate
+from srmdrill.web.server import Gate
 from srmdrill.web.site import Site
 
 SECRET = "open-sesame"
@@ -20,14 +21,14 @@ def serve(bank=BANK, **options):
 
 
 def logged():
-    return Desk(BANK, None).store.attempts()
+    return StudyService(BANK, None).store.attempts()
 
 
 def seeded_quiz(selector, n=2, choice=False):
     """A stored quiz's path, and its questions as `generate` gives them."""
     state = QuizState(selectors=(selector,), total=n, seed=4, choice=choice)
-    sitting = Desk(BANK, None).new_quiz(state)
-    sitting.do(Quiz.advance, 0)
+    sitting = StudyService(BANK, None).new_quiz(state)
+    sitting.save()
     questions = generate(selector, "-n", n, "--seed", 4, *["--choice"] * choice)
     return f"quiz/{sitting.name}", questions
 
@@ -49,7 +50,9 @@ class Tab:
 
     def press(self, label, *, twice=False, **fields):
         button = self._labelled("button", label)
-        form = next(button.iterancestors("form"))
+        form = next(button.iterancestors("form"), None)
+        if button.get("form"):
+            form = self.page.get_element_by_id(button.get("form"))
         data = {}
         for name, value in form.form_values():
             data.setdefault(name, []).append(value)
@@ -57,7 +60,9 @@ class Tab:
             {button.get("name"): button.get("value", "")} if button.get("name") else {}
         )
         for _ in range(1 + twice):
-            response = self.client.post(form.action or self.path, data=data, follow_redirects=True)
+            response = self.client.post(
+                urljoin(self.path, form.action), data=data, follow_redirects=True
+            )
         return self._show(response)
 
     def send(self, **fields):

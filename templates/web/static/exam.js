@@ -5,6 +5,7 @@ import { all, one, post } from "./site.js";
 const PULSE_MILLISECONDS = 2000;
 const clock = one("#clock");
 const offline = one("#offline");
+const form = one("#paper");
 const flag = one("#flag");
 const radios = all("[type=radio]");
 const number = Number(clock.dataset.number);
@@ -14,6 +15,7 @@ const queue = `${clock.dataset.paper} unsaved`;
 const unsaved = JSON.parse(sessionStorage[queue] ?? "[]");
 let busy = false;
 let leave = null;
+let leaving = false;
 
 function showClock() {
   if (!offline.hidden) return;
@@ -25,9 +27,9 @@ function showClock() {
 
 function show({ left, standings }) {
   deadline = performance.now() + 1000 * left;
-  all("#standings a").forEach((link, i) => {
-    link.classList.toggle("answered", standings[i].answered);
-    link.classList.toggle("flagged", standings[i].flagged);
+  all("#standings button").forEach((button, i) => {
+    button.classList.toggle("answered", standings[i].answered);
+    button.classList.toggle("flagged", standings[i].flagged);
   });
   if (!number) return;
   for (const radio of radios) radio.checked = radio.dataset.key === standings[number - 1].letter;
@@ -39,14 +41,14 @@ async function pulse() {
   if (busy) return;
   const [path, change] = unsaved[0] ?? [location.pathname, null];
   busy = true;
-  const paper = await post(path, change ?? {}).catch((error) => error.status < 500 && { ended: true });
+  const paper = await post(path, change ?? {}).catch((error) => error.status < 500 && { stopped: true });
   busy = false;
   offline.hidden = Boolean(paper);
   if (!paper) return;
   if (change) unsaved.shift();
   sessionStorage[queue] = JSON.stringify(unsaved);
   if (unsaved.length) return pulse();
-  if (paper.ended) return location.reload();
+  if (paper.stopped) return leaving || location.reload();
   show(paper);
   leave?.click();
   leave = null;
@@ -58,24 +60,27 @@ function save(change) {
   pulse();
 }
 
-// Leaving the page waits for what is not saved yet, and for the server.
-addEventListener("click", (event) => {
-  const exit = event.target.closest("a, [data-leaves]");
-  if (!exit) return;
-  if (unsaved.length || !offline.hidden) {
-    event.preventDefault();
-    leave = exit;
-  } else if (exit.form) clearInterval(pulses); // Or a late one would start a paused clock.
+// Flag and Clear stay on the page. Leaving it waits for what is not saved yet, and for the server.
+form.addEventListener("submit", (event) => {
+  const button = event.submitter;
+  if (button === flag) {
+    flag.ariaPressed = flag.ariaPressed !== "true";
+    save({ flagged: flag.ariaPressed });
+  } else if (button.id === "clear") {
+    for (const radio of radios) radio.checked = false;
+    save({ clear: "" });
+  } else if (unsaved.length || !offline.hidden) leave = button;
+  else return void (leaving = true);
+  event.preventDefault();
 });
 addEventListener("beforeunload", (event) => {
   if (unsaved.length && !offline.hidden) event.preventDefault();
 });
 
-one("#choices")?.addEventListener("change", (event) => save({ typed: event.target.value }));
-flag?.addEventListener("click", () => {
-  flag.ariaPressed = flag.ariaPressed !== "true";
-  save({ flagged: flag.ariaPressed });
-});
+for (const radio of radios) {
+  radio.addEventListener("change", () => save({ typed: radio.value }));
+  if (radio.checked && !radio.defaultChecked) save({ typed: radio.value }); // It beat this script.
+}
 
 // Strikes are pencil marks, which only this browser keeps.
 for (const strike of all(".strike")) {
@@ -88,6 +93,7 @@ for (const strike of all(".strike")) {
   });
 }
 
-const pulses = setInterval(pulse, PULSE_MILLISECONDS);
+setInterval(pulse, PULSE_MILLISECONDS);
 if (unsaved.length) pulse();
 setInterval(showClock, 250);
+one("#unscripted").remove();

@@ -1,4 +1,4 @@
-// Keys, the reading of a typed answer, the calculator and the tables.
+// Keys and guards, drafts of answers, the calculator and the tables.
 
 export const one = (selector) => document.querySelector(selector);
 export const all = (selector) => [...document.querySelectorAll(selector)];
@@ -12,106 +12,195 @@ export async function post(address, fields) {
 
 const UNREACHABLE = "The server does not answer. Is srmdrill serve running?";
 const unreachable = () => ({ problem: UNREACHABLE });
+const radios = all("[type=radio]:enabled");
+const typed = one("#typed");
 
-// A key presses whatever names it in data-key, unless the element in focus has a use for it.
+function focusAtEnd(box) {
+  box.focus({ preventScroll: true });
+  box.setSelectionRange(box.value.length, box.value.length);
+}
+
+// Letters go on into the text box last used, wherever the focus strays, until Esc or a choice.
+let typingIn = null;
+addEventListener("focusin", ({ target }) => {
+  if (target.matches("#typed, #sum")) typingIn = target;
+});
+
+// An arrow never chooses. It scrolls, or moves among the choices for someone who came by Tab.
+let tabbed = false;
+addEventListener("pointerdown", () => (tabbed = false));
+for (const radio of radios) {
+  radio.addEventListener("click", () => (typingIn = null));
+  radio.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    if (tabbed) radios.at((radios.indexOf(radio) + step) % radios.length).focus();
+    else if (/Up|Down/.test(event.key)) scrollBy(0, 40 * step);
+  });
+}
+
+// A key presses whatever names it in data-key. What cannot be undone only takes the focus, for Enter.
 addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Tab") tabbed = true;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Escape") return event.target.blur();
-  const enter = event.key === "Enter";
+  if (key === "Escape") {
+    typingIn = null;
+    return target.blur();
+  }
+  const enter = key === "Enter";
   if (enter && event.repeat) return event.preventDefault();
-  if (event.target.matches(`input:not([type=radio], [type=checkbox]), select${enter ? ", a, button" : ""}`)) return;
-  const key = enter ? "Enter" : (event.shiftKey ? "Shift+" : "") + event.key.toUpperCase();
-  const control = all("[data-key]").find((each) => each.dataset.key === key);
+  if (target.matches("input:not([type=radio], [type=checkbox]), select")) return;
+  if (enter && target.matches("a, button, summary")) return;
+  if (typingIn && (/^\S$/.test(key) || key === "Backspace")) return focusAtEnd(typingIn);
+  const wanted = enter ? "Enter" : (event.shiftKey ? "Shift+" : "") + key.toUpperCase();
+  const control = all("[data-key]").find((each) => each.dataset.key === wanted);
   if (!control) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (control.type === "radio") control.focus();
-  control.click();
+  tabbed = false;
+  if (control.matches("[type=radio], [data-final]")) control.focus();
+  if (!control.matches("[data-final]")) control.click();
 });
 
-// The second half of a double click must not press whatever the next page has in that place.
+// The second half of a double click or tap must not press whatever the next page has in that place.
+const DOUBLE_TAP_MILLISECONDS = 700;
+const FINGER_PIXELS = 40;
+const lastTap = JSON.parse(sessionStorage.tap ?? "{}");
 let clicked = false;
-const ignoreStray = (event) => {
-  clicked ||= event.detail === 1;
-  if (clicked || !event.detail) return;
+let touching = false;
+addEventListener("pointerdown", (event) => (touching = event.pointerType === "touch"));
+function ignoreStray(event) {
+  if (!event.detail) return; // It came from the keyboard.
+  const tap = { time: Date.now(), x: event.clientX, y: event.clientY };
+  const isNear = Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < FINGER_PIXELS;
+  const isSecond = touching ? isNear && tap.time - lastTap.time < DOUBLE_TAP_MILLISECONDS : event.detail > 1;
+  clicked ||= !isSecond;
+  if (clicked) return void (sessionStorage.tap = JSON.stringify(tap));
   event.preventDefault();
   event.stopPropagation();
-};
+}
 addEventListener("click", ignoreStray, { capture: true });
 
 // Back shows how things stand now.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-// Whatever is too wide for the window scrolls, and so needs a stop for the Tab key.
-const widths = new ResizeObserver((changes) => {
-  for (const { target } of changes) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-});
-for (const each of all(".formula, .items, .scrolls, pre, dd")) widths.observe(each);
+// Whatever is too wide for the window scrolls. It says so, and is a stop for the Tab key.
+function markOverflow(scope) {
+  for (const each of scope.querySelectorAll(".formula, .items, .scrolls, .figure, pre, dd")) {
+    const cue = Object.assign(document.createElement("p"), { className: "more", ariaHidden: true });
+    cue.textContent = "Scroll sideways for more →";
+    const update = () => {
+      const isWide = each.scrollWidth > each.clientWidth + 1;
+      each.classList.toggle("cut", each.scrollLeft + each.clientWidth + 1 < each.scrollWidth);
+      if (isWide) each.tabIndex = 0;
+      if (isWide && each.matches(".scrolls, .figure, pre")) each.after(cue);
+      else cue.remove();
+    };
+    each.addEventListener("scroll", update);
+    new ResizeObserver(update).observe(each);
+  }
+}
+markOverflow(document);
 
-const typed = one("#typed");
+// In a quiz, what is typed or chosen outlasts a hint and a reload.
+const answer = one("#answer");
+const draft = answer && `${location.pathname.split("/").slice(-2)},${answer.elements.try.value}`;
+if (answer) {
+  answer.elements.typed.value ||= sessionStorage[draft] ?? "";
+  answer.addEventListener("input", () => (sessionStorage[draft] = answer.elements.typed.value));
+}
+
 if (typed) {
-  const draft = `${location.pathname.split("/").slice(-2)},${typed.form.elements.try.value}`;
+  answer.addEventListener("submit", () => sessionStorage.removeItem(draft)); // The server keeps it now.
   const read = async () => {
     const text = typed.value;
-    sessionStorage[draft] = text;
     const reply = text.trim() ? await post(typed.dataset.reading, { typed: text }).catch(unreachable) : {};
-    if (text === typed.value) one("#reading").textContent = reply.value ? `Read as ${reply.value}` : reply.problem ?? "";
+    const said = reply.value ? `Read as ${reply.value}` : reply.problem ?? reply.command ?? "";
+    if (text === typed.value) one("#reading").textContent = said;
+    return reply.value;
   };
   let waiting;
   typed.addEventListener("input", () => {
-    sessionStorage[draft] = typed.value;
     clearTimeout(waiting);
     waiting = setTimeout(read, 150);
   });
+
+  // A member's button adds it to what is typed, or takes it out. Text that cannot be read stays.
   const members = all("[data-member]").map((each) => each.dataset.member).filter(Boolean);
+  const toggle = async (pressed) => {
+    const reading = await read();
+    const listed = reading?.split(", ") ?? [];
+    const kept = members.filter((each) => listed.includes(each) !== (each === pressed));
+    if (!pressed) typed.value = "none";
+    else if (reading || !typed.value.trim()) typed.value = kept.join(", ");
+    else typed.value += ` ${pressed}`;
+    typed.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  let toggled = Promise.resolve();
   for (const button of all("[data-member]")) {
     button.addEventListener("click", () => {
-      const pressed = button.dataset.member;
-      const listed = typed.value.split(",").map((each) => each.trim());
-      const kept = members.filter((each) => pressed && listed.includes(each) !== (each === pressed));
-      typed.value = kept.join(", ") || (pressed ? "" : "none");
-      typed.focus();
-      read();
+      focusAtEnd(typed);
+      toggled = toggled.then(() => toggle(button.dataset.member));
     });
   }
-  typed.value ||= sessionStorage[draft] ?? "";
-  typed.focus({ preventScroll: true });
+  focusAtEnd(typed);
+  typingIn = typed;
   if (!one("[role=alert]")) read();
 }
 
-// In a quiz, bring the latest verdict or hint into view.
+// In a quiz, bring the latest verdict or hint into view, and the solution below it.
 if (one("#answer, [name=next]")) {
-  const news = all("[data-news]").at(-1) ?? one(".solution");
-  if (news?.getBoundingClientRect().top > innerHeight * 0.6) news.scrollIntoView();
+  const news = all("[data-news]").at(-1) ?? one(".onward");
+  if (news?.getBoundingClientRect().top > innerHeight * (answer ? 0.6 : 0.4)) news.scrollIntoView();
 }
 
-one("#calculator")?.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const form = event.target;
-  const { sum, last } = form.elements;
-  const { value, problem } = await post(form.action, new FormData(form)).catch(unreachable);
-  const line = document.createElement("p");
-  line.textContent = problem ?? `${sum.value} = ${value}`;
-  form.querySelector("[role=log]").prepend(line);
-  if (!problem) [sum.value, last.value] = ["", value];
-});
-
-// The calculator opens beside a table, but one table at a time is enough.
-for (const tab of all(".aids [aria-controls]")) {
-  const show = (each, open) => {
-    each.ariaExpanded = open;
-    document.getElementById(each.getAttribute("aria-controls")).hidden = !open;
+const tools = one(".tools");
+if (tools) {
+  const calculator = one("#calculator");
+  const sum = one("#sum");
+  const [openKey, sumKey] = ["calculator", "sum"].map((each) => `${tools.dataset.sitting} ${each}`);
+  const panelOf = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
+  const show = (tab, open) => {
+    tab.ariaExpanded = open;
+    panelOf(tab).hidden = !open;
+    if (!tab.dataset.source) sessionStorage[openKey] = open;
   };
-  tab.addEventListener("click", async () => {
-    const panel = document.getElementById(tab.getAttribute("aria-controls"));
-    const { source } = tab.dataset;
-    const open = panel.hidden;
-    if (source) for (const each of all("[data-source]")) show(each, false);
-    show(tab, open);
-    if (!open) return;
-    if (source) panel.innerHTML = await fetch(source).then((page) => page.text(), () => UNREACHABLE);
-    const start = panel.querySelector("#sum, .scrolls") ?? panel;
-    start.tabIndex = 0;
-    start.focus();
+
+  // The server keeps the sums. The tab keeps whether the calculator is open, and what is in its box.
+  show(one("[aria-controls=calculator]"), sessionStorage[openKey] === "true");
+  sum.value = sessionStorage[sumKey] ?? "";
+  sum.addEventListener("input", () => (sessionStorage[sumKey] = sum.value));
+  const calculate = async (text) => {
+    const { value, problem } = await post(calculator.action, { sum: text }).catch(unreachable);
+    one("#refusal").textContent = problem ? `${text}: ${problem}` : "";
+    if (problem) sessionStorage[sumKey] = sum.value ||= text;
+    else one("[role=log]").prepend(Object.assign(document.createElement("p"), { textContent: `${text} = ${value}` }));
+  };
+  let calculated = Promise.resolve();
+  calculator.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const text = sum.value;
+    sessionStorage[sumKey] = sum.value = "";
+    sum.focus();
+    calculated = calculated.then(() => calculate(text));
   });
+
+  // The calculator opens beside a table, but one table at a time is enough.
+  for (const tab of all(".tools [aria-controls]")) {
+    tab.addEventListener("click", async () => {
+      const [panel, { source }] = [panelOf(tab), tab.dataset];
+      const open = panel.hidden;
+      if (source) for (const each of all("[data-source]")) show(each, false);
+      show(tab, open);
+      if (!open && !source) typingIn = typed;
+      if (!open) return;
+      if (source) panel.innerHTML = await fetch(source).then((page) => page.text(), () => UNREACHABLE);
+      markOverflow(panel);
+      const start = panel.querySelector("#sum, .scrolls") ?? panel;
+      start.tabIndex = 0;
+      start.focus();
+    });
+  }
 }

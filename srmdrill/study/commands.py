@@ -10,10 +10,14 @@ _COMMANDS = {
     "next": (r"next", "the next question"),
     "back": (r"back", "the question before"),
     "go": (r"go(?: ?to)? ?([0-9]{1,4})?", "question N"),
+    "clear": (r"clear", "take this question's answer back"),
     "flag": (r"(?:un)?flag", "flag this question, or take its flag off"),
     "list": (r"list", "what is answered, flagged and blank"),
     "time": (r"time", "the time left"),
-    "calc": (r"calc(?:ulate|ulator)?\b ?(.*)", "work out SUM; ans is the last result"),
+    "calc": (
+        r"calc(?:ulate|ulator)?\b ?(.*)",
+        "work out SUM, or list your sums; ans is the last result",
+    ),
     "tables": (r"tables?(?: (.*))?", "the normal, t or chi-square table"),
     "bookmark": (r"(?:un)?bookmark", "keep this question for `srmdrill review`, or drop it"),
     "finish": (r"finish", "hand the paper in"),
@@ -24,7 +28,7 @@ _ARGUMENTS = {"go": " N", "calc": " SUM", "tables": " [NAME]"}
 
 
 def command(line: str, words: Collection[str] = ()) -> tuple[str, str]:
-    """The command that `line` spells and its argument, unless it is one of the answer's `words`."""
+    """Return the command in `line` and its argument, unless it is one of the answer's `words`."""
     if line.casefold().rstrip(".!") not in map(str.casefold, words):
         for name, (pattern, _) in _COMMANDS.items():
             if found := re.fullmatch(f"(?:{pattern})[.!]*", line, re.IGNORECASE):
@@ -33,5 +37,5 @@ def command(line: str, words: Collection[str] = ()) -> tuple[str, str]:
 
 
 def described(names: Iterable[str], **own: str) -> dict[str, str]:
-    """What each command does, with `own` wordings for those that differ here."""
+    """Say what each command does, with `own` wordings for those that differ here."""
     return {name + _ARGUMENTS.get(name, ""): own.get(name, _COMMANDS[name][1]) for name in names}

@@ -1,0 +1,132 @@
+"""Progress files of formats 1 and 2, which srmdrill 0.1 and 0.2 wrote.
+
+They hold only each question's ticket: its family, values and style. The question is posed from its
+ticket when it is first opened, since only then is its bank at hand, and is stored from then on.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from srmdrill.bank import Bank
+from srmdrill.base.errors import SrmdrillError
+from srmdrill.questions.posed import Posed
+from srmdrill.questions.question import Ticket
+
+Row = dict[str, Any]
+
+_TO_FORMAT_2 = (
+    "ALTER TABLE answers ADD ideas TEXT NOT NULL DEFAULT '{}'",
+    "ALTER TABLE answers ADD choices INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE answers ADD source TEXT NOT NULL DEFAULT 'quiz'",
+    "ALTER TABLE answers ADD ticket TEXT NOT NULL DEFAULT ''",
+    "DROP TABLE IF EXISTS snapshots",
+)
+_TO_FORMAT_3 = (
+    "ALTER TABLE answers ADD either TEXT NOT NULL DEFAULT '[]'",
+    """UPDATE answers SET ticket = '{"id":"' || family || '","parameters":' || parameters
+    || ',"style":"","choice":false}' WHERE ticket = ''""",
+    "DELETE FROM kept WHERE kind = 'snapshot'",
+)
+_CHANGED = (
+    "An earlier srmdrill kept only this question's values, and its bank has changed since, "
+    "so it can no longer be shown as it was asked. Restoring the bank brings it back."
+)
+
+
+def convert(db: sqlite3.Connection, found: int) -> None:
+    """Bring the rows up to format 3. The tables that the file lacked have been made already."""
+    for statement in (*_TO_FORMAT_2, *_TO_FORMAT_3) if found == 1 else _TO_FORMAT_3:
+        db.execute(statement)
+    doubles = set()
+    for id, state in _sittings(db):
+        for turn in state["turns"]:
+            if "began" in state and "tries" in turn:  # A paper kept the answers that it replaced.
+                turn["tries"] = turn["tries"][-1:]
+            for each in turn.get("tries", ()):
+                if double := each["grade"].get("double", False):
+                    doubles.add((turn["ticket"], each["attempt"]["time"]))
+                _retract(each["attempt"], double)
+            if "skipped" in turn:
+                _retract(turn["skipped"], False)
+        if "passed" in state:
+            state["closed"] = _closed(state)
+        db.execute("UPDATE kept SET state = ? WHERE id = ?", (msgspec.json.encode(state), id))
+    for row in _rows(db, "ideas != '{}' OR traps LIKE '%,%'"):
+        _retract(row, (row["ticket"], row["time"]) in doubles)
+        values = [json.dumps(row[name]) for name in ("ideas", "traps", "either")]
+        db.execute(
+            "UPDATE answers SET ideas = ?, traps = ?, either = ? WHERE id = ?", (*values, row["id"])
+        )
+
+
+def _retract(attempt: Row, double: bool) -> None:
+    """Take back what the answer did not show. Several traps are sure only in a known double."""
+    if attempt["verdict"] in ("skipped", "wrong"):  # On statements, only "not given" is wrong.
+        attempt["ideas"] = dict.fromkeys(attempt["ideas"])
+    if len(attempt["traps"]) > 1 and not double:
+        attempt["traps"], attempt["either"] = [], attempt["traps"]
+
+
+def _closed(quiz: Row) -> int:
+    asked, tries = len(quiz["turns"]), [x["attempt"] for x in quiz["turns"][-1].get("tries", ())]
+    allowed = 2 if quiz["second_tries"] and not any(each["ideas"] for each in tries) else 1
+    is_over = len(tries) >= allowed or any(each["verdict"] == "correct" for each in tries)
+    return asked if is_over or quiz["passed"] == asked else asked - 1
+
+
+def answers_to(db: sqlite3.Connection, ticket: str) -> list[Row]:
+    """List the answers given to a question, with how each was read where that was kept."""
+    kept = [
+        each["attempt"] | {"value": each["grade"]["value"]}
+        for _, state in _sittings(db, json.dumps(ticket, ensure_ascii=False))
+        for turn in state["turns"]
+        if turn["ticket"] == ticket
+        for each in turn.get("tries", ())
+    ]
+    return [*kept, *_rows(db, "ticket = ?", ticket)]
+
+
+def pose_again(bank: Bank, ticket: str, answers: list[Row]) -> Posed:
+    """Pose a question from its ticket, provided that its `answers` still mean what they did."""
+    try:
+        old = msgspec.json.decode(ticket, type=Ticket)
+        posed = Posed.of(bank.reopen(old) if old.style else bank[old.id].at(**old.parameters))
+    except (SrmdrillError, msgspec.MsgspecError):
+        raise SrmdrillError(_CHANGED) from None
+    if not all(_still_holds(posed, answer) for answer in answers):
+        raise SrmdrillError(_CHANGED)
+    return posed
+
+
+def _still_holds(posed: Posed, answer: Row) -> bool:
+    if posed.choices and {*map(posed.lasting, posed.traps)} != {*answer["possible_traps"]}:
+        return False  # The traps decide the choices.
+    grade = posed.grade(answer["typed"])
+    if grade.verdict == "unreadable":
+        return True  # It was a skip, or a letter in format 1, which kept no choices.
+    if not posed.choices:
+        is_now_named = (answer["verdict"], grade.verdict) == ("wrong", "trapped")
+        return is_now_named or grade.verdict == answer["verdict"]
+    blamed = {*answer["traps"], *answer.get("either", ())}
+    return (
+        grade.verdict == answer["verdict"]
+        and grade.value == answer.get("value", grade.value)
+        and blamed <= {*map(posed.lasting, grade.traps)}
+    )
+
+
+def _sittings(db: sqlite3.Connection, holding: str = "turns") -> list[tuple[int, Row]]:
+    query = "SELECT id, state FROM kept WHERE kind IN ('quiz', 'paper') AND instr(state, ?)"
+    return [(id, json.loads(state)) for id, state in db.execute(query, (holding.encode(),))]
+
+
+def _rows(db: sqlite3.Connection, condition: str, *values: str) -> Iterator[Row]:
+    plain, lists = ("id", "time", "ticket", "typed", "verdict"), ("ideas", "traps", "either")
+    names = (*plain, *lists, "possible_traps")
+    query = f"SELECT {', '.join(names)} FROM answers WHERE {condition}"
+    for row in db.execute(query, values).fetchall():
+        yield {x: y if x in plain else json.loads(y) for x, y in zip(names, row, strict=True)}

@@ -1,0 +1,70 @@
+"""What is at hand in every quiz, paper and review: a calculator, the tables and bookmarks."""
+
+from collections.abc import Callable
+from typing import Any
+
+from srmdrill.base.errors import SrmdrillError, suggest
+from srmdrill.study.history import Past
+from srmdrill.study.machine import Machine, add_sum
+from srmdrill.study.service import StudyService
+from srmdrill.study.sitting import Sitting
+from srmdrill.study.turn import Turn
+from srmdrill.terminal.console import Console
+
+
+class Tools:
+    def __init__(
+        self, console: Console, study: StudyService, command_line: Callable[..., str]
+    ) -> None:
+        """`command_line` writes out a command that the learner could run next."""
+        self.console, self.study, self.command_line = console, study, command_line
+        self.sitting: Sitting[Any] | None = None
+        """The quiz or the paper that is being sat keeps the calculator's sums."""
+        self._sums: list[tuple[str, str]] = []
+
+    def use(self, name: str, argument: str, question: Turn | Past | None) -> bool:
+        """Carry out a command if it is for one of the tools, and say whether it was."""
+        try:
+            if name == "calc":
+                self._calculate(argument)
+            elif name == "tables":
+                self._table(argument.casefold())
+            elif name == "bookmark" and question:
+                self._bookmark(question)
+            else:
+                return False
+        except SrmdrillError as error:
+            self.console.note(error)
+        return True
+
+    def show_result(self, layout: str, /, **values: Any) -> None:
+        """Show a layout that describes traps and ideas, and says what to run next."""
+        from srmdrill.bank.lesson import describer  # A first question needs no lessons.
+
+        describe = describer(self.study.bank)
+        self.console.show(layout, describe=describe, command_line=self.command_line, **values)
+
+    def _calculate(self, text: str) -> None:
+        sitting = self.sitting
+        if text:
+            result = sitting.do(Machine.calculate, text) if sitting else add_sum(self._sums, text)
+            self.console.show("sums", sums=[("", result)])
+        elif sums := sitting.machine.state.sums if sitting else self._sums:
+            self.console.show("sums", sums=sums)
+        else:
+            raise SrmdrillError("Put the sum after it, as in: calc sqrt(2) * ln(10)")
+
+    def _table(self, wanted: str) -> None:
+        from srmdrill.bank.exam_tables import TITLES, exam_table  # Few questions need one.
+
+        found = [name for name in TITLES if name.startswith("normal" if wanted == "z" else wanted)]
+        if not found:
+            raise SrmdrillError(f"There is no such table. {suggest(wanted, TITLES)}")
+        self.console.show("exam-tables", tables={TITLES[name]: exam_table(name) for name in found})
+
+    def _bookmark(self, question: Turn | Past) -> None:
+        if self.sitting:
+            self.sitting.save()  # A bookmark refers to the stored question.
+        wanted = not self.study.is_bookmarked(question)
+        self.study.bookmark(question, wanted)
+        self.console.note("Bookmarked." if wanted else "The bookmark is taken off.")

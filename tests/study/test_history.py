@@ -1,0 +1,166 @@
+"""What was asked and answered stays as it was, and the log claims no more than it showed."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, flat, generate, run, run_json
+
+from srmdrill.study.database import FORMAT
+
+DATA = ROOT / "tests" / "data"
+OWN = ["--bank", "bank"]
+LEAVES, IDEAS = Path("bank/trees/leaves.toml"), Path("bank/trees/ideas.toml")
+EDITS = {
+    "a new trap": (LEAVES, "[traps]", '[traps]\ntwice = { grown = "2 * trees", mistake = "x" }'),
+    "a renamed trap": (LEAVES, "splits-for-depth", "depth"),
+    "a new formula": (LEAVES, "grown * leaves", "grown * leaves + 200"),
+}
+
+
+@pytest.fixture(autouse=True)
+def bank():
+    shutil.copytree(DATA / "format-2" / "study-bank", "bank")
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def said(*args, typed=(), fails=False):
+    result = run(*args, *OWN, input="".join(f"{line}\n" for line in typed), fails=fails)
+    return flat(result.stderr if fails else result.stdout)
+
+
+def sql(home, statement, *values):
+    with closing(sqlite3.connect(home / "progress.sqlite3")) as db, db:
+        return db.execute(statement, values).fetchall()
+
+
+def caught():
+    return {x["trap"]: (x["fallen"], x["met"]) for x in run_json("progress", *OWN)["traps"]}
+
+
+def backwards():
+    return {x["idea"] for x in run_json("progress", *OWN)["ideas"] if x["backwards"]}
+
+
+@pytest.mark.parametrize(
+    "change", [*EDITS.values(), (IDEAS, "ideas.pruning", "ideas.cutting")], ids=[*EDITS, "an idea"]
+)
+def test_editing_a_bank_changes_nothing_that_was_asked(change):
+    paper = ["-n", 2, "--seed", 2]
+    wrong = ["B" if x["letter"] == "A" else "A" for x in generate("--exam", *paper, *OWN)]
+    said("quiz", "--exam", *paper, typed=["bookmark", *wrong])
+    views = [("review", 1), ("review", 2), ("review", "--bookmarks", 1)]
+    views += [("review", "--paper", 1, number) for number in (1, 2)]
+    before = [said(*view) for view in views]
+    edit(*change)
+    assert [said(*view) for view in views] == before
+    assert "Score: 0/2" in said("quiz", "--misses", typed=wrong[::-1])
+    assert "Score: 0/2" in said("review", "--paper", 1)
+
+
+def test_a_saved_paper_outlasts_its_formula_and_its_family():
+    paper = ["trees/leaves", "-n", 2, "--seed", 2]
+    first, second = generate("--exam", *paper, *OWN)
+    said("quiz", "--exam", *paper, typed=[first["letter"], "quit"])
+    edit(*EDITS["a new formula"])
+    LEAVES.rename(LEAVES.with_stem("renamed"))
+    assert "Score: 2/2" in said("quiz", "--resume", typed=[second["letter"]])
+    shown = said("review", "--paper", 1, 1)
+    assert "Correct: 3000 The answer is (A) 3000." in shown  # 500 trees of 5 splits.
+
+
+def test_a_question_is_stored_once_and_not_with_its_paper(home):
+    for _ in range(2):
+        said("quiz", "--exam", "trees/leaves", "-n", 3, "--seed", 2, typed=["A", "time", "B"])
+    assert sql(home, "SELECT count(*) FROM questions") == [(3,)]
+    assert not any(b"boosted" in state for (state,) in sql(home, "SELECT state FROM kept"))
+    run("progress", "--reset", *OWN, input="y\n")
+    assert sql(home, "SELECT count(*) FROM questions") == [(0,)]
+
+
+def test_a_skip_and_a_not_given_show_nothing_about_any_idea():
+    quiz = ["trees/ideas", "-n", 3, "--seed", 1, "--choice"]
+    shown = said("quiz", *quiz, typed=["skip", "E", "E"])
+    assert "Score: 0/3" in shown
+    assert "backwards" not in shown
+    assert run_json("progress", *OWN)["ideas"] == []
+
+
+def test_the_fifth_choice_is_explained_in_plain_words():
+    quiz = ["trees/ideas", "-n", 20, "--seed", 1, "--choice"]
+    answer = next(x["answer"] for x in generate(*quiz, *OWN) if x["letter"] == "E")
+    shown = said("quiz", *quiz, typed=["skip"] * 20)
+    assert f"The answer is (E) None of the other choices. The true statements: {answer}." in shown
+
+
+def test_an_answer_that_two_traps_explain_blames_neither():
+    # 350 trees of 5 splits; 50 of 6; 450 of 4.
+    shown = said("quiz", "trees/leaves", "-n", 3, "--seed", 1, typed=[350 * 5, 50 * 64, 449 * 16])
+    assert "You counted the splits, not the leaves. or: You began with no leaf." in shown
+    assert caught() == {"trees/splits-for-depth": (2, 3), "trees/one-tree-short": (1, 3)}
+
+
+@pytest.fixture
+def format_2(home):
+    """See tests/data/README.md for what the file holds."""
+    shutil.copytree(DATA / "format-2" / "home", home)
+    for table in ("answers", "kept"):
+        sql(home, f"UPDATE {table} SET bank = ?", Path("bank").resolve().as_uri())
+
+
+def test_format_2_opens_whole(format_2, home):
+    report = run_json("progress", *OWN)
+    assert sql(home, "PRAGMA user_version") == [(FORMAT,)]
+    assert (report["attempts"], report["plan"]["exam_date"]) == (7, "2030-05-17")
+    assert [(x["right"], x["questions"]) for x in report["papers"]] == [(1, 2)]
+    assert "(C) 3500 (D) 15968 (E) 16000 ✗ Read as 3500." in said("review", 1)
+    assert "1 ✗* " in said("review", "--paper", 1)
+    assert "450 trees, each with 4 splits" in said("review", "--bookmarks", 1)
+    assert "no longer" not in said("review")
+    assert "Score: 2/2" in said("quiz", "--resume", typed=["C"])
+
+
+def test_what_format_2_claimed_without_evidence_is_not_believed(format_2, home):
+    assert caught() == {"trees/splits-for-depth": (2, 5), "trees/one-tree-short": (1, 5)}
+    assert backwards() == {"trees/boosting", "trees/pruning"}
+    sql(home, "DELETE FROM answers WHERE typed = 'B'")  # The skip and the (E) are left.
+    assert backwards() == set()
+
+
+@pytest.mark.parametrize("change", EDITS)
+def test_an_old_question_that_cannot_be_posed_as_it_was_says_so(format_2, change):
+    original = LEAVES.read_text()
+    edit(*EDITS[change])
+    for view in (["review", 1], ["review", "--paper", 1, 1], ["quiz", "--resume"]):
+        assert "no longer be shown as it was asked" in said(*view, fails=True)
+    assert "Score: 1/2" in said("review", "--paper", 1)
+    LEAVES.write_text(original)
+    restored = said("review", 1)
+    edit(*EDITS[change])
+    assert said("review", 1) == restored
+
+
+def test_an_old_question_whose_idea_was_renamed_says_so(format_2):
+    edit(IDEAS, "ideas.pruning", "ideas.cutting")
+    assert "no longer be shown" in said("review", 2, fails=True)
+    assert "Question 1 of 4" in said("quiz", "--misses", typed=["quit"])
+    assert "Pruning." in said("progress")
+
+
+def test_format_1_opens_whole(home):
+    shutil.copytree(DATA / "format-1" / "home", home)
+    rows = sql(home, "SELECT * FROM answers")
+    assert run_json("progress")["attempts"] == 3
+    reopened = flat(run("review", 1).stdout)
+    assert " 24 " in reopened
+    assert "Read as 2." in reopened
+    run("quiz", "--misses", input="301\n")  # 1 + 24 + 23 + ... + 1
+    assert sql(home, "PRAGMA user_version") == [(FORMAT,)]
+    assert [row[:12] for row in sql(home, "SELECT * FROM answers LIMIT 3")] == rows
+    assert "forward/complete" not in run("review").stdout
