@@ -2,26 +2,32 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from random import Random
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from srmdrill.base.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula.functions import total, truth
-from srmdrill.formula.limits import MAX_TERMS, spend
+from srmdrill.formula.limits import MAX_TERMS, Budget, spend
 from srmdrill.formula.numbers import (
     ONE,
+    TYPES,
     ZERO,
     Real,
     exact,
+    is_exact,
     multiply,
     sign_of_gap,
     whole,
 )
 from srmdrill.formula.registry import FUNCTIONS, function, item_by_item
-from srmdrill.formula.tree import PREVIOUS, Name, Node, Op, Text, size
+from srmdrill.formula.tree import PREVIOUS, Name, Node, Op, Text, free_names, size
 from srmdrill.formula.values import List, Value, is_vector, make_list, same
 
 T = TypeVar("T")
+
+_REMEMBERED_TERMS = 32
 
 
 class Scope(dict[str, Value]):
@@ -94,7 +100,30 @@ def over_range(
     if high - low >= MAX_TERMS:
         raise TooLarge(f"a sum or list would have over {MAX_TERMS:,} terms. Use smaller numbers.")
     spend(size(body) * (max(high - low, 0) + 1))
-    name, inner, results = cast(Name, index).name, _Inner(scope), []
+    name = cast(Name, index).name
+    if work is number and not scope.rng and not scope.carry and high - low < _REMEMBERED_TERMS:
+        with suppress(Undefined):  # The body may never need what has no value.
+            inputs = tuple([(each, scope[each]) for each in free_names(body) if each != name])
+            if all(type(value) in TYPES and is_exact(value) for _, value in inputs):
+                terms, cost = _remembered(body, name, low, high, inputs)
+                spend(cost)
+                return cast(tuple[T, ...], terms)
+    return _terms(work, body, name, low, high, scope)
+
+
+@lru_cache(maxsize=4096)
+def _remembered(body: Node, index: str, low: int, high: int, inputs: Any) -> tuple[List, int]:
+    """A count's traps, picture and other variants share most sums. Each use costs the same."""
+    with (budget := Budget()):
+        terms = _terms(number, body, index, low, high, Scope(dict(inputs), {}))
+        cost, budget.spent = budget.spent, 0
+    return terms, cost
+
+
+def _terms(
+    work: Callable[[Node, Scope], T], body: Node, name: str, low: int, high: int, scope: Scope
+) -> tuple[T, ...]:
+    inner, results = _Inner(scope), []
     for value in range(low, high + 1):
         inner[name] = exact(value)
         results.append(work(body, inner))

@@ -29,7 +29,6 @@ _FLOAT_ONE = Float(1, PRECISION)
 _LARGE, _CEILING = 10**60, 10**MAX_DIGITS
 _HALF_OR_MORE = Float("0.5" + "0" * 23 + "1", PRECISION)
 """A float that falls short of a half only in its last digits is rounded as the half."""
-_SMALL = [*map(Integer, range(200))]
 _MAX_BITS = _CEILING.bit_length()
 
 
@@ -61,7 +60,7 @@ def is_exact(value: Real) -> bool:
 def exact(value: object) -> Real:
     """Convert one of Python's numbers. A float stands for the digits that it prints as."""
     if isinstance(value, int):
-        return _SMALL[value] if 0 <= value < len(_SMALL) else checked(Integer(value))
+        return checked(Integer(value))
     if isinstance(value, Real):
         return value
     if isinstance(value, float):

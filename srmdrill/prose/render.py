@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -64,7 +65,8 @@ class Renderer:
     def document(self, wordings: Wordings, local: Mapping[str, object] = {}) -> Document:
         source = self._chosen(wordings)
         items = self._passage(source, local, self.phrases).items
-        return assemble(items, marked=not isinstance(source, Verbatim))
+        build = _assemble_text if {*map(type, items)} == {str} else assemble
+        return build(items, not isinstance(source, Verbatim))
 
     def line(self, text: str, local: Mapping[str, object] = {}) -> Line:
         """Render a label or a phrase, on one line."""
@@ -146,6 +148,10 @@ class Renderer:
                 raise too_long()
         spend(size // 20)
         return Passage(tuple(items))
+
+
+_assemble_text = lru_cache(maxsize=1024)(assemble)
+"""Mistakes, hints and labels come up again and again in the same words."""
 
 
 def _in_decimals(value: object) -> object:
