@@ -173,12 +173,12 @@ def test_one_who_misses_everything_still_moves_on(bank, n):
 
 
 def test_the_button_on_home_moves_on_however_often_one_trap_catches_the_learner(monkeypatch):
-    """They take three quizzes a day, and answer rightly unless `starting-fit` can show."""
+    """They take three quizzes a day, and answer rightly unless they can regress x on y."""
     drawn, ask = [], Coach.ask
     monkeypatch.setattr(Coach, "ask", lambda *args: drawn.append(ask(*args)) or drawn[-1])
     monkeypatch.setattr(time, "time", lambda: START)
-    drill = ["trap:starting-fit", "-n", 3, "--seed", 1]
-    falls = "".join(f"{each['traps']['starting-fit']}\n" for each in generate(*drill))
+    drill = ["trap:simple/x-on-y", "-n", 3, "--seed", 1]
+    falls = "".join(f"{each['traps']['x-on-y']}\n" for each in generate(*drill))
     run("quiz", *drill, input=falls)
     tab, met, caught = Tab(serve()), {each["id"] for each in generate(*drill)}, 0
     for taken in range(6):
@@ -191,8 +191,8 @@ def test_the_button_on_home_moves_on_however_often_one_trap_catches_the_learner(
             variant, record = drawn[-1], drawn[-1].record
             new += not met.issuperset(subjects := variant.ideas or [variant.id])
             met.update(subjects)
-            caught += "starting-fit" in record.traps
-            typed = record.traps.get("starting-fit") or record.letter or record.answer
+            caught += "x-on-y" in record.traps
+            typed = record.traps.get("x-on-y") or record.letter or record.answer
             for fields in ({"typed": typed, "try": 1}, {"skip": ""}, {"next": ""}):
                 sent = tab.client.post(tab.path, data=fields, follow_redirects=True)
             tab.go(sent.request.script_root + sent.request.path)
