@@ -134,7 +134,7 @@ def test_the_first_question_reads_few_files(folder, bank):
     for day in (0, 30):
         unread = load_bank(folder)
         Coach(unread, select(unread), 10, Random(1)).ask(learner, [], study_day(START + day * DAY))
-        assert len(unread.folders[0]._specs) < len(unread) / 3
+        assert 0 < len(unread.folders[0]._questions) < len(unread) / 3
 
 
 @pytest.mark.parametrize(("missed", "returns"), [(0, 3), (4, 5)])
