@@ -130,7 +130,7 @@ def _plot(plot: Plot) -> Iterator[str]:
 
 
 def _named(name: str) -> str:
-    return f" labelled {name}" if name else ""
+    return f" labeled {name}" if name else ""
 
 
 def _corners(

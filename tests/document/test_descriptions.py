@@ -41,7 +41,7 @@ def heard(id, n=12):
 
 
 def lines_in(sentences):
-    return {x.split()[3]: pairs(x) for x in sentences if x.startswith("A line labelled")}
+    return {x.split()[3]: pairs(x) for x in sentences if x.startswith("A line labeled")}
 
 
 @pytest.mark.parametrize("id", FAMILIES)
@@ -102,16 +102,14 @@ def test_diagrams_in_words():
         "At height 2.75, B joins the cluster (C, A).",
     ]
     assert description(partition([["R", 2.5, 7, 0, 9], ["S", 0, 2.5, 0, 9]], "Age", "Term")) == [
-        "The region labelled S has Age from 0 to 2.5, and Term from 0 to 9.",
-        "The region labelled R has Age from 2.5 to 7, and Term from 0 to 9.",
+        "The region labeled S has Age from 0 to 2.5, and Term from 0 to 9.",
+        "The region labeled R has Age from 2.5 to 7, and Term from 0 to 9.",
     ]
 
 
 def test_no_more_is_told_than_can_be_seen():
     figure = plot(points([9, 1], [31.41592, 2.71828], labels=["right", "wrong"]))
-    assert description(figure)[1:] == [
-        "Points at (1, 2.7) labelled wrong; (9, 31.4) labelled right."
-    ]
+    assert description(figure)[1:] == ["Points at (1, 2.7) labeled wrong; (9, 31.4) labeled right."]
     straight = line(list(range(500)), [3 * x for x in range(500)])
     assert description(plot(straight))[1:] == ["A line through (0, 0); (499, 1500)."]
 

@@ -19,6 +19,7 @@ from srmdrill.base.errors import FormulaError, SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.document.axes import numeral, ticks
 from srmdrill.document.canvas import length
+from srmdrill.document.description import description
 from srmdrill.document.drawing import drawing, png
 from srmdrill.document.figures import Image
 from srmdrill.document.html import Html
@@ -361,3 +362,18 @@ def test_a_released_layout_says_that_it_cannot_print_a_figure():
     assert not Path("out").exists()
     run(*args, "--format", "html", "-o", "out")
     assert "<img" in Path("out/worksheet.html").read_text()
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(numbers, numbers), min_size=2, max_size=15), numbers)
+def test_any_numbers_give_a_picture_of_a_page_width_and_a_description(pairs, at):
+    xs, ys = zip(*pairs, strict=True)
+    for layer in (
+        points(xs, ys),
+        line(xs, ys, "A"),
+        stems(xs, ys),
+        arrows(xs, ys, ["a"] * len(xs)),
+    ):
+        figure = plot(layer, level(at), upright(at))
+        assert 200 < drawing(figure).width < 600
+        assert len(description(figure)) == 4
