@@ -84,6 +84,8 @@ def _carry(value: Value) -> Value:
         return tuple(map(_carry, value))
     if type(value) not in TYPES or not 1e-30 < (size := abs(near := approximate(value))) < 1e30:
         return value
+    if size < 10_000 and near.is_integer():
+        return value
     places = _carried_places(size)
     return value if round(near, places) == near else exact(round(near * 10**places)) * unit(places)
 

@@ -20,7 +20,7 @@ from srmdrill.document.text import plain_line
 from srmdrill.formula.limits import Budget
 from srmdrill.grading.record import Statement
 from srmdrill.prose.render import Renderer
-from srmdrill.questions.feedback import Claim
+from srmdrill.questions.feedback import Claim, explained
 from srmdrill.questions.method import check_label
 from srmdrill.questions.question import Context, Question, Variant, new_style
 from srmdrill.questions.schema import PoolSpec
@@ -58,8 +58,6 @@ class Hand(Struct, frozen=True):
 
 
 class StatementPool(Question):
-    is_concept = True
-
     def __init__(
         self, id: str, spec: PoolSpec, context: Context, skills: Mapping[str, str]
     ) -> None:
@@ -79,11 +77,6 @@ class StatementPool(Question):
     def idea_id(self, name: str) -> str:
         """An idea keeps its id while it stays in its topic, whichever pool it is in."""
         return f"{topic_of(self.id)}/{name}"
-
-    def taught(self, name: str) -> Line:
-        """Return an idea's first true wording, and the reason."""
-        (claim,) = StatementVariant(self, 0, False, Hand("list", (name,), (1,), (1,))).claims
-        return *claim.text, " ", *claim.why
 
     def _draw(self, rng: Random, given: Mapping[str, object], choice: bool) -> "StatementVariant":
         hand = self._given(given, rng) if given else self._deal(rng, Counter(), ())
@@ -256,7 +249,7 @@ class StatementVariant(Variant):
 
     @property
     def solution_blocks(self) -> Document:
-        return self.review(None)
+        return explained(self.claims)
 
     def _fields(self) -> dict[str, Any]:
         statements = tuple(

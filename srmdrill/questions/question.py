@@ -20,11 +20,11 @@ from srmdrill.document.text import plain, plain_line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.language import Language
 from srmdrill.formula.working import Working
-from srmdrill.grading.record import Record, Statement
+from srmdrill.grading.record import Record
 from srmdrill.grading.verdict import Grade
 from srmdrill.prose.helpers import image_helper
 from srmdrill.prose.render import Renderer
-from srmdrill.questions.feedback import Claim, explained, typeset_feedback
+from srmdrill.questions.feedback import Claim, typeset_feedback
 from srmdrill.questions.schema import QuestionSpec, SharedSpec
 
 if TYPE_CHECKING:
@@ -171,12 +171,6 @@ class Variant(ABC):
         lines[self._key.answer] = self.working_line()
         return {value: line for value, line in lines.items() if line}
 
-    def review(self, grade: Grade | None) -> Document:
-        """Return the solution, for someone who was given `grade`."""
-        if self.claims:
-            return explained(self.claims, grade.traps if grade else ())
-        return self.solution_blocks
-
     def feedback(self, grade: Grade) -> Document:
         return typeset_feedback(grade, self.mistake_lines, self.claims)
 
@@ -211,15 +205,6 @@ class Variant(ABC):
         from srmdrill.grading.diagnosis import kind_of
 
         return kind_of(self._key)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """These names can be listed, where the answer is a set."""
-        return self._key.names
-
-    @property
-    def statements(self) -> tuple[Statement, ...]:
-        return self._key.statements
 
     @property
     def ticket(self) -> Ticket:
@@ -270,8 +255,6 @@ class Variant(ABC):
 
 
 class Question(ABC):
-    is_concept = False
-
     def __init__(
         self, id: str, spec: QuestionSpec, context: Context, skills: Mapping[str, str]
     ) -> None:

@@ -93,7 +93,7 @@ def test_forms_patterns_and_letters_are_spread_as_on_the_exam():
 
 def test_every_answer_names_just_the_ideas_that_it_has_backwards():
     for variant in islice(BANK[POOL].fresh(Random(2)), 30):
-        statements = variant.statements
+        statements = variant.record.statements
         for flags in product("TF", repeat=3) if variant.record.kind == "statements" else ():
             wrong = [
                 x for x, flag in zip(statements, flags, strict=True) if x.true != (flag == "T")
