@@ -29,23 +29,27 @@ _STYLES = 20
 _MOST_OPERATIONS = 3 * MAX_OPERATIONS
 
 
-def check_calculation(question: Calculation, sample: list[Variant]) -> list[BankError]:
-    """Return its faults, and add one of its variants to `sample`."""
-    faults, cases, unmet = (
-        [*_check_examples(question)],
-        dict[object, Case](),
-        Counter[tuple[str, str]](),
-    )
-    file, rng, budget = question.file, Random(0), Budget(10 * _MOST_OPERATIONS)
+def check_calculation(question: Calculation, sample: list[Variant]) -> Iterator[BankError]:
+    """Yield its faults, and add one of its variants to `sample`."""
+    yield from _check_examples(question)
+    cases = _try_cases(question, rng := Random(0))
+    sample.append(question.pose(cases[0], rng))
+    _try_every_wording(question, cases[0])
+    yield from _check_symbols(question)
+    yield from _check_spread(question, cases)
+    yield from _check_traps(question, cases)
+
+
+def _try_cases(question: Calculation, rng: Random) -> list[Case]:
+    """Work out and word many cases. The first fault is raised, with the values that cause it."""
+    cases, unmet, worded = dict[str, Case](), Counter[tuple[str, str]](), set[str]()
+    file, budget = question.file, Budget(10 * _MOST_OPERATIONS)
     with budget:
         is_listed, candidates = _candidates(question, rng)
-        worded = set[str]()
         for each in candidates:
             values = each.values if isinstance(each, Case) else each
             try:
-                if case := each if isinstance(each, Case) else _case(question, each, unmet):
-                    if case is each:
-                        _try_steps(file, case.scope)
+                if case := _worked_out(question, each, unmet):
                     _try_traps(file, case)
                     cases[repr(case.values)] = case
                     if question.spec.choices:
@@ -56,27 +60,15 @@ def check_calculation(question: Calculation, sample: list[Variant]) -> list[Bank
             except BankError as fault:
                 numbers = (f"{k} = {as_text(x)}" for k, x in values.items() if isinstance(x, Real))
                 shown = f" (With {text}.)" if (text := ", ".join(numbers)) else ""
-                return [*faults, BankError(file, fault.key, fault.problem + shown)]
+                raise BankError(file, fault.key, fault.problem + shown) from None
             if budget.spent > _MOST_OPERATIONS:
-                problem = (
-                    f"checking it takes over {_MOST_OPERATIONS:,} operations. Make it smaller."
-                )
-                return [*faults, BankError(file, "steps", problem)]
+                problem = f"checking it takes over {_MOST_OPERATIONS:,} operations."
+                raise BankError(file, "steps", f"{problem} Make it smaller.")
     if not cases:
         key, text = unmet.most_common(1)[0][0] if unmet else ("parameters", "")
         problem = f"no values in the ranges meet {text!r}" if text else "the ranges are empty"
-        return [
-            *faults,
-            BankError(file, key, f"{problem}. Widen a range, or loosen the condition."),
-        ]
-    sample.append(question.pose(first := next(iter(cases.values())), rng))
-    _try_every_wording(question, first)
-    return [
-        *faults,
-        *_check_symbols(question),
-        *_check_spread(question, [*cases.values()]),
-        *_check_traps(question, [*cases.values()]),
-    ]
+        raise BankError(file, key, f"{problem}. Widen a range, or loosen the condition.")
+    return [*cases.values()]
 
 
 def _candidates(question: Calculation, rng: Random) -> tuple[bool, Iterable[Values | Case]]:
@@ -102,21 +94,28 @@ def _drawn(sampler: Sampler, rng: Random) -> Iterator[Values | Case]:
         yield values
 
 
-def _case(question: Calculation, values: Values, unmet: Counter[tuple[str, str]]) -> Case | None:
+def _worked_out(
+    question: Calculation, values: Values | Case, unmet: Counter[tuple[str, str]]
+) -> Case | None:
+    """Work out every step, unless the values fail a condition, which is counted in `unmet`."""
     sampler, file = question.sampler, question.file
+    if isinstance(values, Case):
+        _try_steps(file, values.scope)
+        return values
+    scope = Scope(values, question.method.steps)
     with Budget():
         for name in sampler.visible:
             with Blame(file, f"parameters.{name}"):
                 sampler.parameters[name].vet(values[name])
         with Blame(file, "require"):
             try:
-                failed = sampler.unmet(values)
+                failed = sampler.unmet(scope)
             except Undefined:
                 failed = ("require", "having a value")
         if failed:
             unmet[failed] += 1
             return None
-        _try_steps(file, scope := Scope(values, question.method.steps))
+        _try_steps(file, scope)
         with Blame(file, "steps.answer"):
             return Case(question.answers, {name: values[name] for name in sampler.visible}, scope)
 

@@ -52,13 +52,16 @@ def check_bank(
 
 def _faults_in(bank: Bank, name: str) -> list[BankError]:
     """Check one question or topic."""
+    faults = []
     try:
         if name in bank:
-            return _check_question(bank[name])
-        _check_topic(bank, name)
+            for fault in _check_question(bank[name]):  # Those before a fatal one are kept.
+                faults.append(fault)
+        else:
+            _check_topic(bank, name)
     except BankError as fault:
-        return [fault]
-    return []
+        faults.append(fault)
+    return faults
 
 
 @cache
@@ -109,12 +112,12 @@ def _check_topic(bank: Bank, topic: str) -> None:
         check_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]))
 
 
-def _check_question(question: Question) -> list[BankError]:
-    faults, sample = list[BankError](), list[Variant]()
+def _check_question(question: Question) -> Iterator[BankError]:
+    sample: list[Variant] = []
     if isinstance(question, Calculation):
-        faults += check_calculation(question, sample)
+        yield from check_calculation(question, sample)
     elif isinstance(question, StatementPool):
-        faults += check_pool(question, sample)
+        yield from check_pool(question, sample)
     prompts, solutions = list[Block](), list[Block]()
     for variant in sample:
         posed = replace(variant, choice=True)
@@ -124,7 +127,6 @@ def _check_question(question: Question) -> list[BankError]:
         solutions += *chain(*variant.hints), *map(Paragraph, variant.mistake_lines.values())
     for key, blocks in (("prompt", prompts), ("solution", solutions)):
         check_text(question.file, key, blocks)
-    return faults
 
 
 def check_text(file: str, key: str, blocks: Sequence[Block]) -> None:

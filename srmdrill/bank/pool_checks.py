@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, islice, pairwise
+from itertools import chain, combinations, islice, pairwise
 from random import Random
 from statistics import fmean
 
@@ -16,8 +16,8 @@ _ALIKE = 0.9
 _ABSOLUTES = re.compile(r"\b(?:always|only|never|must|all|every|cannot)\b", re.IGNORECASE)
 
 
-def check_pool(pool: StatementPool, sample: list[Variant]) -> list[BankError]:
-    """Return its faults, and add to `sample` variants that hold every wording between them."""
+def check_pool(pool: StatementPool, sample: list[Variant]) -> Iterator[BankError]:
+    """Yield its faults, and add to `sample` variants that hold every wording between them."""
     wordings = [
         (name, int(true), number)
         for name, idea in pool.spec.ideas.items()
@@ -27,7 +27,7 @@ def check_pool(pool: StatementPool, sample: list[Variant]) -> list[BankError]:
     for start in range(0, len(wordings), 3):
         three = (wordings + wordings)[start : start + 3]
         sample.append(StatementVariant(pool, start, False, Hand("list", *zip(*three, strict=True))))
-    return [*_too_small(pool), *_lopsided(pool), *_repeats(pool)]
+    yield from chain(_too_small(pool), _lopsided(pool), _repeats(pool))
 
 
 def _too_small(pool: StatementPool) -> Iterator[BankError]:

@@ -71,7 +71,7 @@ def _named(bank: Bank, name: str) -> list[str]:
 
 
 def _setting(bank: Bank, trap: str, ids: Iterable[str]) -> list[tuple[str, str]]:
-    """A topic's own trap answers to its bare name too, unless the whole bank has one so called."""
+    """Find the questions that set a trap. TOPIC/ can be left off if no bank-wide one matches."""
     slips = [(id, *each) for id in ids for each in bank.slips(id).items()]
     found = [(id, showing) for id, lasting, showing in slips if lasting == trap]
     return found or [(id, showing) for id, _, showing in slips if showing == trap]

@@ -127,7 +127,7 @@ def _chance(node: Node) -> str:
 
 
 def _times_used(name: str, node: Node) -> int:
-    """A use inside a sum counts as two."""
+    """Count the uses of a name. One inside a sum counts as two, since it is repeated."""
     if not isinstance(node, Op):
         return int(node == Name(name))
     uses = [_times_used(name, each) for each in node.args]

@@ -192,7 +192,7 @@ class Working:
         return _joined(node.name, kept, idle)
 
     def _is_switched_off(self, written: Node, source: Node, idle: Real) -> bool:
-        """A 0 or 1 that a nameless step supplies is a switch; any other is data."""
+        """A term of 0 or a factor of 1 is left out if a step with no symbol supplies it."""
         (bare,) = parts(written, "neg") if idle is ZERO else (written,)
         factors = parts(bare, "*") if idle is ZERO else (bare,)
         return any(type(x) is Number and x.value is idle for x in factors) and any(

@@ -50,7 +50,7 @@ def as_text(value: object) -> str:
     if isinstance(value, tuple | list) and not any(isinstance(x, tuple | list) for x in value):
         return sound(", ".join(map(as_text, value)))
     if isinstance(value, Missing):
-        return str(value)  # Raises, unless this is an `if` without an `else`.
+        return str(value)  # It raises, unless this is an `if` without an `else`.
     raise FormulaError(
         "a value between {{ }} is not a number, text or maths. Use table() for rows."
     )
@@ -163,7 +163,7 @@ def maths(formula: str, /, **values: object) -> Maths:
     tree = parse(formula)
     if values:
         tree = substituted(tree, {name: _tree(value) for name, value in values.items()})
-    show(tree)  # Fails here, at its key, if it has no notation.
+    show(tree)  # It fails here, at its key, if it has no notation.
     return Maths(tree)
 
 

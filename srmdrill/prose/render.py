@@ -77,7 +77,7 @@ class Renderer:
                 return (" ".join(plain(blocks).split()),)
 
     def pick(self, *options: T) -> T:
-        """Each pick takes the next digit of the style, a large drawn number."""
+        """Choose one of the options, using up a little of the style, a large random number."""
         self._style, position = divmod(self._style, len(options))
         return options[position]
 

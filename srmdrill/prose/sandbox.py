@@ -53,7 +53,7 @@ def _counted(items: object) -> Iterator[object]:
 
 
 def _weighed(value: object) -> object:
-    """What is compared costs as much as it holds."""
+    """Charge the budget for each item of a list that a template compares."""
     if isinstance(value, tuple | list):
         spend(len(value))
         for item in value:

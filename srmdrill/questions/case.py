@@ -1,4 +1,4 @@
-"""A case is one set of values, worked out. What its answer is like is left to its kind."""
+"""This module defines a case, and what it needs from each kind of answer."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
@@ -29,6 +29,8 @@ class Tolerance(Protocol):
 
 
 class Answers(ABC):
+    """Each kind of answer is a subclass, which finds its value, shows it and offers choices."""
+
     kind: ClassVar[Any]
     instruction: ClassVar[str]
     always_choices: ClassVar[bool] = False
@@ -60,7 +62,7 @@ class Answers(ABC):
         return None
 
     def trap_bands(self, case: "Case") -> dict[str, tuple[str, str]]:
-        """Return the same for each trap's value, as a record stores it."""
+        """Return the tolerance of each trap's value, as a record stores it."""
         return {}
 
     def fields(self, case: "Case") -> dict[str, Any]:

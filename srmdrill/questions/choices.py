@@ -141,7 +141,7 @@ class ExactChoices:
         return self.choose()
 
     def _off_centre(self, wanted: dict[int, int]) -> list[Real] | None:
-        """Slips surround the answer, which is then nearest the mean until the top one moves."""
+        """Arrange the choices, and move the top ones up if the answer is nearest the mean."""
         chosen = self._arrange(wanted)
         if (
             chosen is None

@@ -54,7 +54,7 @@ class Parameter:
         self._only_among = bool(self.among) and spec.min is None and spec.max is None
         self._only_among |= any(isinstance(each, str) for each in self.among)
         least = -MAX_VALUE if spec.real or min(stated) < 0 else 0
-        # Python's own numbers, which compare much faster than sympy's.
+        # These are Python's own numbers, which compare much faster than sympy's.
         self._min: Any = to_python(exact(least if spec.min is None else spec.min))
         self._max: Any = to_python(exact(MAX_VALUE if spec.max is None else spec.max))
 

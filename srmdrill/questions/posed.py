@@ -73,7 +73,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
 
     @cached_property
     def typeset(self) -> Typeset:
-        """It is made from the plain texts if they were edited, or if there is no sound document."""
+        """Decode the document, or use the plain texts if they were edited or it is damaged."""
         edition = checksum(self.prompt, self.solution, self.choices, self.mistakes)
         try:
             stored = DECODER.decode(self.document)

@@ -47,11 +47,8 @@ class Sampler:
             names = [*known, *self.method.steps]
             return {text: self.method.language.compile(text, names) for text in texts}
 
-    def unmet(self, values: Values, *, drawn: bool = True) -> tuple[str, str] | None:
-        """Return the key and text of the first condition that `values` fail."""
-        return self._unmet(Scope(values, self.method.steps), drawn)
-
-    def _unmet(self, scope: Scope, drawn: bool) -> tuple[str, str] | None:
+    def unmet(self, scope: Scope, drawn: bool = True) -> tuple[str, str] | None:
+        """Return the key and text of the first condition that the values in `scope` fail."""
         for key, tests in (
             ("require", self._require),
             ("draw_when", self._draw_when if drawn else {}),
@@ -64,7 +61,7 @@ class Sampler:
     def case(self, values: Values, *, drawn: bool = True) -> Case | None:
         """Work out `values`, or return None if they fail a condition."""
         scope = Scope(values, self.method.steps)
-        if self._unmet(scope, drawn):
+        if self.unmet(scope, drawn):
             return None
         return Case(self.answers, {name: values[name] for name in self.visible}, scope)
 
@@ -102,7 +99,7 @@ class Sampler:
         wanted = {*self.visible} - given.keys()
         if not wanted:
             return self.case(given, drawn=False)
-        self.answers.value(Scope(given, self.method.steps))  # Fails if no more drawing can help.
+        self.answers.value(Scope(given, self.method.steps))  # It fails if no draw can help.
         for name, parameter in reversed(self.parameters.items()):
             if name in wanted:
                 wanted |= self.method.behind(parameter.needs) - given.keys()
@@ -181,7 +178,7 @@ class Sampler:
             for name, shift in rng.sample(shifts, len(shifts)):
                 scope = Scope({**case.values, name: numbers[name] + shift}, self.method.steps)
                 with suppress(Undefined):
-                    if self.parameters[name].allows(scope[name]) and not self._unmet(scope, False):
+                    if self.parameters[name].allows(scope[name]) and not self.unmet(scope, False):
                         yield self.answers.value(scope)
 
     def key(self, values: Mapping[str, Value]) -> Key:
