@@ -173,10 +173,8 @@ def _on_topic(bank: Bank, topic: str) -> Lesson:
 
 def _on_family(bank: Bank, id: str) -> Lesson:
     question, claims = bank[id], [_claim(bank, id, idea) for idea in bank.ideas(id)]
-    advice = (
-        (Bold(f"{in_words(trap).capitalize()}."), " ", *line)
-        for trap, line in _advice(bank, id).items()
-    )
+    describe, tracked = describer(bank), {own: name for name, own in bank.slips(id).items()}
+    advice = ((*describe(tracked[trap]), " ", *line) for trap, line in _advice(bank, id).items())
     ideas = _section("Ideas", ((*claim.text, " ", *claim.why) for claim in claims))
     body = (*(ideas or _worked(question.draw(0))), *_section("Traps", advice))
     return Lesson(question.title, body + _reading(question.source), id)

@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, flat, generate, run, run_json
 
+from srmdrill import load_bank
 from srmdrill.study.database import FORMAT
+from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.service import StudyService
 
 DATA = ROOT / "tests" / "data"
 OWN = ["--bank", "bank"]
@@ -124,6 +127,14 @@ def test_format_2_opens_whole(format_2, home):
     assert "450 trees, each with 4 splits" in said("review", "--bookmarks", 1)
     assert "no longer" not in said("review")
     assert "Score: 2/2" in said("quiz", "--resume", typed=["C"])
+
+
+def test_a_quiz_of_format_2_goes_on_where_it_stopped(format_2):
+    study = StudyService(load_bank("bank"), None)
+    stopped, over = map(study.quiz, study.store.kept("quiz", QuizState))
+    assert over.machine.state.is_over
+    assert stopped.machine.asked(3).next_try is None
+    assert stopped.do(Quiz.answer, 4, 1, "350 * 5").verdict.verdict == "correct"
 
 
 def test_what_format_2_claimed_without_evidence_is_not_believed(format_2, home):

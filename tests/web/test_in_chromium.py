@@ -2,16 +2,13 @@
 
 import re
 import shutil
-import subprocess
-import sys
-from urllib.parse import urlsplit
 
 import pypdfium2
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from conftest import BANK, POOLS, flat, generate, needs_chromium, run, run_json
 from playwright.sync_api import expect, sync_playwright
-from visits import logged, seeded_quiz
+from visits import Server, logged, seeded_quiz
 
 from srmdrill import variants
 from srmdrill.document.blocks import Maths
@@ -28,26 +25,10 @@ AUDIT = """async (options) => {
 """The rest of a long list is like its start, and slow to check."""
 
 
-class Server:
-    address = ""
-
-    def start(self):
-        port = str(urlsplit(self.address).port or 0)
-        command = [sys.executable, "-m", "srmdrill", "serve", "--no-browser", "--port", port]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        self.address = self.process.stdout.readline().strip()
-
-    def kill(self):
-        self.process.kill()
-        self.process.communicate()
-
-
 @pytest.fixture
 def server():
-    server = Server()
-    server.start()
-    yield server
-    server.kill()
+    with Server() as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
@@ -200,10 +181,8 @@ def test_typing_goes_on_in_the_calculator_and_its_work_outlasts_a_move(page):
     click(page, "Next")
     click(page, "Previous")
     expect(page.get_by_role("log").locator("p")).to_have_text(["ans/2 = 4.5", "9 = 9"])
-    expect(page.get_by_label("A sum")).to_have_value("abs(ans)")
-    page.get_by_label("A sum").fill("10+1.96ans")
-    page.keyboard.press("Enter")
-    shows(page, "= 18.82")
+    page.keyboard.type("+1.96ans\n")
+    shows(page, "abs(ans)+1.96ans = 13.32")
     assert saved_letters(page) == ["C", "", ""]
 
 
@@ -331,9 +310,15 @@ def test_a_choice_has_its_maths_in_its_accessible_name(page):
 
 
 def test_the_sheets_print_on_few_pages(page):
-    for sheet, most in (("formulas", 5), ("tables", 3)):
+    def printed(sheet):
         page.goto(sheet)
-        assert len(pypdfium2.PdfDocument(page.pdf())) <= most
+        pdf = pypdfium2.PdfDocument(page.pdf(margin={"top": "15mm", "bottom": "15mm"}))
+        return [each.get_textpage().get_text_range() for each in pdf]
+
+    assert len(printed("formulas")) <= 5
+    last_rows = ("3.4 .9997", "400 1.2837", "20 7.434")
+    tables = zip(("Normal", "Student", "Chi-square"), last_rows, printed("tables"), strict=True)
+    assert all(title in text and row in flat(text) for title, row, text in tables)
 
 
 def check(page):

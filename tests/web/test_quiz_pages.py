@@ -1,9 +1,13 @@
 import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from conftest import BANK, ROOT, flat, generate, run, run_json
 from visits import SECRET, Tab, logged, seeded_quiz, serve
 
+from srmdrill import load_bank
 from srmdrill.study.service import StudyService
 
 
@@ -184,3 +188,21 @@ def test_every_miss_is_listed_and_any_one_can_be_answered_again():
     assert "Question 1 of 53" in run("quiz", "--bookmarks", input="quit\n").stdout
     again = run("review", 52, "--again", input=questions[0]["answer"])
     assert "Score: 1/1" in again.stdout
+
+
+def test_old_questions_of_a_bank_that_has_changed_fail_no_page(home):
+    shutil.copytree(ROOT / "tests/data/format-2/home", home)
+    shutil.copytree(ROOT / "tests/data/format-2/study-bank", "bank")
+    Path("bank/trees/leaves.toml").unlink()
+    bank = load_bank("bank")
+    with closing(sqlite3.connect(home / "progress.sqlite3")) as db, db:
+        for table in ("answers", "kept"):
+            db.execute(f"UPDATE {table} SET bank = ?", [bank.identity])
+    tab = Tab(serve(bank), "progress")
+    assert "Splits for depth." in tab.text
+    assert "no longer be shown" in tab.go("review/misses").follow("trees/leaves").text
+    assert "Solution" in tab.go("review/misses").follow("Ideas about trees").text
+    assert "Score: 1/2" in tab.go("exam/").follow("Paper 1").text
+    assert "no longer be shown" in tab.follow("Go through the misses").text
+    assert "because of question 1" in tab.go("exam/").follow("Resume the paper").text
+    assert "Question 1 of" in tab.go("exam/").press("Start a new", n=2).press("Give it up").text

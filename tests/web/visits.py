@@ -1,7 +1,9 @@
-"""Visiting the site without a browser: a tab that follows links and sends the forms it is shown."""
+"""A real server for browsers to visit, and a tab that follows links and sends forms by itself."""
 
+import subprocess
+import sys
 from random import Random
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 from conftest import BANK, flat, generate
@@ -31,6 +33,29 @@ def seeded_quiz(selector, n=2, choice=False):
     sitting.save()
     questions = generate(selector, "-n", n, "--seed", 4, *["--choice"] * choice)
     return f"quiz/{sitting.name}", questions
+
+
+class Server:
+    """A real `srmdrill serve`, which starts again on the same port."""
+
+    address = ""
+
+    def start(self):
+        port = str(urlsplit(self.address).port or 0)
+        command = [sys.executable, "-m", "srmdrill", "serve", "--no-browser", "--port", port]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.address = self.process.stdout.readline().strip()
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
 
 
 class Tab:

@@ -15,8 +15,8 @@ const unreachable = () => ({ problem: UNREACHABLE });
 const radios = all("[type=radio]:enabled");
 const typed = one("#typed");
 
-function focusAtEnd(box) {
-  box.focus({ preventScroll: true });
+function focusAtEnd(box, preventScroll = false) {
+  box.focus({ preventScroll });
   box.setSelectionRange(box.value.length, box.value.length);
 }
 
@@ -104,16 +104,17 @@ function markOverflow(scope) {
 }
 markOverflow(document);
 
-// In a quiz, what is typed or chosen outlasts a hint and a reload.
+// In a quiz, what is typed or chosen outlasts a reload. The server carries it across a hint.
 const answer = one("#answer");
-const draft = answer && `${location.pathname.split("/").slice(-2)},${answer.elements.try.value}`;
 if (answer) {
-  answer.elements.typed.value ||= sessionStorage[draft] ?? "";
-  answer.addEventListener("input", () => (sessionStorage[draft] = answer.elements.typed.value));
+  const field = answer.elements.typed;
+  const keep = () => (sessionStorage[answer.dataset.draft] = field.value);
+  field.value ||= sessionStorage[answer.dataset.draft] ?? "";
+  answer.addEventListener("input", keep);
+  keep();
 }
 
 if (typed) {
-  answer.addEventListener("submit", () => sessionStorage.removeItem(draft)); // The server keeps it now.
   const read = async () => {
     const text = typed.value;
     const reply = text.trim() ? await post(typed.dataset.reading, { typed: text }).catch(unreachable) : {};
@@ -145,7 +146,7 @@ if (typed) {
       toggled = toggled.then(() => toggle(button.dataset.member));
     });
   }
-  focusAtEnd(typed);
+  focusAtEnd(typed, true);
   typingIn = typed;
   if (!one("[role=alert]")) read();
 }
@@ -160,7 +161,7 @@ const tools = one(".tools");
 if (tools) {
   const calculator = one("#calculator");
   const sum = one("#sum");
-  const [openKey, sumKey] = ["calculator", "sum"].map((each) => `${tools.dataset.sitting} ${each}`);
+  const [openKey, sumKey, typingKey] = ["calculator", "sum", "typing"].map((each) => `${tools.dataset.sitting} ${each}`);
   const panelOf = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
   const show = (tab, open) => {
     tab.ariaExpanded = open;
@@ -168,9 +169,11 @@ if (tools) {
     if (!tab.dataset.source) sessionStorage[openKey] = open;
   };
 
-  // The server keeps the sums. The tab keeps whether the calculator is open, and what is in its box.
+  // The server keeps the sums. The tab keeps whether the calculator is open and in use, and its box.
   show(one("[aria-controls=calculator]"), sessionStorage[openKey] === "true");
   sum.value = sessionStorage[sumKey] ?? "";
+  if (sessionStorage[typingKey] === "true") typingIn ??= sum;
+  addEventListener("pagehide", () => (sessionStorage[typingKey] = typingIn === sum));
   sum.addEventListener("input", () => (sessionStorage[sumKey] = sum.value));
   const calculate = async (text) => {
     const { value, problem } = await post(calculator.action, { sum: text }).catch(unreachable);
