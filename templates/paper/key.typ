@@ -71,8 +71,14 @@
   },
 )
 
+// Typst reuses what it has set only on pages of the same style, so all the sheets share one footer.
+#let sheet-footer = context {
+  footer("Key to sheet " + query(selector(<sheet>).before(here())).last().value)
+}
+
 #for sheet in data.sheets {
-  page(footer: footer("Key to sheet " + sheet.code), {
+  page(footer: sheet-footer, {
+    [#metadata(sheet.code)<sheet>]
     title("Sheet " + sheet.code + "  " + who(sheet))
     for (i, item) in sheet.questions.enumerate() { solution(i + 1, item) }
   })

@@ -3,6 +3,12 @@
 #let paper = if data.paper == "a4" { "a4" } else { "us-letter" }
 #let grey = luma(90)
 
+// Screen readers need real paragraphs, lists and emphasis, but Typst sets each of those afresh. A
+// file with no tags has plain blocks that look the same, and that are reused from sheet to sheet.
+#let tagged = data.at("tagged", default: true)
+#let bold(body) = if tagged { strong(body) } else { text(weight: "bold", body) }
+#let paragraph(body) = if tagged { body + parbreak() } else { block(breakable: false, body) }
+
 // Text arrives as strings, which are never read as markup. Only srmdrill's own formula printer
 // writes the `maths` strings, from numbers, signs and single words. In a tagged file, each has an
 // `alt` for screen readers.
@@ -13,7 +19,7 @@
 
 #let span(part) = {
   if type(part) == str { part }
-  else if "bold" in part { strong(part.bold) }
+  else if "bold" in part { bold(part.bold) }
   else if part.maths.len() < 30 { box(equation(part.maths, part)) } // Too short to break.
   else { equation(part.maths, part) }
 }
@@ -42,15 +48,14 @@
   ))
 }
 
-// Typst sets each item of a real list twice, so only a tagged file has one. The two look alike.
-#let items(part) = block(inset: (left: 0.75em), if data.at("tagged", default: true) {
+#let items(part) = block(inset: (left: 0.75em), if tagged {
   let marker(i) = part.items.at(i - 1).marker
   enum(numbering: marker, number-align: start + top, ..part.items.map(item => spans(item.spans)))
 } else {
   context {
     let gap = calc.max(..part.items.map(item => measure(item.marker).width)) + 0.5em
-    set par(hanging-indent: gap, spacing: par.leading)
-    for item in part.items { par(box(width: gap, item.marker) + spans(item.spans)) }
+    set block(spacing: par.leading, inset: (left: gap))
+    for item in part.items { paragraph(h(-gap) + box(width: gap, item.marker) + spans(item.spans)) }
   }
 })
 
@@ -86,7 +91,7 @@
   if "items" in part { items(part) }
   else if "listing" in part { listing(part) }
   else if "heading" in part { subheading(part) }
-  else if part.kind == "paragraph" { spans(part.spans) + parbreak() }
+  else if part.kind == "paragraph" { paragraph(spans(part.spans)) }
   else if part.kind == "formula" { formula(part.spans.first()) }
   else if part.kind == "table" { data-table(part) }
   else if part.kind == "figure" { drawing(part) }

@@ -46,7 +46,8 @@
   block(sticky: true, above: 1.4em, below: 1em, headline(2, 13pt, title))
 }
 
-#let answer-box(instruction, worth) = align(right, {
+#let answer-box(instruction, worth) = block(breakable: false, width: 100%, {
+  set align(right)
   if worth != "" { text(size: 9pt, "[" + worth + "]") + h(1fr) }
   [Answer]
   if instruction != "" { text(size: 9pt, fill: grey, ", as " + instruction) }
@@ -76,23 +77,24 @@
   for each in data.tables { block(breakable: false, section(each.title) + blocks(each.body)) }
 }
 
+// Typst reuses what it has set only on pages of the same style. So all the sheets share one footer,
+// which looks up whose page it is on. A blank page between two sheets has none.
+#set page(footer: context {
+  let code = query(selector(<sheet>).before(here())).last().value
+  let (number, last) = (here(), label("last-" + code)).map(at => counter(page).at(at).first())
+  set text(size: 9pt, fill: grey)
+  if number <= last [Sheet #code #h(1fr) Page #number of #last]
+})
+
 #for (index, sheet) in data.sheets.enumerate() {
-  if index > 0 and data.duplex { pagebreak(to: "odd") }
-  let last = label("last-" + sheet.code)
-  page(
-    footer: context {
-      set text(size: 9pt, fill: grey)
-      [Sheet #sheet.code #h(1fr) Page #counter(page).display() of #counter(page).at(last).first()]
-    },
-    {
-      counter(page).update(1)
-      heading-of(sheet)
-      for (i, item) in sheet.questions.enumerate() {
-        section(data.sections.at(i))
-        question(i + 1, item)
-      }
-      tables
-      [#metadata(none)#last]
-    },
-  )
+  if index > 0 { pagebreak(to: if data.duplex { "odd" }) }
+  [#metadata(sheet.code)<sheet>]
+  counter(page).update(1)
+  heading-of(sheet)
+  for (i, item) in sheet.questions.enumerate() {
+    section(data.sections.at(i))
+    question(i + 1, item)
+  }
+  tables
+  [#metadata(none)#label("last-" + sheet.code)]
 }
