@@ -41,7 +41,7 @@
     stroke: none,
     inset: (x: 0.7em, y: if "typeset" in part { 0.35em } else { 0.25em }),
     table.hline(stroke: 0.7pt),
-    table.header(..header.map(strong)),
+    table.header(..header.map(bold)),
     table.hline(stroke: 0.4pt),
     ..rows.flatten(),
     table.hline(stroke: 0.7pt),
