@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from srmdrill.bank.selection import variants
     from srmdrill.base.errors import SrmdrillError, Unreadable
     from srmdrill.grading.verdict import Grade
-    from srmdrill.marking.update import mark_class
+    from srmdrill.marking.marks import mark_class
     from srmdrill.paper.design import Design
     from srmdrill.paper.joining import add_sheets
     from srmdrill.paper.worksheets import write_class_set
@@ -49,7 +49,7 @@ _HOMES = {
     "add_sheets": "paper.joining",
     "check_bank": "bank.checking",
     "load_bank": "bank",
-    "mark_class": "marking.update",
+    "mark_class": "marking.marks",
     "read_answer": "reading",
     "read_plan": "bank.plan",
     "variants": "bank.selection",

@@ -104,7 +104,10 @@ def test_links_lead_somewhere():
             path = page.parent / target if target else page
             assert path.exists(), (page.name, target)
             if anchor:
-                assert re.search(rf"(?mi)^#+ {anchor}$", path.read_text()), (page.name, anchor)
+                assert re.search(rf"(?mi)^#+ {anchor.replace('-', '[ -]')}$", path.read_text()), (
+                    page.name,
+                    anchor,
+                )
 
 
 def imported(node):

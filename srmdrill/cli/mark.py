@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,12 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
     help="Add to the marks in this folder, and write its gradebooks, feedback and report.",
 )
 @click.option(
+    "--replace",
+    type=options.FILE,
+    multiple=True,
+    help="Mark this file in place of the rows that were last marked from it.",
+)
+@click.option(
     "--roster", type=options.FILE, help="The class and its ids, for sheets printed without names."
 )
 @click.option(
@@ -40,7 +47,9 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
     help="Give everyone a question's points, or only those with one wrong answer or trap.",
 )
 @click.option("--give", multiple=True, metavar="WHO:Q3=POINTS", help="Give a mark by hand.")
-@click.option("--assign", multiple=True, metavar="ROW=WHO", help="Say whose a row is.")
+@click.option(
+    "--assign", multiple=True, metavar="ROW=WHO", help="Say whose a row is, or that it is new."
+)
 @click.option("--remove", multiple=True, metavar="ROW", help="Leave a row out.")
 @click.option(
     "--deadline",
@@ -72,43 +81,51 @@ def command(
     as_json: bool,
     force: bool,
     bank_dir: options.Banks,
-    **orders: Any,
+    **decided: Any,
 ) -> None:
     """Mark a class from tables of typed answers.
 
     Each of RESPONSES is a CSV or XLSX file with the columns name, code, Q1, Q2, ..., or a Google
     Forms or Microsoft Forms export. A folder given with -o keeps every row and decision, so late or
-    corrected files can be marked into it.
+    corrected files can be marked into it. Rows are only added, unless you --replace their file.
 
     WHO is a name, id, e-mail or sheet code. ROW is "row 7", or "row 7 of late.csv". WHAT is a
     trap or an answer; where sheets differ, write an answer as WHO:Q3:ANSWER.
     """
-    from srmdrill.marking.analysis import analyse
-    from srmdrill.marking.book import new_book
+    from srmdrill.base.files import locked
+    from srmdrill.marking.analysis import Analysis
     from srmdrill.marking.folder import MarksFolder
-    from srmdrill.marking.orders import Orders
+    from srmdrill.marking.ledger import new_ledger
+    from srmdrill.marking.marks import update
+    from srmdrill.marking.options import Options
     from srmdrill.marking.reports import reports
-    from srmdrill.marking.update import update
     from srmdrill.paper.keyfile import read_key
     from srmdrill.terminal.screen import Screen
 
-    key, spell = read_key(key_file), options.command_line(bank_dir)
-    folder = MarksFolder(output, key, force=force) if output else None
-    book = folder.book if folder else new_book(key)
-    if not responses and not book.submissions:
-        raise click.UsageError("Give a file of responses, or with -o a folder that holds marks.")
-    marks = update(key, book, responses, Orders(**orders), named=named, trust_key=trust_key)
-    copies = folder.write(reports(marks, spell)) if folder else []
+    key, spell, given = read_key(key_file), options.command_line(bank_dir), Options(**decided)
+    with locked(output) if output else nullcontext():
+        folder = MarksFolder(output, key, force=force) if output else None
+        ledger = folder.ledger if folder else new_ledger(key)
+        if not (responses or given.replace or ledger.rows):
+            raise click.UsageError(
+                "Give a file of responses, or with -o a folder that holds marks."
+            )
+        marks = update(
+            key, ledger, responses, given, folder=output or Path(), named=named, trust_key=trust_key
+        )
+        copies = folder.write(reports(marks, spell)) if folder else []
     if as_json:
         print_json(marks.as_json())
         for each in marks.files:
             tell(" ".join([each.summary, *each.changes]))
+        if marks.changes:
+            tell(f"{len(marks.changes):,} changed: see 'changes' in the JSON.")
         if marks.problems:
             tell(f"{len(marks.problems):,} to check: see 'problems' in the JSON.")
     else:
-        Screen().show("marks", marks=marks, analysis=analyse(marks), command=spell)
+        Screen().show("marks", marks=marks, analysis=Analysis(marks), command=spell)
     if output:
         tell(f"Wrote the gradebooks, report.html and feedback/ in {output}.")
     if copies:
-        more = f", and {len(copies) - 1:,} more like it" * (len(copies) > 1)
+        more = f", and {len(copies) - 1:,} more like it" if copies[1:] else ""
         tell(f"Kept what was there as {copies[0]}{more}.")

@@ -1,104 +1,101 @@
 """What the marks say about the class, its questions and its mistakes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from statistics import correlation, fmean, median
 
 from msgspec import Struct
 
 from srmdrill.base.names import topic_of
+from srmdrill.grading.diagnosis import kind_of
 from srmdrill.marking.marks import Marks
-from srmdrill.marking.mistakes import Caught, ideas_of, traps_of
 from srmdrill.marking.scripts import Script, tidy
+from srmdrill.questions.posed import Posed
 
 _WIDTHS = [step * 10**power for power in range(6) for step in (1, 2, 5)]
 _MOST_BARS = 25
 
+_Fall = tuple[str, Script, int, str]
+"""A mistake's wording, who made it, in which question, and the name that it has there."""
+
 
 class QuestionResult(Struct, frozen=True):
+    """`right` is the mean share earned, and `discrimination` its correlation with the rest."""
+
     number: int
-    id: str
-    title: str
-    area: str
-    points: float
+    question: Posed
     right: float
-    """The mean share of its points: high for an easy question."""
     discrimination: float | None
-    """The correlation of this mark with the rest of the score. None if either never varies."""
 
 
-class AreaResult(Struct, frozen=True):
-    title: str
-    """Empty for the questions that are in no area."""
-    items: list[QuestionResult]
+class Caught:
+    """A trap that caught some of the class, or an idea that they have backwards."""
 
-    @property
-    def points(self) -> float:
-        return tidy(sum(item.points for item in self.items))
-
-    @property
-    def right(self) -> float:
-        return fmean([x.right for x in self.items], [x.points for x in self.items])
+    def __init__(self, name: str, falls: list[_Fall], asked: int) -> None:
+        self.name, self.asked, self.answers = name, asked, len(falls)
+        self.wording = Counter(each[0] for each in falls).most_common(1)[0][0]
+        self.example = next((x.sheet.code, i, y) for said, x, i, y in falls if said == self.wording)
+        self.questions, self.students = sorted({x[2] for x in falls}), len({x[1] for x in falls})
 
 
-class Analysis(Struct, frozen=True):
-    students: int = 0
-    mean: float = 0
-    median: float = 0
-    width: int = 1
-    spread: list[int] = []
-    """How many students have a score in each `width` points, from 0 up."""
-    items: list[QuestionResult] = []
-    traps: list[Caught] = []
-    ideas: list[Caught] = []
-    lessons: dict[str, list[str]] = {}
-    """For each topic, the students who earned no more than half its points."""
+class Analysis:
+    def __init__(self, marks: Marks) -> None:
+        self._scripts = scripts = [script for script in marks.scripts if script.took_part]
+        scores, self.students = [script.score for script in scripts] or [0], len(scripts)
+        self.mean, self.median = fmean(scores), median(scores)
+        self.width = next((x for x in _WIDTHS if marks.out_of <= x * _MOST_BARS), _WIDTHS[-1])
+        bars = Counter(int(score // self.width) for score in scores)
+        self.spread = [bars[i] for i in range(int(marks.out_of // self.width) + 1)]
+        questions = marks.key.sheets[0].questions
+        self.items = [self._item(i, questions[i - 1]) for i in marks.counted if scripts]
+        areas, topics = (defaultdict[str, list[QuestionResult]](list) for _ in range(2))
+        for item in self.items:
+            areas[item.question.area_title].append(item)
+            topics[topic_of(item.question.id)].append(item)
+        self.areas = [_area(title, areas[title]) for title in sorted(areas, key=lambda x: not x)]
+        weak = ((topic, names) for topic, x in topics.items() if (names := self._weak(x)))
+        self.lessons = dict(sorted(weak, key=lambda each: -len(each[1])))
+        self._count_mistakes()
 
-    @property
-    def areas(self) -> list[AreaResult]:
-        titles = sorted(dict.fromkeys(item.area for item in self.items), key=lambda x: not x)
-        return [AreaResult(title, [x for x in self.items if x.area == title]) for title in titles]
+    def _item(self, number: int, question: Posed) -> QuestionResult:
+        shares = [script.shares[number] for script in self._scripts]
+        rest = [tidy(script.score - script.points[number]) for script in self._scripts]
+        link = correlation(shares, rest) if min(len({*shares}), len({*rest})) > 1 else None
+        return QuestionResult(number, question, fmean(shares), link)
+
+    def _weak(self, items: list[QuestionResult]) -> list[str]:
+        """The students who earned no more than half the points of these questions."""
+        half = sum(each.question.points for each in items) / 2
+        earned = ((x, sum(x.points[each.number] for each in items)) for x in self._scripts)
+        return [script.student.name for script, points in earned if tidy(points - half) <= 0]
+
+    def _count_mistakes(self) -> None:
+        """An answer that was given full marks is no fault, and a blank shows nothing of an idea."""
+        traps = defaultdict[tuple[str, str], list[_Fall]](list)
+        ideas, asked = defaultdict[str, list[_Fall]](list), defaultdict[str, set[Script]](set)
+        for script, i, share in ((x, *each) for x in self._scripts for each in x.shares.items()):
+            question, grade = script.sheet.questions[i - 1], script.grades[i - 1]
+            if grade.verdict != "correct" and (share == 1 or not grade.traps):
+                continue
+            for trap in grade.traps if kind_of(question).is_worked else ():
+                fall = (question.mistakes.get(trap, ""), script, i, trap)
+                traps[question.lasting(trap), question.id].append(fall)
+            for truth in kind_of(question).truths:
+                asked[(said := truth.statement).idea].add(script)
+                if said.idea in grade.traps and truth.true == said.true:
+                    ideas[said.idea].append((said.correction or said.text, script, i, said.idea))
+        # Two families' traps are one only if they have the same name and are worded alike.
+        joined = defaultdict[str, list[list[_Fall]]](list)
+        for (name, _), falls in sorted(traps.items()):
+            wordings = {each[0] for each in falls}
+            alike = [x for x in joined[name] if any(each[0] in wordings for each in x)]
+            joined[name] = [*(x for x in joined[name] if x not in alike), sum(alike, falls)]
+        caught = (Caught(name, x, self.students) for name, each in joined.items() for x in each)
+        self.traps = sorted(caught, key=lambda x: (-x.students, -x.answers, x.name))
+        caught = (Caught(idea, falls, len(asked[idea])) for idea, falls in ideas.items())
+        self.ideas = sorted(caught, key=lambda x: (-x.students, x.asked, x.name))
 
 
-def analyse(marks: Marks) -> Analysis:
-    scripts = [script for script in marks.scripts if script.took_part]
-    if not scripts:
-        return Analysis()
-    scores = [script.score for script in scripts]
-    width = next((x for x in _WIDTHS if marks.out_of <= x * _MOST_BARS), _WIDTHS[-1])
-    spread = Counter(int(score // width) for score in scores)
-    items = [_item(marks, number, scripts, scores) for number in marks.counted]
-    return Analysis(
-        students=len(scripts),
-        mean=fmean(scores),
-        median=median(scores),
-        width=width,
-        spread=[spread[i] for i in range(int(marks.out_of // width) + 1)],
-        items=items,
-        traps=traps_of(scripts),
-        ideas=ideas_of(scripts),
-        lessons=_lessons(scripts, items),
-    )
-
-
-def _item(marks: Marks, number: int, scripts: list[Script], scores: list[float]) -> QuestionResult:
-    record = marks.key.sheets[0].questions[number - 1]
-    shares = [script.shares[number] for script in scripts]
-    rest = [tidy(x - tidy(share * record.points)) for x, share in zip(scores, shares, strict=True)]
-    link = correlation(shares, rest) if min(len({*shares}), len({*rest})) > 1 else None
-    title, area = record.title or record.id, record.area_title
-    return QuestionResult(number, record.id, title, area, record.points, fmean(shares), link)
-
-
-def _lessons(scripts: list[Script], items: list[QuestionResult]) -> dict[str, list[str]]:
-    topics: dict[str, list[QuestionResult]] = {}
-    for item in items:
-        topics.setdefault(topic_of(item.id), []).append(item)
-    weak = {
-        topic: [
-            script.student.name
-            for script in scripts
-            if tidy(sum((script.shares[x.number] - 0.5) * x.points for x in asked)) <= 0
-        ]
-        for topic, asked in topics.items()
-    }
-    return dict(sorted((each for each in weak.items() if each[1]), key=lambda each: -len(each[1])))
+def _area(title: str, items: list[QuestionResult]) -> dict[str, object]:
+    points = [item.question.points for item in items]
+    right = fmean([item.right for item in items], points)
+    return {"title": title, "results": items, "points": tidy(sum(points)), "right": right}

@@ -1,15 +1,17 @@
-"""What an instructor can decide, as it is stored."""
+"""What an instructor can decide, as it is stored and as it is listed."""
 
 from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from srmdrill.paper.keyfile import Key
+from srmdrill.tables.students import Student
+
 Share = Annotated[float, Meta(ge=0, le=1)]
-"""Of the points that a question is worth."""
 
 
-class _Decision(Struct, frozen=True, tag=str.lower, tag_field="decision"):
+class _Decision(Struct, frozen=True, tag=str.lower, tag_field="decision", omit_defaults=True):
     pass
 
 
@@ -17,51 +19,77 @@ class Drop(_Decision, frozen=True):
     question: int
 
 
-class Give(_Decision, frozen=True):
-    submission: int
-    """Any row of the student's."""
-    question: int
-    share: Share
-    answer: str | None
-    """What the mark was given for, if that is known."""
-
-
-class Assign(_Decision, frozen=True):
-    submission: int
-    code: str
-    """The sheet that was printed for the student."""
-
-
-class Remove(_Decision, frozen=True):
-    submission: int
-
-
 class Keep(_Decision, frozen=True):
     which: Literal["first"]
-
-
-class FullCredit(_Decision, frozen=True):
-    question: int
-
-
-class AnswerCredit(_Decision, frozen=True):
-    question: int
-    code: str
-    """It holds on this sheet, and on any other with the very same question."""
-    answer: str
-    share: Share
-
-
-class TrapCredit(_Decision, frozen=True):
-    question: int
-    trap: str
-    """Or the idea of a statement."""
-    share: Share
 
 
 class Deadline(_Decision, frozen=True):
     due: Annotated[datetime, Meta(tz=False)]
 
 
-Credit = FullCredit | AnswerCredit | TrapCredit
-Decision = Drop | Give | Assign | Remove | Keep | Credit | Deadline
+class Credit(_Decision, frozen=True):
+    """A share of the points for a trap, for an answer on sheet `code`, or else for everyone."""
+
+    question: int
+    share: Share = 1
+    trap: str = ""
+    answer: str = ""
+    code: str = ""
+
+
+class Give(_Decision, frozen=True):
+    """A mark by hand for the student of `row` or, once that row is out, for `person`."""
+
+    row: int
+    question: int
+    share: Share
+    answer: str | None
+    person: str = ""
+
+
+class Assign(_Decision, frozen=True):
+    """A row answers sheet `code`, and is `student`'s, for whom sheet `own` was printed."""
+
+    row: int
+    code: str
+    student: Student | None = None
+    own: str = ""
+    is_new: bool = False
+
+
+class Remove(_Decision, frozen=True):
+    row: int
+
+
+Decision = Drop | Keep | Deadline | Credit | Give | Assign | Remove
+
+
+def described(decision: Decision, key: Key, place: str, name: str) -> str:
+    """`place` and `name` say which row and which student it is about, if any."""
+
+    def points(question: int, share: float) -> str:
+        worth = key.sheets[0].questions[question - 1].points
+        out_of = "" if worth == 1 else f" of {worth:g}"
+        return f"{round(share * worth, 4):g}{out_of} for Q{question}"
+
+    match decision:
+        case Drop(question):
+            return f"Q{question} is dropped."
+        case Keep():
+            return "A student's first submission counts."
+        case Deadline(due):
+            return f"The deadline is {due:%Y-%m-%d %H:%M}."
+        case Credit(question, _, "", ""):
+            return f"Everyone who took part gets full credit for Q{question}."
+        case Credit(question, share, trap, ""):
+            return f"The mistake {trap} gets {points(question, share)}."
+        case Credit(question, share, _, answer, code):
+            where = f", as sheet {code} asks it" if key.sheets[1:] else ""
+            return f"The answer {answer!r} gets {points(question, share)}{where}."
+        case Give(_, question, share):
+            return f"{name} gets {points(question, share)}."
+        case Assign(is_new=True):
+            return f"{place} ({name}) is a new student's."
+        case Assign(_, code, student):
+            return f"{place} is {student.name}'s." if student else f"{place} is for sheet {code}."
+    return f"{place} ({name}) is removed."

@@ -1,127 +1,102 @@
-"""Adding a table to the marks. Each row is known already, or corrects a known one, or is new.
+"""Adding a file's rows to the ledger. Only `--replace` takes any back."""
 
-A file's name proves little: every download is called the same, and a corrected one may not be. So
-rows are known by what they say. Where a row may be a correction or another student, both are kept.
-"""
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
-from collections.abc import Iterator, Sequence
-
-from msgspec import Struct
-from msgspec.json import encode
 from msgspec.structs import replace
 
-from srmdrill.marking.book import Book, Submission
-from srmdrill.marking.corrections import Revision
-from srmdrill.marking.decisions import Assign
-from srmdrill.marking.likeness import label, plain_name
-from srmdrill.marking.responses import Response, Responses
-from srmdrill.marking.wrongkey import refuse_another_key
+from srmdrill.base.controls import printable
+from srmdrill.marking.decisions import Assign, Remove
+from srmdrill.marking.identity import Register, identifiers
+from srmdrill.marking.ledger import File, Finding, Ledger, Row
+from srmdrill.marking.responses import Response
 from srmdrill.paper.keyfile import Key
-from srmdrill.tables.account import PassedOver
+from srmdrill.tables.account import listed
 
 
-class Intake(Struct, frozen=True):
-    """How a file was read, and what it changed."""
-
-    file: str
-    summary: str
-    passed_over: list[PassedOver]
-    changes: list[str]
-
-
-def take_in(
-    book: Book, key: Key, file: str, read: Responses, *, trusted: bool
-) -> tuple[Intake, list[Submission]]:
-    """Also returns the submissions that the file holds."""
-    known, fresh = _sorted_out(book, file, read.responses)
-    unread = [
-        i for i in sorted(book.dropped()) if not any(x.answers[i - 1] for x in read.responses)
-    ]
-    first, batch = (
-        len(book.submissions) + 1,
-        max((x.batch for x in book.submissions), default=0) + 1,
-    )
-    new = [Submission(i, file, batch, x, unread=unread) for i, x in enumerate(fresh, first)]
-    if new and not trusted:
-        refuse_another_key(key, book, file, [*known, *new])
-    revision = Revision(key, book, file, known, new)
-    pairs, settled = revision.corrected(), revision.settled()
-    batch = max(revision.batches or [old.batch for old, _ in pairs] or [batch])
-    changes = [f"{_name(old)} is now {_name(x)}." for old, x in pairs if _name(old) != _name(x)]
-    if new:
-        for old_file in {x.file for x in book.submissions if x.batch in revision.batches}:
-            book.passed_over.pop(old_file, None)
-    if new or any(each.file == file for each in known):
-        book.passed_over.pop(file, None)
-        book.passed_over |= {file: rows} if (rows := read.account.passed_over) else {}
-    changes += _gone(revision, [*(old for old, _ in pairs), *settled])
-    for old, correction in pairs:
-        if _correct(book, old, correction):
-            changes.append(
-                f"Your --assign of {old.place} is taken back: it has a new name or code."
-            )
-    for old in settled:
-        old.settled = True
-    used = {correction.number for _, correction in pairs}
-    added = [each for each in new if each.number not in used]
-    for each in added:
-        each.number, each.batch = len(book.submissions) + 1, batch
-        book.submissions.append(each)
-    if first > 1:
-        counts = f"{len(added):,} new, {len(pairs):,} corrected, {len(known):,} as before"
-        changes.insert(0, f"Rows: {counts}" + f"; {len(settled):,} settled" * bool(settled) + ".")
-    intake = Intake(file, read.account.summary, read.account.passed_over, changes)
-    return intake, [*known, *(old for old, _ in pairs), *added]
+def file_name(ledger: Ledger, path: Path, folder: Path, others: Sequence[Path]) -> str:
+    """A file is known by its path, and is called by its name unless another file has that too."""
+    whole = where = printable(path.resolve().as_posix())
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        where = Path(os.path.relpath(whole, folder.resolve())).as_posix()
+    is_shared = any(x.name == path.name and x.resolve() != path.resolve() for x in others)
+    names = [*map(printable, [path.as_posix() if is_shared else path.name, path.as_posix()])]
+    known = [name for name, file in ledger.files.items() if file.path == where]
+    name = [*known, *(x for x in names if not ledger.files.get(x, File(x)).path), whole][0]
+    file = ledger.files.setdefault(name, File(name))
+    file.path, file.typed = where, printable(str(path))
+    return name
 
 
-def _name(submission: Submission) -> str:
-    return label(submission.response.student, submission.response.row)
+def take_in(ledger: Ledger, key: Key, name: str, new: list[Response], replacing: bool) -> list[str]:
+    """Returns sentences that say what became of the rows."""
+    file, count, is_known = ledger.files[name], len(ledger.rows), bool(ledger.files[name].rows)
+    rows, added = _add(ledger, key, name, new), ledger.rows[count:]
+    if (numbers := {row.number for row in rows}) != {*file.rows}:
+        file.lost, file.batch = sorted({*file.rows} - numbers), added[0].batch if added else 0
+    lost = [row for row in map(ledger.row, file.lost) if row.state != "replaced"]
+    for row in lost:
+        row.state = "replaced" if replacing else "gone" if row.file == name else row.state
+    for row in rows if replacing else ():
+        row.state = "current"
+        if row.batch == file.batch:  # A correction keeps the turn of what it corrects.
+            row.batch = min(each.batch for each in (row, *lost[:1]))
+    file.rows, file.lost = [row.number for row in rows], [] if replacing else file.lost
+    _carry_assignments(ledger, key, lost, added)
+    taken_back, live = f", {len(lost):,} taken back" if replacing else "", {*ledger.live()}
+    notes = [f"Rows: {len(added):,} new, {len(rows) - len(added):,} as before{taken_back}."]
+    if replacing and not is_known:
+        notes.append(f"No rows had been marked from {file.typed}.")
+    if out := [row.label() for row in rows if row not in live]:
+        notes.append(f"Still left out, as you decided: {listed(out, 5)}.")
+    if kept := [row.label() for row in lost if row in live and row.answered]:
+        notes.append(f"Its earlier rows for {listed(kept, 5)} are kept.")
+        notes.append(f"If this version corrects them, run with {file.replacing}.")
+    return notes if count else []
 
 
-def _content(response: Response) -> bytes:
-    return encode(replace(response, row=0))
+def _add(ledger: Ledger, key: Key, name: str, responses: list[Response]) -> list[Row]:
+    """A row that the file had when last marked is not added again, and nor is a copy of one."""
 
+    def content(x: Response) -> object:
+        """A spreadsheet may drop the seconds, and a later file show which number is the month."""
+        when = (x.sent[:4], frozenset([x.sent[5:7], x.sent[8:10]]), x.sent[11:16])
+        code = x.code or ("" if key.sheets[1:] else key.sheets[0].code)
+        return identifiers(x.student), code, when, x.misfit, x.unfinished, *x.answers, *x.altered
 
-def _sorted_out(
-    book: Book, file: str, responses: Sequence[Response]
-) -> tuple[list[Submission], list[Response]]:
-    """The submissions that the file repeats, and its other rows."""
-    index: dict[bytes, list[Submission]] = {}
-    for each in reversed(book.submissions):
-        # An old version of a file undoes no correction, unless it is saved over the corrected one.
-        for _, response in each.earlier if each.file != file else ():
-            index.setdefault(_content(response), []).append(each)
-    for each in reversed(book.submissions):
-        index.setdefault(_content(each.response), []).append(each)
-    known, fresh = [], []
+    own = [*map(ledger.row, ledger.files[name].rows)]
+    is_edited = not {content(row.response) for row in own} <= {*map(content, responses)}
+    copies = [] if is_edited else [row for row in ledger.rows if row.state == "current"]
+    known = defaultdict[object, list[Row]](list)
+    for row in dict.fromkeys([*own, *copies, *(ledger.row(x.row) for x in ledger.decided(Remove))]):
+        known[content(row.response)].append(row)
+    unread = [i for i in sorted(ledger.dropped()) if not any(x.answers[i - 1] for x in responses)]
+    batch, rows = max((row.batch for row in ledger.rows), default=0) + 1, []
     for response in responses:
-        if found := index.get(_content(response)):
-            known.append(each := found.pop())
-            if each.file == file or not each.file:
-                each.file, each.response = file, replace(each.response, row=response.row)
-        else:
-            fresh.append(response)
-    return known, fresh
+        if not (found := known[content(response)]):
+            found.append(Row(len(ledger.rows) + 1, name, batch, response, unread=unread))
+            ledger.rows += found
+        rows.append(row := found.pop(0))
+        if row.file == name:
+            row.response, row.state = response, "current" if row.state == "gone" else row.state
+        elif not response.sent_day_first and row.response.sent_day_first:
+            row.response = replace(row.response, sent=response.sent, sent_day_first="")
+    return rows
 
 
-def _correct(book: Book, old: Submission, new: Submission) -> bool:
-    """Whether that ends a decision on whose the row is."""
-    before, after, stale = old.response, new.response, []
-    if (plain_name(before.student), before.code) != (plain_name(after.student), after.code):
-        old.recovered = False
-        stale = [x for x in book.decided(Assign) if x.submission == old.number]
-        book.decisions = [each for each in book.decisions if each not in stale]
-    old.earlier.append((old.file, before))
-    old.file, old.response, old.unread = new.file, after, new.unread
-    return bool(stale)
+def _carry_assignments(ledger: Ledger, key: Key, old: list[Row], new: list[Row]) -> None:
+    """An assignment holds for an edited row with the same place, name and code, if it needs one."""
 
+    def heading(row: Row) -> object:
+        return row.response.row, identifiers(row.response.student), row.response.code
 
-def _gone(revision: Revision, dealt_with: list[Submission]) -> Iterator[str]:
-    done = {each.number for each in dealt_with}
-    gone = [x for x in revision.missing if x.batch in revision.batches and x.answered]
-    if names := [_name(each) for each in gone if each.number not in done]:
-        more = f" and {len(names) - 5:,} more" * (len(names) > 5)
-        yield (
-            f"Kept, though this version of the file lacks them: {'; '.join(names[:5])}{more}. "
-            "To take a row out, use --remove."
-        )
+    decided = {each.row: each for each in ledger.decided(Assign)}
+    if assigned := {heading(row): decided[row.number] for row in old if row.number in decided}:
+        register = Register(key, ledger)
+        for row in new:
+            each = assigned.get(heading(row))
+            if each and (each.is_new or isinstance(register.whose(row), Finding)):
+                ledger.decisions.append(replace(each, row=row.number))

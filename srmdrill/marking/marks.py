@@ -1,44 +1,109 @@
-"""The marks of a class, worked out afresh from the key, the submissions and the decisions."""
+"""One run of `mark`. The marks are a function of the key, the rows and the decisions."""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from srmdrill.marking.book import Book
-from srmdrill.marking.counting import counting_row, rules_of
-from srmdrill.marking.credits import Credits
-from srmdrill.marking.decisions import Give
-from srmdrill.marking.described import described
-from srmdrill.marking.doubts import doubts, most_decimals
-from srmdrill.marking.imports import Imports, importable
-from srmdrill.marking.intake import Intake
-from srmdrill.marking.matching import look_alikes, named, people
-from srmdrill.marking.placing import Placer
-from srmdrill.marking.problems import Problem
-from srmdrill.marking.roster import own_sheets
-from srmdrill.marking.scripts import Script, marked, tidy
-from srmdrill.marking.wrongkey import is_proven
-from srmdrill.paper.keyfile import Key
-from srmdrill.tables.students import Student
+from srmdrill.base.controls import printable
+from srmdrill.base.errors import SrmdrillError
+from srmdrill.marking.checks import Checks, refuse_another_key
+from srmdrill.marking.decisions import Assign, Credit, Give, Remove, described
+from srmdrill.marking.gradebooks import Gradebooks
+from srmdrill.marking.identity import Register, look_alikes
+from srmdrill.marking.intake import file_name, take_in
+from srmdrill.marking.ledger import Change, Finding, Ledger, new_ledger
+from srmdrill.marking.options import Decider, Options
+from srmdrill.marking.responses import read_responses
+from srmdrill.marking.scripts import Rules, Script, tidy
+from srmdrill.paper.keyfile import Key, read_key
+from srmdrill.tables.account import PassedOver
+from srmdrill.tables.roster import read_roster
+from srmdrill.tables.table import NOTHING_NAMED, Named
 
 
-class Marks(Struct, frozen=True):
-    key: Key
-    tag: str
-    counted: list[int]
-    """The numbers of the questions that were not dropped."""
-    scripts: list[Script]
-    absent: list[Student]
-    imports: Imports
-    problems: list[Problem]
-    decisions: list[str]
-    several_files: bool
-    files: list[Intake]
-    """Those read in this run."""
+class Intake(Struct, frozen=True):
+    file: str
+    summary: str
+    passed_over: list[PassedOver]
+    changes: list[str]
+
+
+class Problem(Struct, frozen=True):
+    row: int | None
+    student: str
+    kind: str
+    message: str
+    file: str | None = None
+
+
+class Marks:
+    """`files` are those that this run read, and `changes` the scores that it changed."""
+
+    def __init__(self, key: Key, ledger: Ledger, files: Sequence[Intake] = ()) -> None:
+        self.key, self.ledger, self.files = key, ledger, files
+        register, rules, checks = Register(key, ledger), Rules(key, ledger), Checks(key, ledger)
+        self.counted, (everyone, held) = rules.counted, register.people
+        self.out_of = tidy(sum(key.sheets[0].questions[i - 1].points for i in self.counted))
+        of_row = {each.row.number: person for person in everyone for each in person.rows}
+        of_key, own = {x.key: x for x in everyone}, {x: list[Give | Credit]() for x in everyone}
+        owners = {x: of_row.get(x.row) or of_key.get(x.person) for x in ledger.decided(Give)}
+        for each in (x for x in ledger.decisions if isinstance(x, Give | Credit)):
+            for person in filter(None, [owners[each]] if isinstance(each, Give) else everyone):
+                own[person].append(each)
+        self.scripts = [Script(person, rules, own[person]) for person in everyone]
+        self._names = {x.row: each.student.name for each in self.scripts for x in each.person.rows}
+        self._absent = [person for person in register.roster.values() if not person.rows]
+        absent = [person.student for person in self._absent]
+        self.gradebooks = Gradebooks(self.scripts, absent, bool(register.roster))
+        findings = [x for each in self.scripts for x in (*each.repeats(), *checks.findings(each))]
+        for gift in (each for each, owner in owners.items() if not owner):
+            message = (
+                f"Your mark for Q{gift.question} is nobody's now. Give it again, or --undo it."
+            )
+            findings.append(Finding(ledger.row(gift.row), "changed", message))
+        findings += [*look_alikes(everyone), *self.gradebooks.left_out]
+        self.problems = [*self._problems([*held, *findings])]
+        self.problems.sort(key=lambda x: (x.kind == "no-row", x.file or "", x.row or 0))
+        marked = (each for each in self.scripts if each.took_part)
+        self.scores = {x.person.key: (x.student.name, x.score, x.row.number) for x in marked}
+        self.changes = [*self._changes()] if ledger.written else []
+
+    def _problems(self, findings: list[Finding]) -> Iterator[Problem]:
+        for row, kind, message in findings:
+            if row.state == "gone":
+                message += (
+                    f" This row is gone from its file: {self.ledger.taking_back(row)} drops it."
+                )
+            name = self._names.get(row) or row.label()
+            yield Problem(row.response.row, name, kind, message, row.file)
+        for name, file in self.ledger.files.items():
+            yield from (Problem(x.row, "", "passed-over", x.reason, name) for x in file.passed_over)
+        for person in self._absent:
+            whose = f"sheet {person.own.code}" if person.own else "them"
+            message = f"No row was marked for {whose}, so no mark is imported."
+            yield Problem(None, person.student.name, "no-row", message)
+
+    def _changes(self) -> Iterator[Change]:
+        """A student who is only known better than before, as by a roster, has no change."""
+        old, new = self.ledger.scores, self.scores
+        left, came = ({a[x][1:] for x in a.keys() - b} for a, b in ((old, new), (new, old)))
+        for person, (name, score, row) in (old | new).items():
+            was, now = (each[person][1] if person in each else None for each in (old, new))
+            if was != now and not ((score, row) in left and (score, row) in came):
+                yield Change(name, was, now)
 
     @property
-    def out_of(self) -> float:
-        return tidy(sum(self.key.sheets[0].questions[i - 1].points for i in self.counted))
+    def decisions(self) -> list[str]:
+        sentences = []
+        for each in self.ledger.decisions:
+            if not isinstance(each, Give | Assign | Remove):
+                sentences.append(described(each, self.key, "", ""))
+            elif (row := self.ledger.row(each.row)).state != "replaced" or isinstance(each, Give):
+                name = self._names.get(row) or row.label()
+                sentences.append(described(each, self.key, f"R{row.place[1:]}", name))
+        return sentences
 
     def as_json(self) -> dict[str, Any]:
         students = [
@@ -47,49 +112,56 @@ class Marks(Struct, frozen=True):
                 "id": each.student.id or None,
                 "email": each.student.email or None,
                 "code": each.sheet.code,
-                "row": each.submission.response.row or None,
-                "file": each.submission.file or None,
+                "row": each.row.response.row,
+                "file": each.row.file,
                 "score": each.score,
                 "points": [*map(each.points.get, range(1, len(each.grades) + 1))],
                 "answers": each.grades,
             }
             for each in self.scripts
         ]
-        data = {"students": students, "out_of": self.out_of, "problems": self.problems}
-        return dict(to_builtins(data | {"decisions": self.decisions, "files": self.files}))
+        fields = ("out_of", "problems", "decisions", "files", "changes")
+        return dict(to_builtins({"students": students} | {x: getattr(self, x) for x in fields}))
 
 
-def marks_of(key: Key, book: Book, files: list[Intake]) -> Marks:
-    dropped, live = book.dropped(), book.live()
-    counted = [i for i, _ in enumerate(key.sheets[0].questions, 1) if i not in dropped]
-    placed, problems = Placer(key, book).place_all(live)
-    everyone, ambiguous = people(placed)
-    gifts: dict[int, list[Give]] = {}
-    for gift in book.decided(Give):
-        gifts.setdefault(gift.submission, []).append(gift)
-    scripts, rows, names, own_codes = [], [], dict[int, str](), key.has_own_codes
-    rules, credits, decimals = rules_of(book), Credits(key, book), most_decimals(live)
-    for person in everyone:
-        row, remarks = counting_row(person, rules)
-        own = [gift for x in person.rows for gift in gifts.get(x.submission.number, ())]
-        scripts.append(script := marked(row, named(person, row), counted, own, credits))
-        rows.append((person, row))
-        names |= {x.submission.number: script.student.name for x in person.rows}
-        problems += [*remarks, *doubts(script, decimals, proven=is_proven(row, own_codes))]
-    present, absent = {row.own.code for _, row in rows if row.own}, []
-    for sheet in own_sheets(key, book):
-        if sheet.code not in present and (owner := sheet.owner):
-            absent.append(owner)
-            whose = "them" if book.roster else f"sheet {sheet.code}"
-            message = f"No row was marked for {whose}, so no mark is imported."
-            problems.append(Problem(None, owner.name, "no-row", message))
-    imports = importable(scripts, absent)
-    problems += [*ambiguous, *look_alikes(rows), *imports.problems]
-    for file, passed in book.passed_over.items():
-        problems += [Problem(each.row, "", "passed-over", each.reason, file) for each in passed]
-    problems.sort(key=lambda x: (x.kind == "no-row", x.file or "", x.row or 0))
-    decisions = [described(each, key, book, names) for each in book.decisions]
-    several = len({each.file for each in live}) > 1
-    return Marks(
-        key, book.tag, counted, scripts, absent, imports, problems, decisions, several, files
-    )
+def mark_class(key_file: Path, *responses: Path, **options: Any) -> Marks:
+    """Marks the files together, and stores nothing. `options` are the fields of `Options`."""
+    key = read_key(Path(key_file))
+    return update(key, new_ledger(key), [*map(Path, responses)], Options(**options))
+
+
+def update(
+    key: Key,
+    ledger: Ledger,
+    paths: Sequence[Path],
+    options: Options,
+    folder: Path = Path(),
+    named: Named = NOTHING_NAMED,
+    trust_key: bool = False,
+) -> Marks:
+    """Puts the files and the options into the ledger, and works out the marks."""
+    if len({tuple(x.points for x in sheet.questions) for sheet in key.sheets}) > 1:
+        raise SrmdrillError("The key's sheets differ in their points. Make them the same on each.")
+    if options.roster and any(sheet.student for sheet in key.sheets):
+        raise SrmdrillError("The key holds this set's roster already, so leave --roster out.")
+    replacing, intakes = [*map(Path, options.replace)], []
+    paths = [*replacing, *(x for x in paths if x.resolve() not in map(Path.resolve, replacing))]
+    (decider := Decider(key, ledger, options)).before_reading()
+    if options.roster:  # Beside a table of responses, the named columns are that table's.
+        roster = read_roster(path := Path(options.roster), NOTHING_NAMED if paths else named)
+        ledger.roster, summary = roster.students, " ".join(roster.account.lines())
+        intakes.append(Intake(printable(path.name), summary, roster.account.passed_over, []))
+    for path in paths:
+        read = read_responses(path, len(key.sheets[0].questions), ledger.dropped(), named)
+        name, count = file_name(ledger, path, folder, paths), len(ledger.rows)
+        notes = take_in(ledger, key, name, read.responses, path in replacing)
+        (file := ledger.files[name]).passed_over = read.account.passed_over
+        intakes.append(Intake(name, read.account.summary, file.passed_over, notes))
+        decider.recent |= {*file.rows}
+        if len(ledger.rows) > count and not trust_key:
+            refuse_another_key(key, Register(key, ledger), name, [*map(ledger.row, file.rows)])
+    decider.after_reading()
+    marks = Marks(key, ledger, intakes)
+    ledger.scores, ledger.changes = marks.scores, marks.changes or ledger.changes
+    ledger.depend_on([each.sheet for each in marks.scripts if each.took_part])
+    return marks

@@ -1,69 +1,42 @@
-"""What is derived from the marks: gradebooks, a page for each student, and a class report."""
+"""The files that are derived from the marks: gradebooks, feedback pages and a class report."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import groupby
+from collections.abc import Callable
+from functools import lru_cache
 
 from markupsafe import Markup
 
 from srmdrill.base.layouts import Layouts
-from srmdrill.document.blocks import Line
+from srmdrill.base.names import topic_of
+from srmdrill.base.spreadsheet import csv_bytes, xlsx_bytes
 from srmdrill.document.html import Html
 from srmdrill.grading.diagnosis import kind_of
-from srmdrill.marking.analysis import analyse
-from srmdrill.marking.feedback import feedback
-from srmdrill.marking.gradebooks import gradebooks
+from srmdrill.marking.analysis import Analysis
 from srmdrill.marking.marks import Marks
-from srmdrill.marking.mistakes import Caught
-from srmdrill.marking.scripts import Script
-from srmdrill.questions.posed import Posed
-from srmdrill.tables.students import simplified
-
-_LAYOUTS = Layouts("marks")
-_HTML = Html()
-_LAYOUTS.environment.filters |= {"document": _HTML, "line": lambda x: Markup(_HTML.line(x))}
-_LAYOUTS.environment.globals["kind_of"] = kind_of
+from srmdrill.paper.keyfile import file_stem
 
 
 def reports(marks: Marks, command: Callable[..., str]) -> dict[str, bytes]:
-    shared = {"title": marks.key.title, "out_of": marks.out_of, "command": command}
-    files = {**gradebooks(marks), "report.html": _report(marks, shared).encode()}
-    # A sheet is typeset once, however many students had it.
-    pages = sorted(_page_names(marks.scripts), key=lambda page: page[1].sheet.code)
-    for _, alike in groupby(pages, lambda page: page[1].sheet.code):
-        questions: list[Posed] = []
-        for name, script in alike:
-            questions = questions or marks.key.shown(script.sheet)
-            page = _LAYOUTS.render("feedback.html.j2", **shared, **feedback(script, questions))
-            files[name] = page.encode()
+    """`command` spells a suggested command."""
+    key, books, out_of, html = marks.key, marks.gradebooks, marks.out_of, Html()
+    sheets, layouts = {sheet.code: sheet for sheet in key.sheets}, Layouts("marks")
+    # Pages are made in the order of their sheets, so a sheet is typeset once for all who had it.
+    shown, document = lru_cache(8)(lambda code: key.shown(sheets[code])), lru_cache(256)(html)
+    layouts.environment.filters |= {"document": document, "line": lambda x: Markup(html.line(x))}
+    layouts.environment.globals |= {"kind_of": kind_of, "shown": shown, "command": command}
+    layouts.environment.globals |= {"title": key.title, "out_of": out_of, "topic_of": topic_of}
+    problems = [(each.row, each.student, each.message, each.file) for each in marks.problems]
+    header, report = ("Row", "Student", "Cause", "File"), Analysis(marks)
+    tabs = {"Marks": books.everyone(marks.counted, out_of), "To check": [header, *problems]}
+    files = {
+        "gradebook.csv": csv_bytes(books.moodle(marks.counted, out_of)),
+        "gradebook-canvas.csv": csv_bytes(books.canvas(key.title, marks.ledger.tag, out_of)),
+        "gradebook.xlsx": xlsx_bytes(tabs),
+        "report.html": layouts.render("report.html.j2", marks=marks, analysis=report).encode(),
+    }
+    for script in sorted((x for x in marks.scripts if x.took_part), key=lambda x: x.sheet.code):
+        stem, row = f"feedback/{file_stem(script.student.name, script.sheet.code)}", script.row
+        stems = (stem, f"{stem}-row-{row.response.row}", f"{stem}-{row.number}")
+        # A page is given one student's script alone, so it cannot show another's.
+        page = layouts.render("feedback.html.j2", script=script).encode()
+        files[next(f"{each}.html" for each in stems if f"{each}.html" not in files)] = page
     return files
-
-
-def _report(marks: Marks, shared: dict[str, object]) -> str:
-    sheets = {sheet.code: sheet for sheet in marks.key.sheets}
-    questions = cache(lambda code: marks.key.shown(sheets[code]))
-
-    def worded(caught: Caught) -> tuple[Line, Line]:
-        """What they did; or the idea put rightly, and the reason."""
-        sheet, number, name = caught.example
-        question = questions(sheet.code)[number - 1]
-        claims = [(x.correction or x.text, x.why) for x in question.claims if x.idea == name]
-        return claims[0] if claims else (question.typeset.mistakes.get(name, ()), ())
-
-    views = {"analysis": analyse(marks), "sample": questions(marks.key.sheets[0].code)}
-    return _LAYOUTS.render("report.html.j2", **shared, **views, marks=marks, worded=worded)
-
-
-def page_stem(name: str, code: str) -> str:
-    return "feedback/" + "-".join(simplified(f"{name[:40]} {code[:10]}").split())
-
-
-def _page_names(scripts: list[Script]) -> Iterator[tuple[str, Script]]:
-    taken = set()
-    for script in scripts:
-        stem, row = page_stem(script.student.name, script.sheet.code), script.submission
-        stem += f"-row-{row.response.row}" * (stem in taken)
-        stem += f"-{row.number}" * (stem in taken)
-        taken.add(stem)
-        if script.took_part and not row.carried:
-            yield f"{stem}.html", script

@@ -1,82 +1,159 @@
-"""One student's answers, marked with the quiz's own reader and diagnosis."""
+"""One student's marks.
 
-from msgspec import Struct
+Of their attempts that have a time, one counts. It is combined with their rows that have no time,
+question by question.
+"""
 
-from srmdrill.grading.diagnosis import Grade, grade, kind_of
-from srmdrill.marking.book import Submission
-from srmdrill.marking.credits import Credits
-from srmdrill.marking.decisions import Give
-from srmdrill.marking.placing import Placed
-from srmdrill.marking.problems import Problem, problem_with
-from srmdrill.paper.keyfile import Sheet
-from srmdrill.tables.students import Student
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 
-_BLANK = Grade("blank", None, [], "No answer was given.")
+from msgspec.structs import replace
 
-
-class Script(Struct, frozen=True):
-    submission: Submission
-    """The row that counts."""
-    student: Student
-    sheet: Sheet
-    grades: list[Grade]
-    shares: dict[int, float]
-    """From 0 to 1, by question number, for the questions that count."""
-    by_hand: dict[int, Give]
-    credited: set[int]
-    """The questions whose marks were raised by a regrade."""
-    off_roster: bool
-
-    @property
-    def typed(self) -> list[str]:
-        return self.submission.response.answers
-
-    @property
-    def points(self) -> dict[int, float]:
-        return {i: tidy(x * self.sheet.questions[i - 1].points) for i, x in self.shares.items()}
-
-    @property
-    def score(self) -> float:
-        return tidy(sum(self.points.values()))
-
-    @property
-    def took_part(self) -> bool:
-        return self.submission.answered or bool(self.by_hand)
-
-    def problem(self, kind: str, message: str) -> Problem:
-        return problem_with(self.submission, kind, message, self.student.name)
+from srmdrill.grading.diagnosis import kind_of
+from srmdrill.marking.decisions import Credit, Deadline, Give, Keep
+from srmdrill.marking.identity import Person, Placed, ids
+from srmdrill.marking.ledger import Finding, Ledger
+from srmdrill.paper.keyfile import Key
+from srmdrill.tables.times import in_order
 
 
 def tidy(points: float) -> float:
     return int(rounded) if (rounded := round(points, 4)) == int(rounded) else rounded
 
 
-def graded(row: Placed) -> list[Grade]:
-    response, grades = row.submission.response, []
-    for number, (record, typed) in enumerate(
-        zip(row.sheet.questions, response.answers, strict=True), 1
-    ):
-        if number in response.altered and typed not in record.choices:
-            cause = f"A spreadsheet {response.altered[number]}."
-            grades.append(Grade("unreadable", None, [], cause))
-        else:
-            grades.append(grade(record, kind_of(record).restored(typed)) if typed else _BLANK)
-    return grades
+def _on_the_clock(time: str) -> datetime:
+    return datetime.fromisoformat(time).replace(second=0, tzinfo=None)
 
 
-def marked(
-    row: Placed, student: Student, counted: list[int], gifts: list[Give], credits: Credits
-) -> Script:
-    submission, grades, by_hand = row.submission, graded(row), {x.question: x for x in gifts}
-    earned: dict[int, float] = {i: x.verdict == "correct" for i, x in enumerate(grades, 1)}
-    earned |= submission.carried | {number: each.share for number, each in by_hand.items()}
-    shares, credited = {i: earned[i] for i in counted}, set[int]()
-    for i in counted if submission.answered or by_hand else ():
-        record, typed = row.sheet.questions[i - 1], submission.response.answers[i - 1]
-        if (share := credits.share(record, i, typed, grades[i - 1], by_hand.get(i))) > shares[i]:
-            shares[i] = share
-            credited.add(i)
-    by_hand = {i: gift for i, gift in by_hand.items() if i not in credited}
-    return Script(
-        submission, student, row.sheet, grades, shares, by_hand, credited, row.is_stranger
-    )
+def _answer(placed: Placed, i: int) -> tuple[str, str]:
+    return placed.sheet.code, placed.grades[i].value or placed.row.response.answers[i]
+
+
+class Rules:
+    """What the instructor has decided for the whole class."""
+
+    def __init__(self, key: Key, ledger: Ledger) -> None:
+        self.ledger, self.keep_first = ledger, bool(ledger.decided(Keep))
+        self.sheets, dropped = {sheet.code: sheet for sheet in key.sheets}, ledger.dropped()
+        self.counted = [i for i, _ in enumerate(key.sheets[0].questions, 1) if i not in dropped]
+        self.due = next((each.due for each in ledger.decided(Deadline)), None)
+        self._lead = defaultdict[str, timedelta](timedelta)
+        """How much nearer the deadline each file's times are if the day comes first."""
+        for row in ledger.live():
+            if self.due and row.response.sent_day_first:
+                readings = (row.response.sent, row.response.sent_day_first)
+                a, b = (abs(_on_the_clock(each) - self.due) for each in readings)
+                self._lead[row.file] += a - b
+
+    def sent(self, placed: Placed) -> str:
+        response, day_first = placed.row.response, self._lead[placed.row.file] > timedelta()
+        return response.sent_day_first if day_first and response.sent_day_first else response.sent
+
+    def lateness(self, placed: Placed) -> str:
+        if self.due and self.sent(placed) and (sent := _on_the_clock(self.sent(placed))) > self.due:
+            return f"It was sent at {sent:%Y-%m-%d %H:%M}, after the deadline"
+        return ""
+
+    def attempts(self, rows: list[Placed]) -> list[list[Placed]]:
+        """The timed rows, earliest first. Rows with one time are versions of one attempt."""
+        by_time: dict[str, list[Placed]] = {}
+        for placed in filter(self.sent, rows):
+            if (time := self.sent(placed))[17:19] == "00":  # A spreadsheet drops the seconds.
+                time = next((each for each in by_time if each[:16] == time[:16]), time)
+            by_time.setdefault(time, []).append(placed)
+        attempts, order = [*by_time.values()], in_order([*by_time])
+        other = [x[0].row.response.sent_day_first or x[0].row.response.sent for x in attempts]
+        # If no file shows the order of day and month, and it matters, they stay as they came.
+        return [attempts[i] for i in order] if self.due or order == in_order(other) else attempts
+
+    def counting(self, person: Person) -> list[Placed]:
+        """The rows that count. Each question has its answer from the first of them that has one."""
+        answered = [each for each in person.rows if each.row.answered]
+        readable = [each for each in answered if each.is_readable]
+        if not (rows := [each for each in readable if not each.row.response.unfinished]):
+            return (readable or answered or person.rows)[-1:]
+        attempts, untimed = self.attempts(rows), [each for each in rows if not self.sent(each)]
+        timely = [each for each in attempts if not self.lateness(each[0])]
+        allowed = timely if timely or untimed else attempts
+        rows = [*(allowed[0 if self.keep_first else -1] if allowed else ()), *untimed]
+        if not self.due:  # With a deadline, a later row that has no time replaces nothing.
+            rows.sort(key=lambda each: each.row.arrival, reverse=not self.keep_first)
+        return [each for each in rows if each.sheet is rows[0].sheet]
+
+
+class Script:
+    """`decisions` are the credits and the student's marks by hand, in the order of deciding."""
+
+    def __init__(self, person: Person, rules: Rules, decisions: list[Give | Credit]) -> None:
+        self.person, self._rules, self.counting = person, rules, rules.counting(person)
+        self.row, self.sheet = self.counting[0].row, self.counting[0].sheet
+        self.student = replace(person.student, name=self.row.label(person.student))
+        self.sources = [
+            next((x for x in self.counting if x.row.response.answers[i]), self.counting[0])
+            for i, _ in enumerate(self.sheet.questions)
+        ]
+        self.typed = [each.row.response.answers[i] for i, each in enumerate(self.sources)]
+        self.grades = [each.grades[i] for i, each in enumerate(self.sources)]
+        self.shares, self.by_hand, self.credited = dict[int, float](), dict[int, Give](), set[int]()
+        gifts = {x.question: (i, x) for i, x in enumerate(decisions) if isinstance(x, Give)}
+        self.took_part = bool(gifts) or self.counting[0].is_readable
+        for number in rules.counted:
+            start, gift = gifts.get(number, (0, None))  # It yields only to a later credit.
+            share = gift.share if gift else int(self.grades[number - 1].verdict == "correct")
+            later = (each for each in decisions[start:] if each.question == number)
+            credits = [each for each in later if isinstance(each, Credit)]
+            self.shares[number] = max([share, *self._credits(number, credits)])
+            if self.shares[number] > share:
+                self.credited.add(number)
+            elif gift:
+                self.by_hand[number] = gift
+        worth = [each.points for each in self.sheet.questions]
+        self.points = {i: tidy(share * worth[i - 1]) for i, share in self.shares.items()}
+        self.score = tidy(sum(self.points.values()))
+
+    def _credits(self, number: int, credits: list[Credit]) -> Iterator[float]:
+        question, grade = self.sheet.questions[number - 1], self.grades[number - 1]
+        for credit in credits if self.took_part else ():
+            if credit.trap:
+                yield kind_of(question).forgiven(grade, {x.trap: x.share for x in credits})
+            elif not credit.answer:
+                yield credit.share
+            elif grade.value and (sheet := self._rules.sheets.get(credit.code)):
+                meant = sheet.questions[number - 1]
+                if (meant.prompt, meant.choices) == (question.prompt, question.choices):
+                    is_it = kind_of(question).counts_as(grade.value, credit.answer)
+                    yield credit.share if is_it else 0
+
+    def repeats(self) -> Iterator[Finding]:
+        """Each row that does not wholly count, or that counts though it may not deserve to."""
+        for placed in self.person.rows:
+            if placed.row.answered and (found := self._repeat(placed)):
+                yield Finding(placed.row, *found)
+
+    def _repeat(self, placed: Placed) -> tuple[str, str] | None:
+        row, rules, first = placed.row, self._rules, self.counting[0]
+        late = rules.lateness(placed)
+        if rules.due and not (rules.sent(placed) or placed is first or rules.lateness(first)):
+            late = "It has no time, so may be late"
+        fault = "The attempt was never submitted" if row.response.unfinished else late
+        kind = "unfinished" if row.response.unfinished else "late" if late else "repeated"
+        given = [i for i, typed in enumerate(row.response.answers) if typed]
+        own = ", ".join(f"Q{i + 1}" for i in given if self.sources[i] is placed)
+        beaten = [i for i in given if self.sources[i] is not placed]
+        lost = [i for i in beaten if _answer(placed, i) != _answer(self.sources[i], i)]
+        newer = [x for x in self.person.rows if x.row.file == row.file and x.row.state == "current"]
+        if own and not lost and (fault or (row.state == "gone" and newer)):
+            return kind, f"{fault or 'A later row is there'}, but this one counts for {own}."
+        # A name alone could be two students', so rows that agree are worth a look too.
+        is_certain = self.person.listed or ids(self.person.student) or placed.assigned
+        is_corrected = row.state == "gone" and all(self.sources[i] in newer for i in given)
+        is_harmless = is_certain or all(placed.grades[i].verdict == "unreadable" for i in lost)
+        if not beaten or (is_certain and not lost) or (is_corrected and is_harmless):
+            return None
+        lost = lost or beaten
+        other, numbers = self.sources[lost[0]].row, (f"Q{i + 1}" for i in lost)
+        message = f"{fault or 'A repeated submission'}: for {', '.join(numbers)}, {other.place} "
+        message += f"counts instead. To take that row back, use {rules.ledger.taking_back(other)}."
+        new = f' If this is another student, use --assign "{row.reference}=new".'
+        return kind, message if is_certain else message + new

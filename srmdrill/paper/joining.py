@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from srmdrill.bank import Bank
 from srmdrill.bank.slots import Slot
@@ -14,7 +14,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content, locked, write_files
 from srmdrill.paper.dealing import Seat
 from srmdrill.paper.design import Design
-from srmdrill.paper.keyfile import IDENTIFYING, Key, KeyWriter, Sheet, read_key
+from srmdrill.paper.keyfile import IDENTIFYING, Key, KeyWriter, Sheet, filled, read_key
 from srmdrill.paper.outline import Outline
 from srmdrill.paper.print_run import Progress, print_run
 from srmdrill.paper.worksheets import KEY, TABLE, blank_responses
@@ -84,7 +84,7 @@ def _seats(key: Key, students: Sequence[Student | None]) -> list[Seat]:
 
 def _updated(sheet: Sheet, student: Student) -> Sheet:
     """A detail that the new roster leaves out is kept."""
-    now = replace(sheet.owner or student, **{x: y for x, y in asdict(student).items() if y})
+    now = filled(student, sheet.owner or student)
     if now == sheet.owner:
         return sheet
     return replace(sheet, student=now.name, roster=now, earlier=sheet.identities)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from srmdrill.base.errors import SrmdrillError, Unreadable
 from srmdrill.base.spool import Spool
@@ -43,6 +43,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     @property
     def identities(self) -> list[Student]:
         return [*self.earlier, self.owner] if self.owner else []
+
+
+def filled(student: Student, other: Student) -> Student:
+    """The student, with any detail that they lack taken from `other`."""
+    return replace(other, **{field: x for field, x in asdict(student).items() if x})
 
 
 def file_stem(name: str | None, code: str) -> str:

@@ -62,8 +62,9 @@ def records(number):
     return [x["questions"][number - 1] for x in json.loads(Path("key.json").read_bytes())["sheets"]]
 
 
-def mark(rows=None, *args, name="table.csv", header=HEADER, fails=False):
+def mark(rows=None, *args, name="table.csv", header=HEADER, fails=False, replace=False):
     files = [] if rows is None else [save([header, *rows], name=name)]
+    files = ["--replace", *files] if replace else files
     command = ("mark", "key.json", *files, "-o", "out", *args)
     return run(*command, fails=True).stderr if fails else run_json(*command)
 

@@ -28,10 +28,9 @@ def test_the_roster_gives_the_ids_and_is_remembered(sheets):
 def test_namesakes_and_strangers_get_nobodys_id(sheets):
     rows = [["Wei Chen", *sheets[0]], ["Benny T", *sheets[1]], ["Ada Okafor", "", *sheets[0][1:]]]
     marks = mark(rows, "--roster", "class.csv", header=NAMED)
-    assert kinds(marks)[:4] == [
+    assert kinds(marks)[:3] == [
         (2, "mixed-identity"),
         (3, "not-on-roster"),
-        (3, "left-out"),
         (4, "unknown-code"),
     ]
     assert not ids()

@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 from savers import SAVERS, save, workbook
 
 from srmdrill import mark_class
-from srmdrill.marking.analysis import analyse
+from srmdrill.marking.analysis import Analysis
 
 HEADER = ["name", "code", "Q1", "Q2", "Q3"]
 ROSTER = [
@@ -119,7 +119,7 @@ def test_an_unknown_code_suggests_the_nearest_and_the_rest_are_marked():
 def test_repeats_and_absentees(rows):
     again = [*rows[0][:2], "1", "", ""]
     marks = mark([*rows[:3], again])
-    assert (scores(marks), kinds(marks)) == ([0, 3, 3], [(2, "repeated"), (None, "no-row")])
+    assert (scores(marks), kinds(marks)) == ([2, 3, 3], [(2, "repeated"), (None, "no-row")])
     assert scores(mark([*rows, again], "--keep", "first")) == [3] * 4
 
 
@@ -227,7 +227,7 @@ def test_item_analysis_matches_numpy(rows):
     right = np.array([[1, 1, 1], [1, 0, 1], [0, 0, 1], [1, 0, 0]])
     for row, flags in zip(rows, right, strict=True):
         row[2:] = [answer if flag else "" for answer, flag in zip(row[2:], flags, strict=True)]
-    analysis = analyse(mark_class(Path("key.json"), save([HEADER, *rows])))
+    analysis = Analysis(mark_class(Path("key.json"), save([HEADER, *rows])))
     assert analysis.spread == [0, 2, 1, 1]
     for item, column in zip(analysis.items, right.T, strict=True):
         assert item.right == column.mean()
@@ -250,12 +250,14 @@ def test_files_of_format_1_still_open(home):
 
 
 def test_a_stranger_never_displaces_a_student(rows):
-    marks = mark([*rows, ["Zed", rows[0][1], "1", "1", "X1"]])
+    rows = [*rows, ["Zed", rows[0][1], "1", "1", "X1"]]
+    assert (scores(marks := mark(rows)), kinds(marks)) == ([3] * 4, [(6, "not-on-roster")])
+    marks = mark(rows, "--assign", "row 6=new")
     assert [(x["name"], x["score"]) for x in marks["students"][::4]] == [
         ("José García", 3),
         ("Zed", 0),
     ]
-    assert kinds(marks) == [(6, "not-on-roster"), (6, "left-out")]
+    assert kinds(marks) == [(6, "left-out")]
 
 
 def test_the_latest_submission_goes_by_its_timestamp(rows):

@@ -8,7 +8,6 @@ import pytest
 from classes import (
     CLASS,
     HEADER,
-    QUESTIONS,
     changed,
     deal,
     folder,
@@ -18,7 +17,7 @@ from classes import (
     scores,
     table,
 )
-from conftest import ROOT, flat, run
+from conftest import flat, run
 from savers import save
 
 
@@ -48,8 +47,10 @@ def test_several_files_and_the_same_file_twice(rows):
     assert scores(mark(None, *files, "--give", "Ben Tran:Q1=0.5", "--drop", 2)) == [2, 1.5, 2, 2]
     before = folder()
     mark(None, *files, *files, "--give", "Ben Tran:Q1=0.5", "--drop", 2)
-    mark(rows[:2], name="copy.csv")
     assert folder() == before
+    marks = mark(rows[:2], name="copy.csv")
+    assert (scores(marks), marks["changes"]) == ([2, 1.5, 2, 2], [])
+    assert marks["files"][0]["changes"] == ["Rows: 0 new, 2 as before."]
 
 
 def test_every_output_comes_from_the_one_file(rows):
@@ -98,7 +99,7 @@ def test_a_removed_row_stays_out_when_a_spreadsheet_saves_its_file_again(rows):
     mark([[*x, at] for x, at in zip(sent, stamps, strict=True)], "--remove", "row 6", header=header)
     marks = mark([[*x, at[:-3]] for x, at in zip(sent, stamps, strict=True)], header=header)
     assert scores(marks) == [3] * 4
-    assert "lacks" not in str(
+    assert "are kept" not in str(
         mark([[*x, at] for x, at in zip(rows, stamps, strict=False)], header=header)
     )
 
@@ -126,17 +127,27 @@ SLIPS = {
 
 
 @pytest.mark.parametrize("slip", SLIPS)
-def test_a_corrected_file_settles_the_row(rows, slip):
+def test_a_replaced_file_settles_the_row(rows, slip):
     clean = mark(rows)
-    for name in ("table.csv", "corrected.csv"):
+    for is_offered in (False, True):
         shutil.rmtree("out")
         mark([rows[0], SLIPS[slip](rows[1]), *rows[2:]], "--keep", "first")
-        marks = mark(rows, name=name)
+        if is_offered:
+            assert "run with --replace table.csv" in mark(rows)["files"][0]["changes"][-1]
+        marks = mark(rows, replace=True)
         assert [(x["name"], x["id"], x["score"]) for x in marks["students"]] == [
             (x[0], x[1], 3) for x in CLASS
         ]
         assert kinds(marks) == kinds(clean)
         assert len(pages()) == len(table()) == 4
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_with_a_roster_a_typo_is_put_right_by_marking_again(slip):
+    rows = right_rows()
+    mark([rows[0], SLIPS[slip](rows[1]), *rows[2:]])
+    assert all("--replace table.csv" in x["message"] for x in mark(rows)["problems"])
+    assert {x["ID number"]: x["Score"] for x in table()} == {x[1]: "3" for x in CLASS}
 
 
 def test_an_old_version_undoes_no_correction_unless_it_is_saved_over_it(rows):
@@ -151,7 +162,7 @@ def test_a_row_that_a_file_no_longer_has_is_kept_and_mentioned(rows):
     mark(rows)
     marks = mark([rows[0], *rows[2:]])
     assert scores(marks) == [3] * 4
-    assert "lacks them: Ben Tran" in marks["files"][0]["changes"][-1]
+    assert "rows for Ben Tran are kept" in marks["files"][0]["changes"][-2]
 
 
 def test_the_blank_table_takes_nothing_away(rows):
@@ -193,7 +204,7 @@ def test_a_key_that_has_gained_a_sheet_still_fits():
     ("damage", "message"),
     [
         (lambda book: json.dumps(book)[:-9], "damaged"),
-        (lambda book: json.dumps(book | {"submissions": book["submissions"][1:]}), "damaged"),
+        (lambda book: json.dumps(book | {"rows": book["rows"][1:]}), "damaged"),
         (lambda book: json.dumps(book | {"format": 99}), "Upgrade"),
     ],
 )
@@ -204,78 +215,3 @@ def test_a_book_that_cannot_be_read_is_left_alone(damage, message):
     before = folder()
     assert message in mark(rows, "--force", fails=True)
     assert folder() == before
-
-
-OLD_HEADER = ["name", "code", *QUESTIONS]
-EVE = ["Eve Stone", "SHTM", "42", "1807", "X1, X3"]
-OLD_SCORES = {"Ada Okafor": "1", "Ben Tran": "2", "Chloé Martin": "1.5"}
-
-
-@pytest.fixture
-def released():
-    """Marked by 0.1.0, with Q2 dropped, two marks by hand, and Dev's row not marked."""
-    shutil.copytree(ROOT / "tests/data/format-1/marked", ".", dirs_exist_ok=True)
-    Path("marks").rename("out")
-
-
-def gradebook():
-    return {row["Name"]: row["Score"] for row in table()}
-
-
-def test_a_folder_from_the_first_release_loses_nothing(released):
-    before = pages()
-    marks = mark([EVE], header=OLD_HEADER)
-    assert gradebook() == OLD_SCORES | {"Eve Stone": "2"}
-    assert marks["decisions"] == [
-        "Q2 is dropped.",
-        "Ben Tran gets 1 for Q3.",
-        "Chloé Martin gets 0.5 for Q1.",
-    ]
-    assert pages().keys() > before.keys()
-    assert b"&lt;X1&gt; &amp; X3" in pages()["out/feedback/ben-tran-nvrz.html"]
-    assert marks["students"][0]["answers"][0]["traps"] == ["starting-fit"]
-    assert kinds(marks) == [(5, "unmarked"), (None, "no-row")]
-
-    text = Path("class.csv").read_text("utf-8").replace("X1,X2", '"X1, X2, X4"')
-    Path("class.csv").write_text(text, "utf-8")
-    marks = mark(None, "class.csv", "--undo", "Q2")
-    assert (scores(marks), kinds(marks)) == ([2, 2, 2.5, 3, 3], [])
-
-
-@pytest.mark.parametrize("gone", ["feedback/*", "gradebook.csv", "gradebook.xlsx", "report.html"])
-def test_nor_does_one_with_files_missing(released, gone):
-    for path in Path("out").glob(gone):
-        path.unlink()
-    mark([EVE], header=OLD_HEADER)
-    assert gradebook() == OLD_SCORES | {"Eve Stone": "2"}
-
-
-def test_nor_one_that_cannot_be_read_back(released):
-    for path in Path("out").glob("gradebook*"):
-        path.write_text("mine")
-    before = folder()
-    assert "0.1.0" in mark([EVE], header=OLD_HEADER, fails=True)
-    assert folder() == before
-    mark([EVE], "--force", header=OLD_HEADER)
-    assert {*folder().values()} >= {x for name, x in before.items() if "srmdrill" not in name}
-
-
-def test_nor_one_given_another_key(released):
-    late = [[*CLASS[0], *deal()[0]]]
-    assert "another class set" in mark(late, fails=True)
-
-
-@pytest.mark.parametrize(
-    ("name", "late"),
-    [("swapped", EVE), ("nameless", ["Late", "BCGT", "a", "b"])],  # As the first nameless row has.
-)
-def test_everyone_whom_the_first_release_marked_stays_marked(name, late):
-    data = ROOT / "tests/data/format-1"
-    shutil.copy(data / "marked/key.json", ".")
-    shutil.copytree(data / f"marked-{name}", ".", dirs_exist_ok=True)
-    Path("marks").rename("out")
-    before, old = pages(), [float(row["Score"]) for row in table() if row["Score"]]
-    for marks in (mark([late], header=OLD_HEADER[: len(late)]), mark(None, "class.csv")):
-        assert sorted(x["score"] for x in marks["students"] if x["name"] != late[0]) == sorted(old)
-        assert not {"other-sheet", "mixed-identity"} & {kind for _, kind in kinds(marks)}
-    assert pages().keys() > before.keys()

@@ -69,7 +69,7 @@ def test_every_family_keeps_its_maths_in_each_part_of_a_page():
         assert writer.line(question.answer_line) == writer.line(variant.answer_line), id
         assert question.review(), id
         for i, claim in enumerate(question.claims):
-            wanted = (variant.lines[i], *variant.reasons[i][:2])
+            wanted = (variant.lines[i], variant.claims[i].why, variant.claims[i].correction)
             shown = (claim.text, claim.why, claim.correction)
             assert [*map(writer.line, shown)] == [*map(writer.line, wanted)], id
             assert claim.true == variant.hand.truth[i]

@@ -51,7 +51,7 @@ def test_a_student_who_copied_a_neighbours_code_is_marked_on_their_own_sheet():
     ("cells", "counts"),
     [
         ({"name": "Benjamin Tran"}, True),
-        ({"name": "Ben Tarn", "id": "", "email": ""}, True),
+        ({"name": "Ben Tarn", "id": "", "email": ""}, False),
         ({"email": "ben@home.example"}, True),
         ({"id": "0024"}, True),
         ({"name": "Zed Young"}, False),
@@ -142,12 +142,11 @@ def test_assigning_one_row_says_nothing_of_another_like_it(name):
     assert [(x["ID number"], x["Score"]) for x in table()] == [("0043", "2")]
 
 
-def test_an_assignment_that_a_correction_ends_is_mentioned():
+def test_an_assignment_ends_with_the_row_that_is_replaced():
     rows = right_rows()
     mark([changed(rows[0], name="Zed Young"), *rows[1:]], "--assign", "row 2=Ada Okafor")
-    marks = mark(rows)
-    assert (scores(marks), marks["decisions"]) == ([3] * 4, [])
-    assert "--assign of row 2 of table.csv is taken back" in marks["files"][0]["changes"][-1]
+    marks = mark(rows, replace=True)
+    assert (scores(marks), marks["decisions"], marks["changes"]) == ([3] * 4, [], [])
 
 
 def test_times_in_two_zones_are_compared_as_moments():
