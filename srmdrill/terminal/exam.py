@@ -9,6 +9,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.commands import command, described
 from srmdrill.study.exam import OVERVIEW, Exam, Standing
 from srmdrill.study.sitting import Sitting
+from srmdrill.terminal.console import Console
 from srmdrill.terminal.review import review_paper
 from srmdrill.terminal.tools import Tools
 
@@ -33,7 +34,7 @@ def choose_paper(
         typed = console.read().casefold()
         if typed in ("", "resume", *_YES):
             return saved
-        if typed in ("new", *_NO):
+        if typed in ("new", *_NO) and _confirms(console, "Give the saved paper up for good?"):
             return tools.study.new_exam(selectors, n, seed, extra_time=extra_time, replacing=saved)
         if command(typed)[0] == "quit":
             return None
@@ -163,11 +164,15 @@ class TerminalExam:
     def _finish(self) -> None:
         if self.console.interactive:
             self._list()
-            self.console.note("Hand the paper in? Type yes or no.")
-            if self.console.read().casefold() not in _YES:
+            if not _confirms(self.console, "Hand the paper in?"):
                 self.console.note("The paper stays open. Enter shows the question again.")
                 return
         self.sitting.do(Exam.finish)
+
+
+def _confirms(console: Console, question: str) -> bool:
+    console.note(f"{question} Type yes or no.")
+    return console.read().casefold() in _YES
 
 
 def _said(standing: Standing) -> str:

@@ -117,7 +117,8 @@ def test_ctrl_c_saves_and_declining_keeps_the_answers(right):
     child.expect_exact("The paper is saved")
     child.expect(pexpect.EOF)
     child = terminal(*PAPER)
-    converse(child, ("Resume it?", "no"), ("Question 1", "quit"))
+    converse(child, ("Resume it?", "no"), ("for good?", ""), ("Resume it?", "no"))
+    converse(child, ("for good?", "yes"), ("Question 1", "quit"))
     child.expect(pexpect.EOF)
     assert run_json("progress")["attempts"] == 1
 
