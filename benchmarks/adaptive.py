@@ -12,7 +12,7 @@ from measure import table
 
 import srmdrill
 from srmdrill.bank.selection import select, variants
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.coach import Coach
 from srmdrill.study.learner import Learner

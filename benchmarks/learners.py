@@ -20,7 +20,7 @@ from srmdrill.bank.blueprint import expected_counts
 from srmdrill.bank.mock import paper_families
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade
 from srmdrill.questions.pool import FORMS
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.coach import Coach

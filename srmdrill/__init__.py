@@ -9,13 +9,12 @@ if TYPE_CHECKING:
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import variants
     from srmdrill.base.errors import SrmdrillError, Unreadable
-    from srmdrill.grading.verdict import Grade
+    from srmdrill.grading.record import Grade
     from srmdrill.marking.marks import mark_class
     from srmdrill.paper.design import Design
     from srmdrill.paper.joining import add_sheets
     from srmdrill.paper.worksheets import write_class_set
-    from srmdrill.questions.question import Question
-    from srmdrill.questions.variant import Variant
+    from srmdrill.questions.question import Question, Variant
     from srmdrill.reading import read_answer
 
 __version__ = "0.3.0"
@@ -41,11 +40,11 @@ __all__ = [
 _HOMES = {
     "Bank": "bank",
     "Design": "paper.design",
-    "Grade": "grading.verdict",
+    "Grade": "grading.record",
     "Question": "questions.question",
     "SrmdrillError": "base.errors",
     "Unreadable": "base.errors",
-    "Variant": "questions.variant",
+    "Variant": "questions.question",
     "add_sheets": "paper.joining",
     "check_bank": "bank.checking",
     "load_bank": "bank",

@@ -67,6 +67,7 @@ def test_the_python_examples():
 
 def test_what_can_be_typed():
     read, refused = doc("answers.md").split("## Limits")[0].split("## What is refused")
+    read = re.sub(r"(?s)## Units.*?(?=\n## |$)", "", read)  # Those need a question.
     examples = re.findall(r"(?m)^\|[^`\n]*\| (`.*`) \| ([\d.]+) \|$", read)
     assert len(examples) == read.count("` |")
     for typed, value in examples:

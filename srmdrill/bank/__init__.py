@@ -95,7 +95,7 @@ class Bank(Mapping[str, "Question"]):
     def spec(self, id: str) -> QuestionSpec:
         return self._question_file(id)[0]
 
-    def slips(self, id: str) -> dict[str, str]:
+    def skills(self, id: str) -> dict[str, str]:
         """Map each trap or idea, by the name that progress tracks, to what `showing` calls it."""
         return self._question_file(id)[1]
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from srmdrill.document.blocks import Document, Heading, Paragraph, Table
-from srmdrill.formula.digits import show_number
-from srmdrill.formula.numbers import Real, exact
+from srmdrill.formula.numbers import Real, exact, show_number
 from srmdrill.statistics.distributions import T_ROWS, chisq_quantile, normal_cdf, t_quantile
 
 

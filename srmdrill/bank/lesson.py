@@ -65,7 +65,7 @@ def describer(bank: Bank) -> Callable[[str], Line]:
             for id in bank.ids(topic) if topic else bank:
                 if name in bank.ideas(id):
                     return _claim(bank, id, name).text
-                if name in bank.slips(id):
+                if name in bank.skills(id):
                     return _mistake(bank, id, name)
         return (f"{in_words(own).capitalize()}.",)
 
@@ -74,7 +74,7 @@ def describer(bank: Bank) -> Callable[[str], Line]:
 
 def traps_of(bank: Bank, topic: str) -> list[str]:
     """List the lasting names of the traps that a topic's questions set."""
-    names = (x for id in bank.ids(topic) for x in bank.slips(id) if x not in bank.ideas(id))
+    names = (x for id in bank.ids(topic) for x in bank.skills(id) if x not in bank.ideas(id))
     return [*dict.fromkeys(names)]
 
 
@@ -173,7 +173,7 @@ def _on_topic(bank: Bank, topic: str) -> Lesson:
 
 def _on_family(bank: Bank, id: str) -> Lesson:
     question, claims = bank[id], [_claim(bank, id, idea) for idea in bank.ideas(id)]
-    describe, tracked = describer(bank), {own: name for name, own in bank.slips(id).items()}
+    describe, tracked = describer(bank), {own: name for name, own in bank.skills(id).items()}
     advice = ((*describe(tracked[trap]), " ", *line) for trap, line in _advice(bank, id).items())
     ideas = _section("Ideas", ((*claim.text, " ", *claim.why) for claim in claims))
     body = (*(ideas or _worked(question.draw(0))), *_section("Traps", advice))

@@ -21,7 +21,7 @@ from srmdrill.bank.blueprint import (
 from srmdrill.bank.selection import Dealer, Seed, new_seed, select, variants
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.names import topic_of
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 
 _DRAWS = 200
 

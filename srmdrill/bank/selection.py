@@ -57,7 +57,7 @@ def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
 
 
 def selector_names(bank: Bank) -> list[str]:
-    traps = (f"trap:{x}" for id in bank for x in bank.slips(id) if x not in bank.ideas(id))
+    traps = (f"trap:{x}" for id in bank for x in bank.skills(id) if x not in bank.ideas(id))
     return [*dict.fromkeys([*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *traps])]
 
 
@@ -72,7 +72,7 @@ def _named(bank: Bank, name: str) -> list[str]:
 
 def _setting(bank: Bank, trap: str, ids: Iterable[str]) -> list[tuple[str, str]]:
     """Find the questions that set a trap. TOPIC/ can be left off if no bank-wide one matches."""
-    slips = [(id, *each) for id in ids for each in bank.slips(id).items()]
+    slips = [(id, *each) for id in ids for each in bank.skills(id).items()]
     found = [(id, showing) for id, lasting, showing in slips if lasting == trap]
     return found or [(id, showing) for id, _, showing in slips if showing == trap]
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from srmdrill.base.errors import FormulaError
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.notations import PLAIN, SYMBOLS, Notation
-from srmdrill.formula.numbers import exact, is_negative
+from srmdrill.formula.numbers import exact, is_negative, show_number
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, is_op, op, parts
 
 _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(5)

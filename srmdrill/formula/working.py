@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import cast
 
 from srmdrill.base.errors import FormulaError
-from srmdrill.formula.digits import working_places
 from srmdrill.formula.evaluate import Scope, evaluate, number, over_range
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import (
@@ -14,6 +13,7 @@ from srmdrill.formula.numbers import (
     decimal_places,
     is_unwieldy,
     settled_places,
+    working_places,
 )
 from srmdrill.formula.parse import parse
 from srmdrill.formula.registry import FUNCTIONS

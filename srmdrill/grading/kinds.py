@@ -12,8 +12,7 @@ from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS, show_names
 from srmdrill.formula.numbers import Real
 from srmdrill.formula.tree import Node
-from srmdrill.grading.record import Record, Statement
-from srmdrill.grading.verdict import UNEXPLAINED, Grade, SkillsShown
+from srmdrill.grading.record import UNEXPLAINED, Grade, Record, SkillsShown, Statement
 from srmdrill.reading import read_letter, read_names
 
 _IDLE_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)|,(?= ?[A-Za-z]{2})")
@@ -102,7 +101,7 @@ class Kind(ABC):
     def skills_shown(self, grade: Grade) -> SkillsShown:
         if grade.verdict == "correct":
             return SkillsShown(held=self.record.skills)
-        named = [*map(self.record.lasting, grade.traps)]
+        named = [*map(self.record.skill_name, grade.traps)]
         is_certain = grade.double or len(named) == 1
         return SkillsShown(missed=named) if is_certain else SkillsShown(suspected=named)
 

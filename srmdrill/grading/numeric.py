@@ -10,13 +10,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from srmdrill.base.errors import FormulaError, Unreadable
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, evaluate
-from srmdrill.formula.numbers import Real, decimal_places, exact, magnitude, unit, within_rounding
+from srmdrill.formula.numbers import (
+    Real,
+    decimal_places,
+    exact,
+    magnitude,
+    show_number,
+    unit,
+    within_rounding,
+)
 from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
-from srmdrill.grading.record import reach
-from srmdrill.grading.verdict import Grade, Near
+from srmdrill.grading.record import Grade, Near, reach
 from srmdrill.reading.numbers import read_number, read_work
 from srmdrill.reading.units import expected_in, has_currency, has_scale, stated_scale
 

@@ -1,4 +1,4 @@
-"""A record is a variant as plain data: its JSON form, and all that grading needs."""
+"""A question as plain data, which is all that grading needs, and the grade of one answer."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -72,8 +72,41 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def skills(self) -> list[str]:
         """Return the traps or ideas that it tests, under the names that progress tracks."""
-        return [*map(self.lasting, self.traps), *(each.idea for each in self.statements)]
+        return [*map(self.skill_name, self.traps), *(each.idea for each in self.statements)]
 
-    def lasting(self, trap: str) -> str:
+    def skill_name(self, trap: str) -> str:
         """Return the name under which a trap is tracked. Two topics' own traps never share one."""
         return f"{topic_of(self.id)}/{trap}" if trap in self.local else trap
+
+
+Verdict = Literal["correct", "trapped", "wrong", "unreadable", "blank"]
+Near = Literal["", "places", "separator", "scale", "percent", "rounding"]
+
+UNEXPLAINED = "That is not the answer, and no usual mistake gives it."
+
+
+class Grade(Struct, frozen=True, omit_defaults=True, gc=False):
+    verdict: Verdict
+    value: str | None
+    """This is how the answer was read."""
+    traps: list[str]
+    """For statements, these are the ideas that the learner has backwards."""
+    feedback: str
+    """Except on statements, it never gives the answer away, so a second try is worth having."""
+    double: bool = False
+    """The traps were made together. Otherwise any one of them explains the answer."""
+    near: Near = ""
+    """It says how a wrong answer is nearly right."""
+
+    @property
+    def costs_no_try(self) -> bool:
+        return self.verdict == "unreadable" or self.near in ("places", "separator", "scale")
+
+
+class SkillsShown(Struct, frozen=True):
+    """An answer shows nothing about a skill that is in none of these lists."""
+
+    held: list[str] = []
+    missed: list[str] = []
+    suspected: list[str] = []
+    """One of these was missed, but the answer does not show which."""

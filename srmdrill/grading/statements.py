@@ -6,7 +6,7 @@ from itertools import combinations
 
 from srmdrill.base.names import LETTERS, NOT_GIVEN, NUMERALS, show_names, split_names
 from srmdrill.grading.kinds import Kind, Option, Reading, Truth
-from srmdrill.grading.verdict import Grade, SkillsShown
+from srmdrill.grading.record import Grade, SkillsShown
 from srmdrill.reading import read_statements
 
 _AS_A_DECIMAL = re.compile(r"([123])[.,](?:([123])|0)0*")

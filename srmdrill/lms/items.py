@@ -12,9 +12,9 @@ from srmdrill.document.blocks import Block, Document, Items, Paragraph, Picture,
 from srmdrill.document.drawing import png
 from srmdrill.document.figures import Figure
 from srmdrill.document.html import Html
-from srmdrill.grading.diagnosis import diagnose, kind_of
+from srmdrill.grading.grader import diagnose, kind_of
 from srmdrill.lms.files import Body
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 
 MARKER = "srmdrill-export"
 """This stands in the first bytes of every export."""

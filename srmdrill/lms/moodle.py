@@ -11,7 +11,7 @@ from srmdrill.base.layouts import Layouts
 from srmdrill.formula.notations import LATEX
 from srmdrill.formula.show import pieces
 from srmdrill.formula.tree import Node
-from srmdrill.grading.verdict import UNEXPLAINED
+from srmdrill.grading.record import UNEXPLAINED
 from srmdrill.lms.files import CHECKSUM_BYTES, Body
 from srmdrill.lms.items import MARKER, Assessment, LmsHtml, System, image_name, inert, spanned
 

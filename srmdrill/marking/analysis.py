@@ -6,7 +6,7 @@ from statistics import correlation, fmean, median
 from msgspec import Struct
 
 from srmdrill.base.names import topic_of
-from srmdrill.grading.diagnosis import kind_of
+from srmdrill.grading.grader import kind_of
 from srmdrill.marking.marks import Marks
 from srmdrill.marking.scripts import Script, tidy
 from srmdrill.questions.posed import Posed
@@ -78,7 +78,7 @@ class Analysis:
                 continue
             for trap in grade.traps if kind_of(question).is_worked else ():
                 fall = (question.mistakes.get(trap, ""), script, i, trap)
-                traps[question.lasting(trap), question.id].append(fall)
+                traps[question.skill_name(trap), question.id].append(fall)
             for truth in kind_of(question).truths:
                 asked[(said := truth.statement).idea].add(script)
                 if said.idea in grade.traps and truth.true == said.true:

@@ -141,7 +141,7 @@ class Decider:
             return Credit(i)
         asked = [sheet.questions[i - 1] for sheet in self.key.sheets]
         own = ((x, trap) for x in asked for trap in (*x.traps, *(y.idea for y in x.statements)))
-        traps = {name: trap for x, trap in own for name in (trap, x.lasting(trap))}
+        traps = {name: trap for x, trap in own for name in (trap, x.skill_name(trap))}
         if trap := traps.get(name := what.removeprefix("trap:")):
             if who:
                 raise SrmdrillError(f'{option}: a trap is for every sheet. Write "Q{i}:{what}".')

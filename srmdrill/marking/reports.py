@@ -9,7 +9,7 @@ from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import topic_of
 from srmdrill.base.spreadsheet import csv_bytes, xlsx_bytes
 from srmdrill.document.html import Html
-from srmdrill.grading.diagnosis import kind_of
+from srmdrill.grading.grader import kind_of
 from srmdrill.marking.analysis import Analysis
 from srmdrill.marking.marks import Marks
 from srmdrill.paper.keyfile import file_stem

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from srmdrill.grading.diagnosis import kind_of
+from srmdrill.grading.grader import kind_of
 from srmdrill.marking.decisions import Credit, Deadline, Give, Keep
 from srmdrill.marking.identity import Person, Placed, ids
 from srmdrill.marking.ledger import Finding, Ledger

@@ -12,7 +12,7 @@ from srmdrill.document.text import plain_line
 from srmdrill.grading.record import Record
 from srmdrill.paper.codes import code_for, sheet_contents
 from srmdrill.paper.keyfile import Key, Sheet
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 from srmdrill.tables.students import Student
 
 _REDEALS = 40

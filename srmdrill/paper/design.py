@@ -14,7 +14,7 @@ from srmdrill.bank.slots import planned_slots, selected_slots, slot_for
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.paper.outline import Outline, Printing
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 from srmdrill.tables.account import counted
 from srmdrill.tables.roster import MAX_NAME
 

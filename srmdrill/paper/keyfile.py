@@ -144,7 +144,7 @@ def read_key(path: Path) -> Key:
 
 def _tidy_answers(key: Key, path: Path) -> None:
     """An instructor may correct an answer by hand, and write it in any way that can be typed."""
-    from srmdrill.grading.diagnosis import kind_of
+    from srmdrill.grading.grader import kind_of
 
     for sheet in key.sheets:
         for i, question in enumerate(sheet.questions):

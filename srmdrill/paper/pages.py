@@ -11,10 +11,10 @@ from srmdrill.document.blocks import Block, Line, Listing, Table
 from srmdrill.document.columns import columns
 from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain_line
-from srmdrill.grading.diagnosis import diagnose, kind_of
+from srmdrill.grading.grader import diagnose, kind_of
 from srmdrill.paper.dealing import Paper
 from srmdrill.paper.outline import Outline
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 
 View = dict[str, Any]
 _SIDE_BY_SIDE = 26

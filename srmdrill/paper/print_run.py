@@ -22,7 +22,7 @@ from srmdrill.paper.outline import Outline
 from srmdrill.paper.pages import View, grid_view
 from srmdrill.paper.printers import Part, Printer, printer_for
 from srmdrill.questions.posed import Posed
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 
 MAX_SHEETS = 5_000
 MAX_QUESTIONS = 50_000

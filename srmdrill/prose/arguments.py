@@ -45,7 +45,7 @@ def label(value: object, what: str, longest: int) -> str:
     return text
 
 
-def listed(value: object, what: str, least: int, most: int) -> Sequence[object]:
+def sized_list(value: object, what: str, least: int, most: int) -> Sequence[object]:
     if not isinstance(value, list | tuple):
         raise FormulaError(f"{what} must be a list. Put it in [ ].")
     if not least <= len(value) <= most:
@@ -56,7 +56,7 @@ def listed(value: object, what: str, least: int, most: int) -> Sequence[object]:
 
 def rows(value: object, what: str, shape: str, least: int, most: int) -> list[Sequence[object]]:
     """`shape` names a row's items, parted by commas."""
-    found, size = listed(value, what, least, most), shape.count(",") + 1
+    found, size = sized_list(value, what, least, most), shape.count(",") + 1
     sound = [row for row in found if isinstance(row, list | tuple) and len(row) == size]
     if len(sound) < len(found):
         raise FormulaError(f"{what} must be a list of rows. Write each as [{shape}].")

@@ -18,7 +18,7 @@ from srmdrill.document.figures import (
     Series,
     Tree,
 )
-from srmdrill.prose.arguments import label, listed, number, rows, whole
+from srmdrill.prose.arguments import label, number, rows, sized_list, whole
 
 MAX_POINTS, MAX_LABELLED = 500, 20
 MAX_SERIES = MAX_REFERENCES = 8
@@ -34,10 +34,10 @@ class _Guide(Struct, frozen=True):
 def _series(kind: Any, xs: object, ys: object, name: object = "", labels: object = ()) -> Series:
     call = "line()" if kind == "marked" else f"{kind}()"
     least = 2 if call == "line()" else 1
-    across = listed(xs, f"xs in {call}", least, MAX_LABELLED if labels else MAX_POINTS)
-    up = listed(ys, f"ys in {call}", len(across), len(across))
+    across = sized_list(xs, f"xs in {call}", least, MAX_LABELLED if labels else MAX_POINTS)
+    up = sized_list(ys, f"ys in {call}", len(across), len(across))
     size = len(across) if labels or kind == "arrows" else 0
-    texts = listed(labels, f"labels in {call}", size, size)
+    texts = sized_list(labels, f"labels in {call}", size, size)
     return Series(
         kind,
         tuple(number(x, f"xs in {call}") for x in across),
@@ -98,7 +98,7 @@ def plot(*layers: object, x: object = "", y: object = "") -> Plot:
 def tree(nodes: object, variables: object, left: object = "<") -> Tree:
     if not isinstance(left, str) or left not in ("<", "<="):
         raise FormulaError("left in tree() says which cases go left. Make it '<' or '<='.")
-    names = listed(variables, "variables in tree()", 1, 100)
+    names = sized_list(variables, "variables in tree()", 1, 100)
     given = rows(nodes, "nodes in tree()", "node, variable, value", 3, 2 * MAX_LEAVES - 1)
     unused = {whole(row[0], "a node in tree()", 1, 2**MAX_LEAVES): row[1:] for row in given}
     if len(unused) < len(given):
@@ -127,7 +127,9 @@ def _tests(variable: object, cut: object, node: int, left: str) -> tuple[str, st
     """Return a variable's name, and what it must be to go left and to go right."""
     what = "a variable in tree()"
     if isinstance(variable, list | tuple):
-        factor = listed(variable, "a factor in tree(), as [name, left level, right level],", 3, 3)
+        factor = sized_list(
+            variable, "a factor in tree(), as [name, left level, right level],", 3, 3
+        )
         name, first, second = (label(each, what, MAX_NAME) for each in factor)
         return name, f"= {first}", f"= {second}"
     at = numeral(number(cut, f"the cut of node {node} in tree()"))
@@ -159,7 +161,7 @@ def partition(regions: object, x: object = "", y: object = "") -> Partition:
 
 
 def dendrogram(merges: object, labels: object) -> Dendrogram:
-    names: Sequence[object] = listed(labels, "labels in dendrogram()", 2, MAX_LEAVES)
+    names: Sequence[object] = sized_list(labels, "labels in dendrogram()", 2, MAX_LEAVES)
     n = len(names)
     clusters: dict[int, str | Dendrogram] = {
         i: label(name, "a label in dendrogram()", MAX_LABEL) for i, name in enumerate(names, 1)

@@ -12,9 +12,8 @@ from srmdrill.base.names import show_names
 from srmdrill.document.blocks import Bold, Line, Maths, Picture, Table
 from srmdrill.document.figures import Image
 from srmdrill.document.text import plain_line
-from srmdrill.formula.digits import show_number, working_places
 from srmdrill.formula.limits import spend
-from srmdrill.formula.numbers import Real, decimal_places, exact
+from srmdrill.formula.numbers import Real, decimal_places, exact, show_number, working_places
 from srmdrill.formula.parse import parse
 from srmdrill.formula.show import show
 from srmdrill.formula.tree import Node, Number, Op, substituted

@@ -8,7 +8,7 @@ from math import floor, log10
 from srmdrill.base.errors import FormulaError
 from srmdrill.document.blocks import Listing
 from srmdrill.document.columns import columns, padded, wrapped
-from srmdrill.prose.arguments import label, listed, number, rows
+from srmdrill.prose.arguments import label, number, rows, sized_list
 
 MAX_COEFFICIENTS, MAX_NOTES, WIDTH = 20, 8, 76
 WITHHELD = "?"
@@ -51,7 +51,7 @@ def r_output(
         lines += "---", _LEGEND
     if heading := label(call, "call in r_output()", 3 * WIDTH):
         lines = ["Call:", *wrapped(heading, WIDTH, "", "    "), "", *lines]
-    if closing := [*map(_note, listed(notes, "notes in r_output()", 0, MAX_NOTES))]:
+    if closing := [*map(_note, sized_list(notes, "notes in r_output()", 0, MAX_NOTES))]:
         lines += ["", *closing]
     return Listing("\n".join(lines))
 
@@ -59,7 +59,7 @@ def r_output(
 def _note(note: object) -> str:
     """Spaces are kept, since R lines up its deviances with them."""
     what = "a note in r_output()"
-    parts = listed(note, what, 0, 20) if isinstance(note, list | tuple) else [note]
+    parts = sized_list(note, what, 0, 20) if isinstance(note, list | tuple) else [note]
     text = "".join(
         x if isinstance(x, str) else label(x, what, WIDTH).replace(",", "") for x in parts
     )

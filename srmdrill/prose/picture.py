@@ -6,9 +6,8 @@ from itertools import count
 
 from srmdrill.base.errors import FormulaError
 from srmdrill.document.blocks import Picture, Tally
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, number, over_range
-from srmdrill.formula.numbers import ZERO, Real, fraction, settled
+from srmdrill.formula.numbers import ZERO, Real, fraction, settled, show_number
 from srmdrill.formula.tree import Name, Node, Op, is_op, parts
 
 MARK, HOLLOW = "●", "○"

@@ -12,9 +12,17 @@ from srmdrill.base.errors import BankError, Blame, FormulaError
 from srmdrill.base.names import LETTERS, Names, is_name, show_names
 from srmdrill.document.blocks import Line
 from srmdrill.document.text import plain_line
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, evaluate, number
-from srmdrill.formula.numbers import Real, approximate, exact, is_unwieldy, rounded, settled, unit
+from srmdrill.formula.numbers import (
+    Real,
+    approximate,
+    exact,
+    is_unwieldy,
+    rounded,
+    settled,
+    show_number,
+    unit,
+)
 from srmdrill.formula.values import Value
 from srmdrill.formula.working import Working
 from srmdrill.questions.band import Band, band_of

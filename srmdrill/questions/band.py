@@ -11,7 +11,6 @@ from functools import partial
 from msgspec import Struct
 
 from srmdrill.base.errors import Undefined
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.numbers import (
     HALF,
@@ -24,6 +23,7 @@ from srmdrill.formula.numbers import (
     in_units,
     rounded,
     settled_places,
+    show_number,
     unit,
 )
 from srmdrill.formula.tree import Name, Op, walk

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from srmdrill.document.blocks import Bold, Document, Items, Line, Paragraph
 from srmdrill.document.text import plain_line
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade
 
 
 class Claim(Struct, frozen=True):

@@ -7,10 +7,9 @@ from random import Random
 from typing import Any
 
 from srmdrill.base.errors import FormulaError, SrmdrillError, Undefined
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.language import Language
-from srmdrill.formula.numbers import Real, decimal_places, exact, floor, to_python
+from srmdrill.formula.numbers import Real, decimal_places, exact, floor, show_number, to_python
 from srmdrill.formula.tree import free_names
 from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, Value, is_matrix
 from srmdrill.questions.schema import ParameterSpec

@@ -19,8 +19,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.document.blocks import Document, Line, Listing, Paragraph, Picture
 from srmdrill.document.text import plain_line
 from srmdrill.formula.numbers import Real, exact, fraction, inexact, is_exact
-from srmdrill.grading.record import Record
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade, Record
 from srmdrill.questions.feedback import Claim, explained, typeset_feedback
 from srmdrill.questions.question import Variant
 
@@ -93,7 +92,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
         )
 
     def grade(self, text: str) -> Grade:
-        from srmdrill.grading.diagnosis import grade  # Asking a question needs no reader.
+        from srmdrill.grading.grader import grade  # Asking a question needs no reader.
 
         return grade(self, text)
 
@@ -110,7 +109,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
     @property
     def claims(self) -> list[Claim]:
         """An answer that was corrected by hand overrules a statement, and its reason is dropped."""
-        from srmdrill.grading.diagnosis import kind_of
+        from srmdrill.grading.grader import kind_of
 
         claims = []
         for truth, lines in zip(kind_of(self).truths, self.typeset.statements, strict=False):

@@ -20,8 +20,7 @@ from srmdrill.document.text import plain, plain_line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.language import Language
 from srmdrill.formula.working import Working
-from srmdrill.grading.record import Record
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade, Record
 from srmdrill.prose.helpers import image_helper
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim, typeset_feedback
@@ -175,7 +174,7 @@ class Variant(ABC):
         return typeset_feedback(grade, self.mistake_lines, self.claims)
 
     def grade(self, text: str) -> Grade:
-        from srmdrill.grading.diagnosis import grade  # Drawing alone needs no reader.
+        from srmdrill.grading.grader import grade  # Drawing alone needs no reader.
 
         return grade(self.record, text)
 
@@ -202,7 +201,7 @@ class Variant(ABC):
 
     @property
     def kind(self) -> "Kind":
-        from srmdrill.grading.diagnosis import kind_of
+        from srmdrill.grading.grader import kind_of
 
         return kind_of(self._key)
 
@@ -265,7 +264,7 @@ class Question(ABC):
         """The answer depends on these parameters."""
         self.ideas: list[str] = []
         self.skills = skills
-        """These are its traps or ideas, as `Bank.slips` gives them."""
+        """These are its traps or ideas, as `Bank.skills` gives them."""
 
     @property
     def needs_tables(self) -> bool:

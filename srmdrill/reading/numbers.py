@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from srmdrill.base.errors import Unreadable
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.limits import Budget
-from srmdrill.formula.numbers import Real, decimal_places, rounded
+from srmdrill.formula.numbers import Real, decimal_places, rounded, show_number
 from srmdrill.formula.tree import Node
 from srmdrill.reading.agreement import Side, disagreement, worked_out
 from srmdrill.reading.grammar import parse_sides, refusing_faults, shifted

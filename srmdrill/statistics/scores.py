@@ -11,10 +11,9 @@ from sympy.polys.matrices import DomainMatrix
 
 from srmdrill.base.errors import Undefined
 from srmdrill.base.names import Names, is_name, show_names, split_names
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.functions import truth
 from srmdrill.formula.limits import spend
-from srmdrill.formula.numbers import Real, exact
+from srmdrill.formula.numbers import Real, exact, show_number
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, List
 

@@ -12,7 +12,7 @@ from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import FIT_COUNTS, family_shares, topic_shares
 from srmdrill.bank.selection import Selection
 from srmdrill.base.names import topic_of
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Variant
 from srmdrill.study.learner import Learner
 from srmdrill.study.memory import NEW_WEAKNESS, Memory
 from srmdrill.study.turn import Turn

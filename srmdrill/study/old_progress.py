@@ -103,7 +103,7 @@ def pose_again(bank: Bank, ticket: str, answers: list[Row]) -> Posed:
 
 
 def _still_holds(posed: Posed, answer: Row) -> bool:
-    if posed.choices and {*map(posed.lasting, posed.traps)} != {*answer["possible_traps"]}:
+    if posed.choices and {*map(posed.skill_name, posed.traps)} != {*answer["possible_traps"]}:
         return False  # The traps decide the choices.
     grade = posed.grade(answer["typed"])
     if grade.verdict == "unreadable":
@@ -115,7 +115,7 @@ def _still_holds(posed: Posed, answer: Row) -> bool:
     return (
         grade.verdict == answer["verdict"]
         and grade.value == answer.get("value", grade.value)
-        and blamed <= {*map(posed.lasting, grade.traps)}
+        and blamed <= {*map(posed.skill_name, grade.traps)}
     )
 
 

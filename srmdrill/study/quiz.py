@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from srmdrill.bank import Bank
 from srmdrill.document.blocks import Document
 from srmdrill.document.text import plain_line
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt, Source
 from srmdrill.study.machine import Machine, MachineState, Now, Questions, Reply

@@ -88,7 +88,7 @@ def _drill(bank: Bank, missed: Turn) -> list[str]:
     if missed.family not in bank:
         return []
     traps = missed.scored.traps if missed.scored else []
-    return [f"trap:{x}" for x in traps if x in bank.slips(missed.family)] or [missed.family]
+    return [f"trap:{x}" for x in traps if x in bank.skills(missed.family)] or [missed.family]
 
 
 def outcome(bank: Bank, turns: Sequence[Turn], ending: Ending, seconds: float) -> Outcome:

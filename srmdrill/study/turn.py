@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from srmdrill.grading.record import Record
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade, Record
 from srmdrill.study.attempt import SKIPPED, Attempt, Source
 
 
@@ -35,9 +34,9 @@ class Turn(Struct, omit_defaults=True):
         self, record: Record, time: float, source: Source, typed: str, grade: Grade | None
     ) -> Attempt:
         """Make the log's row for the next try, or for a skip if there is no grade."""
-        from srmdrill.grading.diagnosis import skills_shown  # A first question needs no reader.
+        from srmdrill.grading.grader import skills_shown  # A first question needs no reader.
 
-        shown, traps = skills_shown(record, grade), [*map(record.lasting, record.traps)]
+        shown, traps = skills_shown(record, grade), [*map(record.skill_name, record.traps)]
         judged = dict.fromkeys(shown.held, True) | dict.fromkeys(shown.missed, False)
         ideas = {skill: judged.get(skill) for skill in record.skills if skill not in traps}
         return Attempt(

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from random import Random
 
-from srmdrill.questions.question import Question
-from srmdrill.questions.variant import Variant
+from srmdrill.questions.question import Question, Variant
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.learner import Learner
 from srmdrill.study.memory import NEW_WEAKNESS, Memory

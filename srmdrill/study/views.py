@@ -9,7 +9,7 @@ from msgspec import Struct
 from srmdrill.base.names import LETTERS, NOT_GIVEN
 from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain, plain_line
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade
 from srmdrill.questions.posed import Posed
 
 if TYPE_CHECKING:

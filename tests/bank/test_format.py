@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from srmdrill import load_bank
 from srmdrill.bank.selection import select
-from srmdrill.grading.diagnosis import grade
+from srmdrill.grading.grader import grade
 
 COUNT = 'parameters.a = { from = 2, to = 30 }\nsteps.answer = "2 * a"\n'
 DECISION = """
@@ -108,7 +108,9 @@ def test_a_topics_own_traps_phrases_and_parameters_stay_in_it():
     one, two = bank["one/q"].at(a=5).record, bank["two/q"].at(a=500).record
     assert (one.prompt, two.mistakes["intercept"]) == ("one", "erred in two")
     assert (
-        [*map(one.lasting, one.traps)] == [*bank.slips("one/q")] == ["one/intercept", "last-step"]
+        [*map(one.skill_name, one.traps)]
+        == [*bank.skills("one/q")]
+        == ["one/intercept", "last-step"]
     )
     assert [*select(bank, ["trap:two/intercept"])] == ["two/q"]
     assert len(select(bank, ["trap:intercept"])) == len(select(bank, ["trap:last-step"])) == 2

@@ -8,8 +8,8 @@ from conftest import BANK, CALCULATIONS
 from msgspec.structs import replace
 
 from srmdrill.base.names import NOT_GIVEN, NUMERALS, show_names
-from srmdrill.grading.diagnosis import grade, skills_shown
-from srmdrill.grading.verdict import SkillsShown
+from srmdrill.grading.grader import grade, skills_shown
+from srmdrill.grading.record import SkillsShown
 
 LIMIT = BANK["simple/prediction-interval"].at(
     n=14, b0=1.2, b1=1.05, s=5.7, xbar=15.5, sx=2, x0=12, level=90

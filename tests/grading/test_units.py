@@ -5,7 +5,7 @@ import pytest
 from conftest import BANK, CALCULATIONS, ROOT
 from msgspec.structs import replace
 
-from srmdrill.grading.diagnosis import grade
+from srmdrill.grading.grader import grade
 from srmdrill.grading.record import Record
 from srmdrill.paper.keyfile import read_key
 

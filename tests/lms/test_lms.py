@@ -19,7 +19,7 @@ from moodle_xml_parser.parser import parse_file
 
 from srmdrill import lms
 from srmdrill.base import cores
-from srmdrill.grading.diagnosis import grade
+from srmdrill.grading.grader import grade
 
 EVERYTHING = [*BANK.topics, "--variants", 1]
 KINDS = [

@@ -12,7 +12,7 @@ from lxml import html
 from msgspec import json as msgspec_json
 
 from srmdrill.document.html import Html
-from srmdrill.grading.diagnosis import kind_of
+from srmdrill.grading.grader import kind_of
 from srmdrill.paper.keyfile import Key, Sheet, read_key
 from srmdrill.questions.posed import Posed
 

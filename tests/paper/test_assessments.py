@@ -89,7 +89,7 @@ def test_a_family_named_three_times_is_asked_three_times():
 
 
 def test_no_idea_comes_twice_on_a_sheet_while_the_pool_has_others():
-    largest = max(POOLS, key=lambda id: len(BANK.slips(id)))
+    largest = max(POOLS, key=lambda id: len(BANK.skills(id)))
     for sheet in make(*[largest] * 2, "--versions", 20, "--format", "md", "--seed", 1):
         ideas = [x["idea"] for question in sheet["questions"] for x in question["statements"]]
         assert len(ideas) == len({*ideas})

@@ -12,10 +12,10 @@ from sympy import Float, Integer, Rational
 from srmdrill import Unreadable, read_answer
 from srmdrill.bank.selection import variants
 from srmdrill.base.errors import FormulaError
-from srmdrill.formula.digits import show_number
 from srmdrill.formula.evaluate import Scope, evaluate
 from srmdrill.formula.language import Language
 from srmdrill.formula.notations import LATEX, PLAIN, TYPST
+from srmdrill.formula.numbers import show_number
 from srmdrill.formula.show import show
 from srmdrill.formula.tree import Number, op
 from srmdrill.reading import read_letter, read_names

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srmdrill import Unreadable
-from srmdrill.grading.diagnosis import grade
+from srmdrill.grading.grader import grade
 from srmdrill.grading.record import Record
 from srmdrill.reading import read_number
 

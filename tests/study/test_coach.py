@@ -17,7 +17,7 @@ from srmdrill.bank.blueprint import expected_counts, has_figure
 from srmdrill.bank.mock import exam_paper, paper_families
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
-from srmdrill.grading.verdict import Grade
+from srmdrill.grading.record import Grade
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.coach import Coach
 from srmdrill.study.learner import Learner

@@ -6,9 +6,8 @@ from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS
 from srmdrill.grading.kinds import Kind, NameSet, Option, Reading
 from srmdrill.grading.numeric import Numeric
-from srmdrill.grading.record import Record
+from srmdrill.grading.record import Grade, Record, SkillsShown
 from srmdrill.grading.statements import OddOneOut, TrueStatements
-from srmdrill.grading.verdict import Grade, SkillsShown
 from srmdrill.reading.choices import has_several_letters
 
 __all__ = ["Grade", "corrected", "diagnose", "grade", "kind_of", "skills_shown"]
