@@ -65,9 +65,9 @@ def excerpt(posed: Posed) -> str:
 
 
 def kind_of(posed: Posed) -> "Kind":
-    from srmdrill.grading import diagnosis  # A first question needs no reader.
+    from srmdrill.grading import grader  # A first question needs no reader.
 
-    return diagnosis.kind_of(posed)
+    return grader.kind_of(posed)
 
 
 def verdict(posed: Posed, grade: Grade) -> ShownGrade:
