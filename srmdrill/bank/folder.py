@@ -1,19 +1,21 @@
 """This module finds the files in one bank's folder, and reads each when it is first needed."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.resources import files
 from pathlib import Path
 
+from srmdrill.bank.chains import Source, expanded
 from srmdrill.bank.format1 import convert_bank, convert_question, convert_topic
 from srmdrill.bank.parsing import read_bytes, read_question, read_spec
-from srmdrill.base.errors import BankError, SrmdrillError
+from srmdrill.base.errors import BankError, FormulaError, SrmdrillError, suggest
 from srmdrill.base.names import topic_of
 from srmdrill.document.figures import MAX_PNG_BYTES
 from srmdrill.questions.schema import BankSpec, PoolSpec, QuestionSpec, SharedSpec, TopicSpec
 
 BUILT_IN = Path(str(files("srmdrill_question_banks"))).resolve()
 MAX_QUESTIONS = 2_000
+MAX_USES = 5
 
 _ID = re.compile(r"[A-Za-z0-9][\w-]*/[A-Za-z0-9][\w-]*", re.ASCII)
 
@@ -54,7 +56,7 @@ class Folder:
         ids = {each for each in self.found if each.startswith(f"{topic}/")}
         return _in_order(ids, [f"{topic}/{name}" for name in self.topics[topic].order])
 
-    def question(self, id: str) -> tuple[QuestionSpec, dict[str, str]]:
+    def question(self, id: str, users: tuple[str, ...] = ()) -> tuple[QuestionSpec, dict[str, str]]:
         """Return a question's file and its skills.
 
         A skill is tracked as TOPIC/NAME, unless it is a trap that only `bank.toml` describes.
@@ -70,8 +72,19 @@ class Folder:
                 skills = {f"{topic}/{name}": f"{topic}/{name}" for name in spec.ideas}
             else:
                 skills = {x if x in bank_wide else f"{topic}/{x}": x for x in spec.traps}
+                spec, borrowed = expanded(id, spec, partial(self._source, (*users, id)))
+                skills = borrowed | {x: y for x, y in skills.items() if y not in borrowed.values()}
             self._questions[id] = spec, skills
         return self._questions[id]
+
+    def _source(self, users: tuple[str, ...], id: str) -> Source:
+        """Find a family that a step uses, in this bank or else in the built-in one."""
+        if id in users or len(users) > MAX_USES:
+            raise FormulaError(f"{id} leads back here, or too far. Write the step out.")
+        home = self if id in self.found else Folder(BUILT_IN)
+        if id not in home.found:
+            raise FormulaError(f"there is no question {id}. {suggest(id, self.found | home.found)}")
+        return Source(*home.question(id, users), home.shared(topic_of(id)))
 
     def read_image(self, topic: str, name: str) -> bytes:
         return read_bytes(self._home, f"{topic}/{name}", MAX_PNG_BYTES)

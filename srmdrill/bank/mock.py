@@ -18,7 +18,7 @@ from srmdrill.bank.blueprint import (
     has_areas,
     has_figure,
 )
-from srmdrill.bank.selection import Dealer, Seed, new_seed, select, variants
+from srmdrill.bank.selection import Dealer, Seed, is_narrowing, new_seed, select, variants
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.names import topic_of
 from srmdrill.questions.question import Variant
@@ -49,9 +49,7 @@ def _is_broad(bank: Bank, selectors: Sequence[str]) -> bool:
     """Say whether they name only areas, kinds, and topics other than the fit counts."""
     topics = bank.topics.keys() - fit_counts(bank, bank.topics)
     broad = {name.casefold() for name in (*bank.areas, *topics)}
-    return all(
-        x.rstrip("/") in broad or x.startswith("kind:") for x in map(str.casefold, selectors)
-    )
+    return all(x.rstrip("/") in broad or is_narrowing(x) for x in map(str.casefold, selectors))
 
 
 def paper_families(bank: Bank, counts: Mapping[str, float], rng: Random) -> list[str]:

@@ -29,7 +29,7 @@ Spec = TypeVar("Spec")
 _ENTRIES: dict[str, Any] = {
     "parameters": ParameterSpec,
     "ideas": IdeaSpec,
-    "steps": schema.Formula,
+    "steps": schema.Formula | schema.UseSpec,
     "traps": dict[str, schema.Formula],
 }
 """These tables' entries are checked one by one, so that a fault can name its entry."""

@@ -19,6 +19,7 @@ Selection = Mapping[str, frozenset[str]]
 """A selection maps ids to the traps or ideas of which one should show. If empty, any will do."""
 
 _KINDS = {"kind:concept": True, "kind:calculation": False}
+_LEVELS = {f"level:{level}": level for level in (1, 2, 3)}
 _BATCH = 1_000
 
 
@@ -28,9 +29,10 @@ def new_seed() -> int:
 
 
 def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
-    """Return the families selected, in teaching order. A `kind:` narrows what the rest give."""
+    """Return the families selected, in teaching order. `kind:` and `level:` narrow the rest."""
     kinds = {_KINDS[x.casefold()] for x in selectors if x.casefold() in _KINDS}
-    others = [x for x in selectors if x.casefold() not in _KINDS]
+    levels = {_LEVELS[x.casefold()] for x in selectors if x.casefold() in _LEVELS}
+    others = [x for x in selectors if not is_narrowing(x)]
     on_exam = [id for id in bank if not bank.is_beyond_exam(id)]
     whole: set[str] = set() if others else set(on_exam)
     traps: dict[str, set[str]] = {}
@@ -53,12 +55,19 @@ def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
         raise SrmdrillError("Every topic in this bank is marked as beyond the exam. Name one.")
     if kinds and not (chosen := [id for id in chosen if bank.is_concept(id) in kinds]):
         raise SrmdrillError("No question of that kind is selected. Leave the kind out.")
+    if levels and not (chosen := [id for id in chosen if bank.spec(id).level in levels]):
+        raise SrmdrillError("No question of that level is selected. Leave the level out.")
     return {id: frozenset(() if id in whole else traps[id]) for id in chosen}
+
+
+def is_narrowing(selector: str) -> bool:
+    return selector.casefold() in _KINDS or selector.casefold() in _LEVELS
 
 
 def selector_names(bank: Bank) -> list[str]:
     traps = (f"trap:{x}" for id in bank for x in bank.skills(id) if x not in bank.ideas(id))
-    return [*dict.fromkeys([*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *traps])]
+    names = (*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *_LEVELS, *traps)
+    return [*dict.fromkeys(names)]
 
 
 def _named(bank: Bank, name: str) -> list[str]:

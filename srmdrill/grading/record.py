@@ -28,6 +28,13 @@ class Statement(Struct, frozen=True, gc=False):
     """This is a true wording of the idea, if the statement is false."""
 
 
+class Stage(Struct, frozen=True, gc=False):
+    """A stage is a result that a person writes down on the way to the answer."""
+
+    label: str
+    value: str
+
+
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Answers and trap values are strings, so that no digit is lost."""
 
@@ -39,6 +46,9 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     solution: str
     kind: Literal["number", "names", "option", "statements"]
     area: str | UnsetType | None = UNSET
+    level: int | UnsetType = UNSET
+    output: bool | UnsetType = UNSET
+    stages: tuple[Stage, ...] = ()
     choices: tuple[str, ...] = ()
     letter: str = ""
     places: int | None = None

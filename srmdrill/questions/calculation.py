@@ -10,12 +10,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from srmdrill.base.errors import BankError, Blame, Undefined, suggest
+from srmdrill.base.names import show_names
 from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain_line
+from srmdrill.formula.language import Language
 from srmdrill.formula.limits import Budget
-from srmdrill.formula.numbers import Real
+from srmdrill.formula.numbers import Real, decimal_places, show_number, working_places
 from srmdrill.formula.tree import Op, walk
-from srmdrill.grading.record import Record
+from srmdrill.formula.values import Value
+from srmdrill.grading.record import Record, Stage
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import answers_for
 from srmdrill.questions.case import Answer, Case
@@ -35,7 +38,10 @@ class Calculation(Question):
         super().__init__(id, spec, context, skills)
         if spec.places is not None and spec.digits is None:
             spec = replace(spec, digits=context.shared.digits)
-        self.spec, self.method = spec, Method(self.file, spec, context.language)
+        language = context.language
+        if spec.functions.items() - context.shared.functions.items():
+            language = Language(context.shared.functions | spec.functions)
+        self.spec, self.method = spec, Method(self.file, spec, language)
         self.answers = answers_for(self.method, spec, context)
         self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers)
         self.deciding = self.sampler.deciding
@@ -160,6 +166,18 @@ class CalculationVariant(Variant):
         return {trap: self.question.wording.mistake(renderer, trap) for trap in named}
 
     @cached_property
+    def stage_labels(self) -> dict[str, Line]:
+        """These are the steps that a person writes down, in order, each with its label."""
+        return self.question.wording.stages(self._renderer(), self.case)
+
+    @cached_property
+    def stages(self) -> tuple[Stage, ...]:
+        with Budget(), self._blame("stages"):
+            values = {x: _written(self.case.scope[x]) for x in self.stage_labels}
+        values["answer"] = plain_line(self.answer_line)
+        return tuple(Stage(plain_line(x), values[step]) for step, x in self.stage_labels.items())
+
+    @cached_property
     def diagnosis(self) -> Record:
         case, text, question = self.case, self.case.answers.text, self.question
         mistakes = {trap: plain_line(line) for trap, line in self.mistake_lines.items()}
@@ -183,3 +201,13 @@ class CalculationVariant(Variant):
                 return self.question.wording.line(case, case.method.slipped(case.scope, *traps))
             except Undefined:
                 return ()
+
+
+def _written(value: Value) -> str:
+    """Write a stage's value, to two more digits than the working shows if it does not end."""
+    if isinstance(value, Real):
+        is_short = decimal_places(value, 6) is not None
+        return show_number(value, None if is_short else max(working_places(value) + 2, 0))
+    if isinstance(value, tuple):
+        return ("; " if value and isinstance(value[0], tuple) else ", ").join(map(_written, value))
+    return show_names(value) if isinstance(value, frozenset) else str(value)

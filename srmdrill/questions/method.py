@@ -3,17 +3,16 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations
+from typing import cast
 
 from srmdrill.base.errors import BankError, Blame, FormulaError, suggest
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.language import Language
 from srmdrill.formula.tree import Node, free_names
 from srmdrill.prose.render import RESERVED
-from srmdrill.questions.schema import CalculationSpec
+from srmdrill.questions.schema import REWORDING, CalculationSpec, Formula
 
 MAX_TRAPS = 20
-REWORDING = ("mistake", "row")
-"""These keys of a trap's table are prose, and not steps."""
 
 _KEYWORDS = frozenset("and or not if else in is true false none True False None self".split())
 
@@ -37,7 +36,7 @@ class Method:
         for name, formula in spec.steps.items():
             with Blame(file, f"steps.{name}"):
                 check_name(name, spec.parameters)
-                self.steps[name] = language.compile(formula, self._before(name))
+                self.steps[name] = language.compile(cast(Formula, formula), self._before(name))
         if "answer" not in self.steps:
             raise BankError(file, "steps", "there is no step called 'answer'. Add it.")
         if len(spec.traps) > MAX_TRAPS:
@@ -60,7 +59,8 @@ class Method:
         return [*self._spec.visible, *steps[: steps.index(step)]]
 
     def _changes(self, trap: str) -> dict[str, Node]:
-        check_label(trap)
+        for part in trap.split("/", 1):  # A borrowed trap may have its topic before it.
+            check_label(part)
         changes = {}
         for name, formula in self._spec.traps[trap].items():
             if name in self._spec.parameters:
@@ -96,6 +96,10 @@ class Method:
             if name in found:
                 found |= needs
         return found
+
+    def affected(self, trap: str) -> set[str]:
+        """Return the steps that a trap changes, and those that are worked out from them."""
+        return self._after(self.traps[trap], self.steps)
 
     def _after(self, changed: Collection[str], formulas: Mapping[str, Node]) -> set[str]:
         """Return `changed`, and every step that is worked out from them."""

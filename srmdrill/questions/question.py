@@ -20,7 +20,7 @@ from srmdrill.document.text import plain, plain_line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.language import Language
 from srmdrill.formula.working import Working
-from srmdrill.grading.record import Grade, Record
+from srmdrill.grading.record import Grade, Record, Stage
 from srmdrill.prose.helpers import image_helper
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim, typeset_feedback
@@ -86,6 +86,18 @@ class Variant(ABC):
     @property
     def title(self) -> str:
         return self.question.title
+
+    @property
+    def level(self) -> int:
+        return self.question.level
+
+    @property
+    def output(self) -> bool:
+        return "output" in self.question.features
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return ()
 
     @property
     @abstractmethod
@@ -219,13 +231,16 @@ class Variant(ABC):
             answer=plain_line(self.answer_line),
             solution="",
             area=self.question.context.area,
+            level=self.level,
+            output=self.output,
             choices=self.choices,
             letter=self.letter,
             **self._fields(),
         )
 
     def _with_prose(self, record: Record) -> Record:
-        return replace(record, prompt=self.prompt, solution=self.solution, figures=self.figures)
+        texts = {"prompt": self.prompt, "solution": self.solution}
+        return replace(record, **texts, stages=self.stages, figures=self.figures)
 
     @cached_property
     def summary(self) -> Record:
@@ -259,6 +274,7 @@ class Question(ABC):
     ) -> None:
         self.id, self.title, self.context = id, spec.title, context
         self.file, self.source = f"{id}.toml", spec.source
+        self.level, self.features = spec.level, spec.features
         self.parameters, self.traps = spec.visible, list(spec.traps)
         self.deciding = self.parameters
         """The answer depends on these parameters."""

@@ -8,9 +8,13 @@ from msgspec.structs import replace
 FORMAT = 2
 
 Digits = Annotated[int, Meta(ge=0, le=10)]
+Level = Literal[1, 2, 3]
+Feature = Literal["unneeded", "backward", "comparison", "test", "output", "tree", "formula"]
 Formula = str | int | float
 Wordings = str | Annotated[list[str], Meta(min_length=1)]
 """Prose is one text, or a list of alternatives of which one is drawn."""
+REWORDING = ("mistake", "row")
+"""These keys of a trap's table are prose, and not steps."""
 
 
 class _Spec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,12 +48,24 @@ class ExampleSpec(_Spec, frozen=True):
     traps: dict[str, Formula] = {}
 
 
+class UseSpec(_Spec, frozen=True):
+    use: str
+    step: str = "answer"
+    given: dict[str, Formula] = {}
+    traps: list[str] | None = None
+
+
 class CalculationSpec(_Spec, frozen=True):
     format: int
     title: str
     prompt: Wordings
     solution: str
-    steps: dict[str, Formula]
+    steps: dict[str, Formula | UseSpec]
+    level: Level = 1
+    features: list[Feature] = []
+    stages: dict[str, str] = {}
+    uses: dict[str, str] = {}
+    functions: dict[str, str] = {}
     source: str = ""
     parameters: dict[str, ParameterSpec] = {}
     symbols: dict[str, str] = {}
@@ -88,6 +104,7 @@ class IdeaSpec(_Spec, frozen=True):
     true: Wordings
     false: Wordings
     why: str
+    hint: str = ""
     source: str = ""
     applied: bool = False
     apart: list[str] = []
@@ -102,6 +119,8 @@ class PoolSpec(_Spec, frozen=True):
     title: str
     ideas: Annotated[dict[str, IdeaSpec], Meta(min_length=3, max_length=200)]
     stem: Wordings = ""
+    level: Level = 2
+    features: list[Feature] = []
     source: str = ""
     hints: list[str] = []
 

@@ -7,6 +7,7 @@ from srmdrill.document.blocks import Document, Line, Maths, Picture
 from srmdrill.document.text import plain_line
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.limits import Budget
+from srmdrill.formula.numbers import Real
 from srmdrill.formula.tree import Name, Node, Op, Text, is_op, length, op
 from srmdrill.formula.values import same
 from srmdrill.formula.working import Working
@@ -56,6 +57,12 @@ class Wording:
             if not mistake:
                 problem = 'nothing explains it. Add mistake = "forgot to ..." to its table.'
                 raise BankError(self.file, f"traps.{trap}", problem)
+        behind = self.method.behind(["answer"])
+        for name in spec.stages.keys() - (behind & steps.keys()):
+            problem = "this is no step from which the answer is worked out. Rename or remove it."
+            raise BankError(self.file, f"stages.{name}", problem)
+        shown = spec.stages or self.symbols
+        self._stages = [x for x in steps if x in shown and x in behind and x != "answer"]
         self._picture = spec.picture and self.method.formula("picture.of", spec.picture.of)
 
     def _about(self, trap: str, key: str) -> str:
@@ -123,7 +130,21 @@ class Wording:
 
     def mistake(self, renderer: Renderer, trap: str) -> Line:
         with Budget(), Blame(self.file, f"traps.{trap}.mistake"):
-            return renderer.line(self._mistakes[trap])
+            line = renderer.line(self._mistakes[trap])
+            stages = self._stages if self.spec.stages and self.spec.level > 1 else []
+            if stage := next(filter(self.method.affected(trap).__contains__, stages), None):
+                return (*line, " (in finding ", *renderer.line(self.spec.stages[stage]), ")")
+            return line
+
+    def stages(self, renderer: Renderer, case: Case) -> dict[str, Line]:
+        """Label each stage. If the file lists none, they are the numbers that have symbols."""
+        with Budget(), Blame(self.file, "stages"):
+            if labels := self.spec.stages:
+                found = {step: renderer.line(labels[step]) for step in self._stages}
+            else:
+                numbers = (x for x in self._stages if isinstance(case.scope[x], Real))
+                found = {step: (Maths(self.symbols[step]),) for step in numbers}
+            return found | {"answer": renderer.line(labels.get("answer", "the answer"))}
 
     def picture(self, renderer: Renderer, case: Case) -> Picture | None:
         if not self._picture or self.spec.picture is None:

@@ -91,6 +91,7 @@ def test_family(id):
     question, size = BANK[id], FEWER.get(id, DRAWS)
     assert question.source
     assert question.spec.hints
+    assert question.level == 1 or question.spec.stages
     drawn = list(islice(question.endless(Random(1), (), False), DRAWS))
     assert len({repr(variant.parameters) for variant in drawn}) >= size
     for variant in drawn:
