@@ -7,8 +7,10 @@ from random import Random
 from typing import Any, ClassVar, Protocol
 
 from srmdrill.base.errors import Blame, Undefined
-from srmdrill.document.blocks import Line
+from srmdrill.document.blocks import Document, Line
 from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.numbers import Real
+from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.questions.method import Method
 from srmdrill.questions.question import Context
@@ -42,6 +44,11 @@ class Answers(ABC):
         """Return this kind of answer, adjusted for one case."""
         return self
 
+    def worked(self, scope: Scope) -> list[tuple[Node, int | None]]:
+        """Return the formulas that make up the answer's working, each with its decimal places."""
+        is_number = isinstance(scope["answer"], Real)
+        return [(scope.formulas["answer"], self.spec.places)] if is_number else []
+
     @abstractmethod
     def value(self, scope: Scope) -> Answer: ...
 
@@ -56,6 +63,14 @@ class Answers(ABC):
         self, case: "Case", slips: list[Answer], misreadings: Iterable[Answer], rng: Random
     ) -> list[Answer]:
         """`misreadings` are the answers to the same question with one number changed."""
+
+    def position(self, case: "Case", offered: list[Answer]) -> int:
+        """Return the position of the right choice among those `offered`."""
+        return offered.index(case.answer)
+
+    def exhibits(self) -> Document:
+        """Return what follows the prompt for the choices to refer to."""
+        return ()
 
     def band(self, case: "Case") -> Tolerance | None:
         """Return the tolerance of the case's answer, or None if only that answer is right."""
