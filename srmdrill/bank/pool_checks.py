@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, combinations, islice, pairwise
+from itertools import chain, combinations, islice, pairwise, permutations, product
 from random import Random
 from statistics import fmean
 
 from srmdrill.base.errors import BankError
-from srmdrill.questions.pool import Hand, StatementPool, StatementVariant
+from srmdrill.formula.limits import Budget
+from srmdrill.questions.hands import Hand
+from srmdrill.questions.pool import StatementPool, StatementVariant
 from srmdrill.questions.question import Variant
 
 MIN_IDEAS = 6
+_DRAWS, _WORDED, _OPERATIONS = 150, 30, 6_000_000
+_RARE = 0.2
+_TELLING = 0.7
 _LONGER = 1.2
 _ALIKE = 0.9
 _ABSOLUTES = re.compile(r"\b(?:always|only|never|must|all|every|cannot)\b", re.IGNORECASE)
@@ -18,16 +23,55 @@ _ABSOLUTES = re.compile(r"\b(?:always|only|never|must|all|every|cannot)\b", re.I
 
 def check_pool(pool: StatementPool, sample: list[Variant]) -> Iterator[BankError]:
     """Yield its faults, and add to `sample` variants that hold every wording between them."""
-    wordings = [
-        (name, int(true), number)
-        for name, idea in pool.spec.ideas.items()
-        for true in (True, False)
-        for number in range(1, len(idea.wordings(true)) + 1)
-    ]
-    for start in range(0, len(wordings), 3):
-        three = (wordings + wordings)[start : start + 3]
-        sample.append(StatementVariant(pool, start, False, Hand("list", *zip(*three, strict=True))))
-    yield from chain(_too_small(pool), _lopsided(pool), _repeats(pool))
+    rng = Random(0)
+    with Budget(_OPERATIONS):
+        scopes = [pool.data.draw(rng) for _ in range(_DRAWS if pool.data.parameters else 1)]
+        truths = {name: [pool.data.truths(name, x) for x in scopes] for name in pool.spec.ideas}
+    if faults := [*_predictable(pool, truths)]:
+        yield from faults
+        return
+    shown: dict[int, list[tuple[str, int, int]]] = {}
+    for (name, idea), true in product(pool.spec.ideas.items(), (1, 0)):
+        draw = next(i for i, possible in enumerate(truths[name]) if true in possible)
+        numbers = range(1, len(idea.wordings(bool(true))) + 1)
+        shown.setdefault(draw, []).extend((name, true, number) for number in numbers)
+    for draw, statements in shown.items():
+        for start in range(0, len(statements), 3):
+            hand = Hand("list", *zip(*(statements * 3)[start : start + 3], strict=True))
+            sample.append(StatementVariant(pool, start, False, hand, scopes[draw]))
+    yield from chain(_too_small(pool), _lopsided(pool), _repeats(pool), _poor_hints(pool))
+    if pool.data.parameters:
+        for variant in islice(pool.fresh(rng), _WORDED):
+            _ = variant.record
+
+
+def _predictable(
+    pool: StatementPool, truths: dict[str, list[tuple[int, ...]]]
+) -> Iterator[BankError]:
+    """Report each computed idea that can seldom be asked, or that has nearly always one truth."""
+    for name in pool.data.holds:
+        asked = [*chain(*truths[name])]
+        if len(asked) < _RARE * len(truths[name]):
+            problem = (
+                f"only {len(asked) / len(truths[name]):.0%} of draws let it be asked. "
+                "Keep what it compares further apart, or loosen 'when'."
+            )
+            yield BankError(pool.file, f"ideas.{name}", problem)
+        elif not _RARE <= (share := fmean(asked)) <= 1 - _RARE:
+            problem = f"it is true in {share:.0%} of draws. Draw so that it is true in about half."
+            yield BankError(pool.file, f"ideas.{name}.holds", problem)
+
+
+def _poor_hints(pool: StatementPool) -> Iterator[BankError]:
+    ideas = pool.spec.ideas
+    for name, idea in ideas.items() if any(each.hint for each in ideas.values()) else ():
+        told = (_word_pairs(x) for key in ("true", "false", "why") for x in idea.texts(key))
+        if not idea.hint:
+            problem = "it has no hint, though others in the pool do. Add 'hint'."
+            yield BankError(pool.file, f"ideas.{name}", problem)
+        elif any(len(x & _word_pairs(idea.hint)) > _TELLING * len(x) for x in told):
+            problem = "it repeats a wording or the reason, which tells the truth. Ask a question."
+            yield BankError(pool.file, f"ideas.{name}.hint", problem)
 
 
 def _too_small(pool: StatementPool) -> Iterator[BankError]:
@@ -43,11 +87,9 @@ def _too_small(pool: StatementPool) -> Iterator[BankError]:
 
 
 def _lopsided(pool: StatementPool) -> Iterator[BankError]:
-    sides = {
-        side: [x for idea in pool.spec.ideas.values() for x in idea.wordings(side == "true")]
-        for side in ("true", "false")
-    }
-    for one, other in (("true", "false"), ("false", "true")):
+    fixed = [idea for idea in pool.spec.ideas.values() if not idea.holds]
+    sides = {side: [x for idea in fixed for x in idea.texts(side)] for side in ("true", "false")}
+    for one, other in permutations(sides) if fixed else ():
         ours, theirs = sides[one], sides[other]
         if len(ours) > 2 * len(theirs):
             problem = f"there are over twice as many {one} wordings. Write more {other} ones."
@@ -65,19 +107,24 @@ def _lopsided(pool: StatementPool) -> Iterator[BankError]:
             yield BankError(pool.file, "ideas", problem)
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s.,?]+", text.casefold())
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return {*pairwise(_words(text))}
+
+
 def _repeats(pool: StatementPool) -> Iterator[BankError]:
     """An idea must not have a wording twice, nor two ideas have nearly the same one."""
     wordings = [
-        (
-            name,
-            words := re.findall(r"[^\s.,]+", text.casefold()),
-            {*pairwise(words)},
-        )
+        (name, _words(text), _word_pairs(text))
         for name, idea in pool.spec.ideas.items()
-        for text in (*idea.wordings(True), *idea.wordings(False))
+        for side in ("true", "false", "says")
+        for text in filter(None, idea.texts(side))
     ]
     for (first, words, pairs), (second, others, their_pairs) in combinations(wordings, 2):
         is_near = len(pairs & their_pairs) > _ALIKE * len(pairs | their_pairs)
-        if words == others or (is_near and second not in pool.apart[first]):
+        if words == others or (is_near and second not in pool.dealer.apart[first]):
             problem = f"it repeats a wording of '{first}'. Reword it, or remove it."
             yield BankError(pool.file, f"ideas.{second}", problem)

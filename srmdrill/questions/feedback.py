@@ -34,6 +34,11 @@ def typeset_feedback(grade: Grade, mistakes: Mapping[str, Line], claims: list[Cl
     return (Paragraph((*spans, rest)),)
 
 
+def marker(label: str) -> str:
+    """Return a statement's label as it stands in a list: "II." or "(B)"."""
+    return label if label.endswith(")") else f"{label}."
+
+
 def explained(claims: Iterable[Claim], backwards: Collection[str] = ()) -> Document:
     """Make a list that says why each statement is true or false."""
     markers, lines = [], []
@@ -41,6 +46,6 @@ def explained(claims: Iterable[Claim], backwards: Collection[str] = ()) -> Docum
         missed = ", and you had it backwards" if claim.idea in backwards else ""
         correction = (" It should read: ", *claim.correction) if claim.correction else ()
         source = (f" ({claim.source})",) if claim.source else ()
-        markers.append(claim.label if claim.label.endswith(")") else f"{claim.label}.")
+        markers.append(marker(claim.label))
         lines.append((Bold(f"{claim.true}{missed}."), " ", *claim.why, *correction, *source))
     return (Items(tuple(markers), tuple(lines)),)

@@ -11,22 +11,25 @@ from random import Random
 from typing import Any
 
 import msgspec
-from msgspec import Struct, to_builtins
+from msgspec import to_builtins
 
-from srmdrill.base.errors import BankError, Blame, SrmdrillError, suggest
+from srmdrill.base.errors import Blame, FormulaError, SrmdrillError
 from srmdrill.base.names import LETTERS, NOT_GIVEN, NUMERALS, show_names, topic_of
 from srmdrill.document.blocks import Bold, Document, Items, Line, Paragraph
 from srmdrill.document.text import plain_line
+from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import Budget
+from srmdrill.formula.tree import Name
+from srmdrill.formula.working import Working
 from srmdrill.grading.record import Statement
 from srmdrill.prose.render import Renderer
-from srmdrill.questions.feedback import Claim, explained
+from srmdrill.questions.feedback import Claim, explained, marker
+from srmdrill.questions.hands import FORMS, Dealer, Hand, WordingId
 from srmdrill.questions.method import check_label
+from srmdrill.questions.parameters import to_json
+from srmdrill.questions.pool_data import PoolData
 from srmdrill.questions.question import Context, Question, Variant, new_style
-from srmdrill.questions.schema import PoolSpec
-
-FORMS = {"list": 38, "true": 8.5, "false": 8.5}
-"""These are the forms' shares of the exam: which of three are true; which of five is, or is not."""
+from srmdrill.questions.schema import IdeaSpec, PoolSpec
 
 _PATIENCE = 30
 _CHOICES = (
@@ -48,13 +51,11 @@ _ASKS: dict[str, Line] = {
 }
 
 
-class Hand(Struct, frozen=True):
-    """A hand gives each statement of one question its idea, its truth and its wording."""
-
-    form: str
-    ideas: tuple[str, ...]
-    truth: tuple[int, ...]
-    wordings: tuple[int, ...]
+def _check_keys(idea: IdeaSpec) -> None:
+    fixed, computed = (idea.true, idea.false), (idea.says, idea.holds, idea.correction)
+    is_fixed = all(fixed) and not any(computed) and not idea.when
+    if not is_fixed and (any(fixed) or not all(computed)):
+        raise FormulaError("give it 'true' and 'false', or else 'says', 'holds' and 'correction'.")
 
 
 class StatementPool(Question):
@@ -63,81 +64,74 @@ class StatementPool(Question):
     ) -> None:
         super().__init__(id, spec, context, skills)
         self.spec, self.ideas = spec, [*skills]
-        self.apart: dict[str, set[str]] = {name: {name} for name in spec.ideas}
         for name, idea in spec.ideas.items():
             with Blame(self.file, f"ideas.{name}"):
                 check_label(name)
-            for other in idea.apart:
-                if other not in spec.ideas:
-                    problem = f"there is no idea '{other}'. {suggest(other, spec.ideas)}"
-                    raise BankError(self.file, f"ideas.{name}.apart", problem)
-                self.apart[name].add(other)
-                self.apart[other].add(name)
+                _check_keys(idea)
+        self.data = PoolData(self.file, spec, context)
+        self.dealer = Dealer(id, spec.ideas, self.data)
 
     def idea_id(self, name: str) -> str:
         """An idea keeps its id while it stays in its topic, whichever pool it is in."""
         return f"{topic_of(self.id)}/{name}"
 
+    @cached_property
+    def wordings(self) -> frozenset[WordingId]:
+        """These are all the wordings that its statements can have."""
+        return frozenset(
+            wording
+            for name in self.spec.ideas
+            for true in (0, 1)
+            for wording in self.dealer.wordings(name, true)
+        )
+
+    def wordings_in(self, parameters: Mapping[str, Any]) -> set[WordingId]:
+        """Return the wordings shown by a variant with these parameters, if it still has them."""
+        columns = (parameters.get(key, ()) for key in ("ideas", "truth", "wordings"))
+        return {
+            wording
+            for name, true, number in zip(*columns, strict=True)
+            if name in self.spec.ideas
+            for wording in self.dealer.wordings(name, true)[number - 1 : number]
+        }
+
     def _draw(self, rng: Random, given: Mapping[str, object], choice: bool) -> "StatementVariant":
-        hand = self._given(given, rng) if given else self._deal(rng, Counter(), ())
-        return StatementVariant(self, new_style(rng), choice, hand)
+        if given.keys() <= {"form"} and (form := given.get("form", "")) in ["", *FORMS]:
+            hand, scope = self.dealer.deal(rng, Counter(), form=str(form))
+        else:
+            hand, scope = self._given(given)
+        return StatementVariant(self, new_style(rng), choice, hand, scope)
 
     def fresh(
-        self, rng: Random, showing: Collection[str] = (), choice: bool = False
+        self,
+        rng: Random,
+        showing: Collection[str] = (),
+        choice: bool = False,
+        avoid: Collection[WordingId] = (),
     ) -> Iterator["StatementVariant"]:
-        dealt, seen, repeats = Counter[str](), set[Hand](), 0
+        """Each variant has as few of the wordings in `avoid` as its pattern of truths allows."""
+        dealt, seen, repeats = Counter[str](), set[object](), 0
         wanted = [name for name in self.spec.ideas if self.idea_id(name) in showing]
+        stale = self.wordings.intersection(avoid)
         while repeats < _PATIENCE:
             repeats += 1
-            if (hand := self._deal(rng, dealt, wanted)) not in seen:
-                seen.add(hand)
+            hand, scope = self.dealer.deal(rng, dealt, wanted, stale)
+            if (key := (hand, *(scope[name] for name in self.data.visible))) not in seen:
+                seen.add(key)
                 dealt.update(hand.ideas)
                 repeats = 0
-                yield StatementVariant(self, new_style(rng), choice, hand)
+                yield StatementVariant(self, new_style(rng), choice, hand, scope)
 
-    def _deal(
-        self, rng: Random, dealt: Counter[str], wanted: Collection[str], form: str = ""
-    ) -> Hand:
-        """The ideas dealt least so far go first, so that each comes up as often as the others."""
-        form = form or rng.choices([*FORMS], [*FORMS.values()])[0]
-        for size in (3,) * _PATIENCE if form == "list" else (5,) * _PATIENCE + (3,) * _PATIENCE:
-            ideas = [rng.choice([*wanted])] if wanted else []
-            for name in sorted(self.spec.ideas, key=lambda x: dealt[x] + 3 * rng.random()):
-                if len(ideas) < size and self.apart[name].isdisjoint(ideas):
-                    ideas.append(name)
-            if len(ideas) == size:
-                return self._hand(rng, form if size == 5 else "list", rng.sample(ideas, size))
-        raise BankError(self.file, "ideas", "no three can be asked together. Add ideas.")
-
-    def _hand(self, rng: Random, form: str, ideas: list[str]) -> Hand:
-        if form == "list":
-            truth = [rng.randrange(2) for _ in ideas]
-        else:
-            odd = rng.choice(ideas)
-            truth = [int((name == odd) == (form == "true")) for name in ideas]
-        counts = map(self._count, ideas, truth)
-        return Hand(form, tuple(ideas), tuple(truth), tuple(rng.randint(1, n) for n in counts))
-
-    def _count(self, idea: str, true: int) -> int:
-        return len(self.spec.ideas[idea].wordings(bool(true)))
-
-    def _given(self, given: Mapping[str, object], rng: Random) -> Hand:
-        if given.keys() == {"form"} and given["form"] in [*FORMS]:
-            return self._deal(rng, Counter(), (), str(given["form"]))
+    def _given(self, given: Mapping[str, object]) -> tuple[Hand, Scope]:
         with suppress(ValueError, KeyError, RecursionError):
-            values: dict[str, Any] = {
+            fields: dict[str, Any] = {
                 name: json.loads(x) if isinstance(x, str) and name != "form" else x
                 for name, x in given.items()
+                if name in Hand.__struct_fields__
             }
-            hand = msgspec.convert(values, Hand)
-            size, trues = {"list": (3, None), "true": (5, 1), "false": (5, 4)}[hand.form]
-            dealt = zip(hand.ideas, hand.truth, hand.wordings, strict=True)
-            if (
-                len({*hand.ideas}) == len(hand.ideas) == size
-                and trues in (None, sum(hand.truth))
-                and all(x in (0, 1) and 1 <= n <= self._count(name, x) for name, x, n in dealt)
-            ):
-                return hand
+            hand, scope = msgspec.convert(fields, Hand), self.data.at(given)
+            if self.dealer.allows(hand, scope):
+                return hand, scope
         raise SrmdrillError(
             f"Give {self.id} just form=list, true or false; or else all of its values, as the "
             "JSON of one of its variants has them."
@@ -148,10 +142,12 @@ class StatementPool(Question):
 class StatementVariant(Variant):
     question: StatementPool
     hand: Hand
+    scope: Scope
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {name: x if name == "form" else [*x] for name, x in to_builtins(self.hand).items()}
+        hand = {name: x if name == "form" else [*x] for name, x in to_builtins(self.hand).items()}
+        return hand | {name: to_json(self.scope[name]) for name in self.question.data.visible}
 
     @property
     def ideas(self) -> list[str]:
@@ -161,41 +157,40 @@ class StatementVariant(Variant):
     def _is_list(self) -> bool:
         return self.hand.form == "list"
 
-    def _renderer(self) -> Renderer:
+    @property
+    def _labels(self) -> tuple[str, ...]:
+        return NUMERALS if self._is_list else tuple(f"({letter})" for letter in LETTERS)
+
+    def _renderer(self, with_values: bool = True) -> Renderer:
         context = self.question.context
         style, setting = context.setting(self.style)
-        return context.renderer(extras=setting, style=style)
+        steps = {name: Name(name) for name in self.scope.formulas}
+        working = Working(self.scope, steps, decimals=True) if with_values else None
+        return context.renderer(working, setting, style)
 
-    def _say(self, idea: str, key: str, text: str) -> Line:
+    def _say(self, idea: str, key: str, wording: int = 1) -> Line:
+        """A hint is not shown the drawn values, so that it cannot give a computed truth away."""
+        texts = self.question.spec.ideas[idea].texts(key)
         with Budget(), Blame(self.question.file, f"ideas.{idea}.{key}"):
-            return self._renderer().line(text)
-
-    def _worded(self, idea: str, true: int, wording: int) -> Line:
-        wordings = self.question.spec.ideas[idea].wordings(bool(true))
-        return self._say(idea, "true" if true else "false", wordings[(wording - 1) % len(wordings)])
+            return self._renderer(key != "hint").line(texts[(wording - 1) % len(texts)])
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
-        return tuple(map(self._worded, self.hand.ideas, self.hand.truth, self.hand.wordings))
+        hand, ideas = self.hand, self.question.spec.ideas
+        sides = (ideas[name].side(bool(true)) for name, true, _ in hand.statements)
+        return tuple(map(self._say, hand.ideas, sides, hand.wordings))
 
     @cached_property
     def claims(self) -> list[Claim]:
-        hand, spec = self.hand, self.question.spec
-        labels = NUMERALS if self._is_list else [f"({letter})" for letter in LETTERS]
-        return [
-            Claim(
-                self.question.idea_id(name),
-                label,
-                bool(true),
-                line,
-                self._say(name, "why", spec.ideas[name].why),
-                () if true else self._worded(name, 1, wording),
-                spec.ideas[name].source or spec.source,
-            )
-            for label, name, true, wording, line in zip(
-                labels, hand.ideas, hand.truth, hand.wordings, self.lines, strict=False
-            )
-        ]
+        claims, spec = [], self.question.spec
+        labelled = zip(self._labels, self.lines, self.hand.statements, strict=True)
+        for label, line, (name, true, wording) in labelled:
+            idea, id = spec.ideas[name], self.question.idea_id(name)
+            key = "correction" if idea.holds else "true"
+            why, correction = self._say(name, "why"), () if true else self._say(name, key, wording)
+            source = idea.source or spec.source
+            claims.append(Claim(id, label, bool(true), line, why, correction, source))
+        return claims
 
     @property
     def answer(self) -> Any:
@@ -218,7 +213,7 @@ class StatementVariant(Variant):
         blocks = (*stem, Paragraph(_ASKS[self.hand.form]))
         if not self._is_list:
             return blocks
-        return (*blocks, Items(tuple(f"{numeral}." for numeral in NUMERALS), self.lines))
+        return (*blocks, Items(tuple(map(marker, self._labels)), self.lines))
 
     @cached_property
     def _offered(self) -> dict[str, str]:
@@ -239,13 +234,20 @@ class StatementVariant(Variant):
 
     @cached_property
     def hints(self) -> list[Document]:
-        renderer = self._renderer()
+        """The pool's own hints come first, then those of the ideas, and then the reading."""
+        renderer, spec = self._renderer(), self.question.spec
         with Budget(), Blame(self.question.file, "hints"):
-            own = [renderer.document(hint) for hint in self.question.spec.hints]
+            hints = [renderer.document(hint) for hint in spec.hints]
+        if nudges := {
+            marker(label): self._say(name, "hint")
+            for label, name in zip(self._labels, self.hand.ideas, strict=True)
+            if spec.ideas[name].hint
+        }:
+            hints.append((Items(tuple(nudges), tuple(nudges.values())),))
         advice = "Judge each statement on its own, and try it on an extreme case."
         if sources := "; ".join(dict.fromkeys(claim.source for claim in self.claims)):
             advice += f" The reading is {sources}."
-        return [*own, (Paragraph((advice,)),)]
+        return [*hints, (Paragraph((advice,)),)]
 
     @property
     def solution_blocks(self) -> Document:

@@ -101,17 +101,30 @@ class CalculationSpec(_Spec, frozen=True):
 
 
 class IdeaSpec(_Spec, frozen=True):
-    true: Wordings
-    false: Wordings
     why: str
+    true: Wordings = ""
+    false: Wordings = ""
+    says: Wordings = ""
+    holds: str = ""
+    when: str = ""
+    correction: Wordings = ""
     hint: str = ""
     source: str = ""
     applied: bool = False
     apart: list[str] = []
 
-    def wordings(self, true: bool) -> list[str]:
-        wordings = self.true if true else self.false
+    def side(self, true: bool) -> str:
+        """Return the key whose wordings state the idea with this truth."""
+        if self.holds:
+            return "says"
+        return "true" if true else "false"
+
+    def texts(self, key: str) -> list[str]:
+        wordings: Wordings = getattr(self, key)
         return [wordings] if isinstance(wordings, str) else wordings
+
+    def wordings(self, true: bool) -> list[str]:
+        return self.texts(self.side(true))
 
 
 class PoolSpec(_Spec, frozen=True):
@@ -123,10 +136,15 @@ class PoolSpec(_Spec, frozen=True):
     features: list[Feature] = []
     source: str = ""
     hints: list[str] = []
+    parameters: dict[str, ParameterSpec] = {}
+    steps: dict[str, Formula] = {}
+    functions: dict[str, str] = {}
+    draw_when: list[str] = []
 
     @property
     def visible(self) -> list[str]:
-        return ["form", "ideas", "truth", "wordings"]
+        drawn = (name for name, each in self.parameters.items() if not each.hidden)
+        return ["form", "ideas", "truth", "wordings", *drawn]
 
     @property
     def traps(self) -> dict[str, dict[str, Formula]]:

@@ -26,6 +26,7 @@ def wordings(area=None):
         for id in POOLS
         if area in (None, BANK.area_of(id))
         for name, idea in BANK.spec(id).ideas.items()
+        if not idea.holds
         for true in (True, False)
         for text in idea.wordings(true)
     ]
@@ -73,9 +74,9 @@ def test_pool(id):
     assert max(counts.values()) <= 1.3 * min(counts.values()), counts
     for variant in drawn:
         ideas = {*variant.hand.ideas}
-        assert all(pool.apart[name] & ideas == {name} for name in ideas)
+        assert all(pool.dealer.apart[name] & ideas == {name} for name in ideas)
     for idea in pool.spec.ideas.values():
-        assert len(idea.wordings(True)) == len(idea.wordings(False)) > 1
+        assert len(idea.wordings(True)) == len(idea.wordings(False)) > (0 if idea.holds else 1)
     for variant in drawn[:5]:
         assert variant.grade(variant.record.answer).verdict == "correct"
         assert variant.grade(variant.letter).verdict == "correct"
