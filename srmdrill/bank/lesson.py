@@ -90,6 +90,8 @@ def _claim(bank: Bank, id: str, idea: str) -> Claim:
     """Return a true statement of an idea."""
     claims = next(bank[id].fresh(Random(0), [idea])).claims
     claim = next(each for each in claims if each.idea == idea)
+    if claim.rule:
+        return replace(claim, text=claim.rule, why=())
     return replace(claim, text=claim.correction or claim.text)
 
 

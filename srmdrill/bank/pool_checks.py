@@ -84,6 +84,9 @@ def _too_small(pool: StatementPool) -> Iterator[BankError]:
     for name, idea in pool.spec.ideas.items():
         if not idea.source and not pool.source:
             yield BankError(pool.file, f"ideas.{name}", "it names no reading. Add 'source'.")
+        if idea.holds and not idea.rule:
+            problem = "nothing states it for lessons, where there are no drawn values. Add 'rule'."
+            yield BankError(pool.file, f"ideas.{name}", problem)
 
 
 def _lopsided(pool: StatementPool) -> Iterator[BankError]:

@@ -19,6 +19,8 @@ class Claim(Struct, frozen=True):
     why: Line
     correction: Line
     source: str
+    rule: Line = ()
+    """This states a computed idea in general, for wherever its question is not shown."""
 
 
 def typeset_feedback(grade: Grade, mistakes: Mapping[str, Line], claims: list[Claim]) -> Document:

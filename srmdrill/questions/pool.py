@@ -169,10 +169,11 @@ class StatementVariant(Variant):
         return context.renderer(working, setting, style)
 
     def _say(self, idea: str, key: str, wording: int = 1) -> Line:
-        """A hint is not shown the drawn values, so that it cannot give a computed truth away."""
+        """A hint and a rule hold for every draw, so they are not shown the drawn values."""
         texts = self.question.spec.ideas[idea].texts(key)
         with Budget(), Blame(self.question.file, f"ideas.{idea}.{key}"):
-            return self._renderer(key != "hint").line(texts[(wording - 1) % len(texts)])
+            renderer = self._renderer(with_values=key not in ("hint", "rule"))
+            return renderer.line(texts[(wording - 1) % len(texts)])
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
@@ -188,8 +189,8 @@ class StatementVariant(Variant):
             idea, id = spec.ideas[name], self.question.idea_id(name)
             key = "correction" if idea.holds else "true"
             why, correction = self._say(name, "why"), () if true else self._say(name, key, wording)
-            source = idea.source or spec.source
-            claims.append(Claim(id, label, bool(true), line, why, correction, source))
+            source, rule = idea.source or spec.source, self._say(name, "rule") if idea.rule else ()
+            claims.append(Claim(id, label, bool(true), line, why, correction, source, rule))
         return claims
 
     @property

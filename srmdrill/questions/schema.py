@@ -108,6 +108,7 @@ class IdeaSpec(_Spec, frozen=True):
     holds: str = ""
     when: str = ""
     correction: Wordings = ""
+    rule: str = ""
     hint: str = ""
     source: str = ""
     applied: bool = False

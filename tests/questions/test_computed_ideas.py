@@ -29,3 +29,4 @@ def test_truths_match_a_library(id):
     for variant in drawn[:5]:
         assert BANK.reopen(variant.ticket) == variant
         assert variant.hints
+    assert all(pool.spec.ideas[name].rule for name in pool.data.holds)
