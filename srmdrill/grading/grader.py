@@ -5,18 +5,29 @@ from msgspec.structs import replace
 from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS
 from srmdrill.grading.kinds import Kind, NameSet, Option, Reading
+from srmdrill.grading.last_choice import WithLastChoice
 from srmdrill.grading.numeric import Numeric
+from srmdrill.grading.parts import SeveralParts
+from srmdrill.grading.ranges import Ranges
 from srmdrill.grading.record import Grade, Record, SkillsShown
 from srmdrill.grading.statements import OddOneOut, TrueStatements
 from srmdrill.reading.choices import has_several_letters
 
 __all__ = ["Grade", "corrected", "diagnose", "grade", "kind_of", "skills_shown"]
 
-_KINDS: dict[str, type[Kind]] = {"number": Numeric, "names": NameSet, "statements": TrueStatements}
+_KINDS: dict[str, type[Kind]] = {
+    "number": Numeric,
+    "names": NameSet,
+    "parts": SeveralParts,
+    "statements": TrueStatements,
+}
 
 
 def kind_of(record: Record) -> Kind:
-    return _KINDS.get(record.kind, OddOneOut if record.statements else Option)(record)
+    if record.ranges and record.choices:
+        return Ranges(record)
+    kind = _KINDS.get(record.kind, OddOneOut if record.statements else Option)
+    return WithLastChoice(record, kind) if record.last else kind(record)
 
 
 def grade(record: Record, text: str) -> Grade:

@@ -37,7 +37,7 @@ class Truth(Struct, frozen=True):
 
 
 class Kind(ABC):
-    is_worded: ClassVar[bool] = False
+    is_worded = False
     """Its choices are sentences, so one is spoken of by its letter."""
     lists_statements: ClassVar[bool] = False
     """The prompt ends with its statements."""

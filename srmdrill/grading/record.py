@@ -9,6 +9,8 @@ from srmdrill.base.names import topic_of
 
 _Decimal = Annotated[str, Meta(pattern=r"^-?[0-9]{1,1000}(\.[0-9]{1,30})?$")]
 Interval = tuple[_Decimal, _Decimal]
+NONE_OF_THESE = "None of these"
+UNDETERMINED = "It cannot be determined from the information given"
 MAX_POINTS = 1_000
 Points = Annotated[int, Meta(gt=0, le=MAX_POINTS)] | Annotated[float, Meta(gt=0, le=MAX_POINTS)]
 
@@ -16,6 +18,22 @@ Points = Annotated[int, Meta(gt=0, le=MAX_POINTS)] | Annotated[float, Meta(gt=0,
 def reach(band: Interval) -> Decimal:
     """Return how far a band goes to either side of its middle."""
     return ((Decimal(band[1]) - Decimal(band[0])) / 2).normalize()
+
+
+def joined(parts: list[str]) -> str:
+    """Write an answer of several parts. Numbers alone go in brackets."""
+    text = ", ".join(parts)
+    return text if any(part[0].isalpha() for part in parts) else f"({text})"
+
+
+class Part(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A part of an answer is a rounded number, or else one of the words in `among`."""
+
+    label: str
+    places: int | None = None
+    accept: Interval | None = None
+    unit: str = ""
+    among: tuple[str, ...] = ()
 
 
 class Statement(Struct, frozen=True, gc=False):
@@ -44,7 +62,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     answer: str
     traps: dict[str, str]
     solution: str
-    kind: Literal["number", "names", "option", "statements"]
+    kind: Literal["number", "names", "option", "parts", "statements"]
     area: str | UnsetType | None = UNSET
     level: int | UnsetType = UNSET
     output: bool | UnsetType = UNSET
@@ -57,6 +75,13 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     unit: str = ""
     names: tuple[str, ...] = ()
     """These names can be listed, where the answer is a set."""
+    parts: tuple[Part, ...] = ()
+    interval: bool = False
+    """The two parts are the limits of an interval."""
+    ranges: bool = False
+    """Any choices are ranges, in one of which the answer lies."""
+    last: Literal["", "none", "undetermined"] = ""
+    """Any choices end with a fixed one, which may be right."""
     statements: tuple[Statement, ...] = ()
     figures: int = 0
     title: str = ""

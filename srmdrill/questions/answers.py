@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import combinations, islice
 from random import Random
-from typing import Any
+from typing import Any, cast
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from srmdrill.base.errors import BankError, Blame, FormulaError
+from srmdrill.base.errors import BankError, Blame, FormulaError, Undefined
 from srmdrill.base.names import LETTERS, Names, is_name, show_names
-from srmdrill.document.blocks import Line
+from srmdrill.document.blocks import Bold, Document, Line, Paragraph
 from srmdrill.document.text import plain_line
-from srmdrill.formula.evaluate import Scope, evaluate, number
+from srmdrill.formula.evaluate import Scope, evaluate
 from srmdrill.formula.numbers import (
     Real,
     approximate,
@@ -23,29 +24,51 @@ from srmdrill.formula.numbers import (
     show_number,
     unit,
 )
+from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.formula.working import Working
 from srmdrill.questions.band import Band, band_of
-from srmdrill.questions.case import Answer, Answers, Case
+from srmdrill.questions.case import Answer, Answers, Case, Offered, in_places
 from srmdrill.questions.choices import ExactChoices, rounded_choices
+from srmdrill.questions.last_choice import WithLastChoice
 from srmdrill.questions.method import Method
+from srmdrill.questions.parts import PartAnswers
 from srmdrill.questions.question import Context
+from srmdrill.questions.ranges import Range, ranges_for
 from srmdrill.questions.schema import CalculationSpec
 
 _MOST_PLACES = 10
+_EXCLUDES = {
+    "options": "names places tolerance choices parts",
+    "option": "names places tolerance choices parts figure",
+    "figure": "names places tolerance choices parts last",
+    "parts": "names choices fillers ranges",
+    "ranges": "names choices fillers last",
+    "names": "last",
+}
+"""Each of these keys makes a kind of answer that has no use for those listed."""
+_ROUNDED_ONLY = ("tolerance", "least_band", "digits", "fillers", "parts", "ranges")
 
 
 def answers_for(method: Method, spec: CalculationSpec, context: Context) -> Answers:
-    is_option = spec.options is not None or bool(spec.option)
-    numeric = (spec.places, spec.tolerance, spec.choices)
-    if is_option and (spec.names is not None or any(x is not None for x in numeric)):
-        problem = "'names', 'places', 'tolerance' and 'choices' are for other kinds. Remove them."
-        raise BankError(method.file, "options", problem)
-    for key in ("tolerance", "least_band", "digits", "fillers"):
-        if getattr(spec, key) not in (None, "") and spec.places is None:
-            raise BankError(method.file, key, "it is for a rounded answer. Add 'places'.")
-    kind = OptionAnswers if is_option else NumberAnswers if spec.names is None else NameAnswers
-    return kind(method, spec, context)
+    given = {x for x, y in asdict(spec).items() if y is not None and y is not False and y != ""}
+    for key in filter(given.__contains__, _EXCLUDES):
+        for other in filter(given.__contains__, _EXCLUDES[key].split()):
+            raise BankError(method.file, key, f"'{other}' is for other kinds of answer. Remove it.")
+    for key in () if "places" in given else filter(given.__contains__, _ROUNDED_ONLY):
+        raise BankError(method.file, key, "it is for a rounded answer. Add 'places'.")
+    kinds: dict[str, type[Answers]] = {
+        "figure": FigureAnswers,
+        "options": OptionAnswers,
+        "option": OptionAnswers,
+        "names": NameAnswers,
+        "parts": PartAnswers,
+        "ranges": RangeAnswers,
+    }
+    answers = next((kinds[x] for x in kinds if x in given), NumberAnswers)(method, spec, context)
+    if spec.last == "none" and answers.always_choices:
+        raise BankError(method.file, "last", '"none" is for numbers. Add such an option instead.')
+    return WithLastChoice(answers) if spec.last else answers
 
 
 class NumberAnswers(Answers):
@@ -61,7 +84,7 @@ class NumberAnswers(Answers):
         whole = rounded(value, _MOST_PLACES)
         while (key := rounded(value, places)) != whole and abs(key) < unit(places + 1 - digits):
             places += 1
-        return NumberAnswers(self.method, replace(self.spec, places=places), self.context)
+        return type(self)(self.method, replace(self.spec, places=places), self.context)
 
     def value(self, scope: Scope) -> Real:
         if not isinstance(value := scope["answer"], Real):
@@ -98,11 +121,11 @@ class NumberAnswers(Answers):
     def closing(self, case: Case, unit: str) -> str:
         if (places := self.spec.places) is None:
             return "Give the exact value, as a fraction." if "/" in self.text(case.answer) else ""
-        to = {0: "a whole number", 1: "1 decimal place"}.get(places, f"{places} decimal places")
+        to = in_places(places)
         return f"Give a percentage, rounded to {to}." if "percent" in unit else f"Round to {to}."
 
     def _fillers(self, case: Case) -> Sequence[Any]:
-        values = _list_at(case, "fillers", self.spec.fillers or [])
+        values = _list_at(self.method, case.scope, "fillers", self.spec.fillers or [])
         if not all(isinstance(each, Real) for each in values):
             raise BankError(self.method.file, "fillers", "the formula must give a list of numbers.")
         return values
@@ -114,16 +137,30 @@ class NumberAnswers(Answers):
             if case.answer not in (fixed := [*map(exact, self.spec.choices)]):
                 raise FormulaError(f"'choices' lacks the answer {self.text(case.answer)}. Add it.")
             return fixed
-        low, high = (
-            [number(self.method.formula("bounds", end), case.scope) for end in self.spec.bounds]
-            if self.spec.bounds
-            else (None, None)
-        )
+        bounds = case.bounds(self.spec.bounds)
         if isinstance(case.band, Band):
             fillers = [rounded(x, case.band.places) for x in self._fillers(case)]
-            return rounded_choices(case.band, slips, fillers, (low, high), rng)
+            return rounded_choices(case.band, slips, fillers, bounds, rng)
         singles = len(case.traps)
-        return ExactChoices(case.answer, slips, singles, (low, high), misreadings, rng).choose()
+        return ExactChoices(case.answer, slips, singles, bounds, misreadings, rng).choose()
+
+
+class RangeAnswers(NumberAnswers):
+    def line(self, answer: Real | Range) -> Line:
+        return (answer.text if isinstance(answer, Range) else self.text(answer),)
+
+    def fields(self, case: Case) -> dict[str, Any]:
+        return super().fields(case) | {"ranges": True}
+
+    def choices(
+        self, case: Case, slips: list[Real], misreadings: Iterable[Real], rng: Random
+    ) -> list[Range]:
+        traps, bounds = [*case.traps.values()], case.bounds(self.spec.bounds)
+        ranges = ranges_for(cast(Band, case.band), traps, bounds, rng)
+        return Offered(ranges, self.position(case, ranges))
+
+    def position(self, case: Case, offered: list[Range]) -> int:
+        return [each.is_right for each in offered].index(True)
 
 
 class NameAnswers(Answers):
@@ -138,7 +175,7 @@ class NameAnswers(Answers):
         return show_names(answer)
 
     def _names(self, case: Case) -> tuple[str, ...]:
-        names = _list_at(case, "names", self.spec.names or [])
+        names = _list_at(self.method, case.scope, "names", self.spec.names or [])
         with Blame(self.method.file, "names"):
             if not all(map(is_name, names)):
                 raise FormulaError('list single words other than "none": ["lasso", "ridge"].')
@@ -196,13 +233,75 @@ class OptionAnswers(Answers):
     def choices(
         self, case: Case, slips: list[OptionText], misreadings: Iterable[OptionText], rng: Random
     ) -> list[OptionText]:
-        given = _list_at(case, "options", self.spec.options or [])
+        given = _list_at(self.method, case.scope, "options", self.spec.options or [])
         others = [self._worded(each, case.scope) for each in rng.sample(given, len(given))[:20]]
         singles = len({*case.traps.values()})
         chosen = [*dict.fromkeys([case.answer, *slips[:singles], *others, *slips[singles:]])]
         if len(chosen) < 2:
             raise BankError(self.method.file, "options", "there is only one. Add more.")
         return _shuffled(self, chosen, rng)
+
+
+class FigureAnswers(Answers):
+    """The choices name figures that follow the prompt, in an order that the values fix."""
+
+    kind, instruction, always_choices = "option", "a letter", True
+    shown: dict[Document, Value]
+    """Each figure is listed with the value that it draws."""
+    right: Document
+
+    def suited_to(self, scope: Scope) -> Answers:
+        rng = Random(repr([scope[name] for name in self.spec.visible]))
+        slips = []
+        for trap in self.method.traps:
+            with suppress(Undefined):
+                slips.append(self.method.slipped(scope, trap)["answer"])
+        found: dict[Document, Value] = {}
+        for value in (scope["answer"], *slips, *self._others(scope)):
+            if len(found) < len(LETTERS):
+                found.setdefault(self._drawn(value, scope), value)
+        if len(found) < 2:
+            raise BankError(self.method.file, "options", "there is only one figure. Add more.")
+        suited = FigureAnswers(self.method, self.spec, self.context)
+        suited.shown = dict(rng.sample([*found.items()], len(found)))
+        suited.right = next(iter(found))
+        return suited
+
+    def _others(self, scope: Scope) -> Sequence[Value]:
+        """A list cannot hold matrices, so the file may give a formula for each value."""
+        given = self.spec.options or []
+        if isinstance(given, str):
+            return _list_at(self.method, scope, "options", given)
+        with Blame(self.method.file, "options"):
+            return [evaluate(self.method.formula("options", each), scope) for each in given]
+
+    def _drawn(self, value: Value, scope: Scope) -> Document:
+        renderer = self.context.renderer(Working(scope, decimals=True))
+        with Blame(self.method.file, "figure"):
+            return renderer.document(self.spec.figure, {"answer": value})
+
+    def value(self, scope: Scope) -> str:
+        """A slip whose figure is not shown has no effect on the answer."""
+        figure = self._drawn(scope["answer"], scope)
+        position = [*self.shown].index(figure if figure in self.shown else self.right)
+        return f"Figure {LETTERS[position]}"
+
+    def text(self, answer: str) -> str:
+        return answer
+
+    def worked(self, scope: Scope) -> list[tuple[Node, int | None]]:
+        return []
+
+    def exhibits(self) -> Document:
+        blocks: Document = ()
+        for letter, figure in zip(LETTERS, self.shown, strict=False):
+            blocks += (Paragraph((Bold(f"Figure {letter}"),)), *figure)
+        return blocks
+
+    def choices(
+        self, case: Case, slips: list[str], misreadings: Iterable[str], rng: Random
+    ) -> list[str]:
+        return [f"Figure {letter}" for letter in LETTERS[: len(self.shown)]]
 
 
 def _shuffled(answers: Answers, chosen: list[Answer], rng: Random) -> list[Answer]:
@@ -218,11 +317,11 @@ def _shuffled(answers: Answers, chosen: list[Answer], rng: Random) -> list[Answe
     return chosen
 
 
-def _list_at(case: Case, key: str, given: str | Sequence[Any]) -> Sequence[Value]:
+def _list_at(method: Method, scope: Scope, key: str, given: str | Sequence[Any]) -> Sequence[Value]:
     """Return a list that the file gives either as it is or by a formula."""
     if not isinstance(given, str):
         return given
-    with Blame(case.method.file, key):
-        if not isinstance(values := evaluate(case.method.formula(key, given), case.scope), tuple):
+    with Blame(method.file, key):
+        if not isinstance(values := evaluate(method.formula(key, given), scope), tuple):
             raise FormulaError("the formula must give a list.")
     return values

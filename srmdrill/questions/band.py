@@ -26,7 +26,7 @@ from srmdrill.formula.numbers import (
     show_number,
     unit,
 )
-from srmdrill.formula.tree import Name, Op, walk
+from srmdrill.formula.tree import Name, Node, Op, walk
 from srmdrill.formula.values import Value, same
 from srmdrill.questions.method import Method
 from srmdrill.questions.schema import CalculationSpec
@@ -60,6 +60,9 @@ class Band(Struct, frozen=True):
 
     def holds(self, value: Real) -> bool:
         return self._gap(value) <= self.reach
+
+    def is_clear_of(self, value: Real) -> bool:
+        return self._gap(value) >= 2 * self.reach
 
     def clear_of(self, traps: Iterable[Real]) -> "Band":
         """Cut the band short of the nearest trap."""
@@ -110,12 +113,12 @@ def _divides_endlessly(method: Method, scope: Scope) -> bool:
     return False
 
 
-def _leeway(method: Method, scope: Scope, places: int) -> float:
+def _leeway(method: Method, scope: Scope, part: Node, places: int) -> float:
     """Return how far off someone can end who carries four digits and uses the tables."""
-    true = number(_ANSWER, scope)
+    true = number(part, scope)
 
     def moved(other: Scope) -> float:
-        return abs(approximate(number(_ANSWER, other) - true))
+        return abs(approximate(number(part, other) - true))
 
     given = {name: value for name, value in scope.items() if name not in scope.formulas}
     other_routes = _OTHER_ROUTES * abs(approximate(true))
@@ -136,8 +139,10 @@ def _leeway(method: Method, scope: Scope, places: int) -> float:
     return max(all_along, round(step_by_step, 12)) + other_routes
 
 
-def band_of(key: Real, scope: Scope, method: Method, spec: CalculationSpec) -> Band:
-    """Return the band around `key`, which is the answer in `scope` once it is rounded.
+def band_of(
+    key: Real, scope: Scope, method: Method, spec: CalculationSpec, part: Node = _ANSWER
+) -> Band:
+    """Return the band around `key`, which is the answer in `scope`, or a `part` of it, rounded.
 
     A derived band reaches a whole number of half places, so a value in it stays in when rounded.
     """
@@ -150,8 +155,8 @@ def band_of(key: Real, scope: Scope, method: Method, spec: CalculationSpec) -> B
         return Band(places, ticks, max(reach, _HALF_A_PLACE))
     size = abs(approximate(key))
     least = size * (spec.least_band or 0) / 100
-    if size > 1e30 or not (moved := max(_leeway(method, scope, places), least)):
+    if size > 1e30 or not (moved := max(_leeway(method, scope, part, places), least)):
         return Band(places, ticks, _HALF_A_PLACE)
-    needed = (moved + abs(approximate(scope["answer"] - key))) / (1 / (2 * 10**places))
+    needed = (moved + abs(approximate(number(part, scope) - key))) / (1 / (2 * 10**places))
     most = max(2, abs(ticks) // (_WIDEST * _HALF_A_PLACE))
     return Band(places, ticks, _HALF_A_PLACE * math.ceil(min(needed, most)), needed <= most)

@@ -4,20 +4,36 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 from srmdrill.base.errors import Blame, Undefined
 from srmdrill.document.blocks import Document, Line
-from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.numbers import Real
 from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.questions.method import Method
 from srmdrill.questions.question import Context
-from srmdrill.questions.schema import CalculationSpec
+from srmdrill.questions.schema import CalculationSpec, Formula
 
 Answer = Any
-"""An answer is a number, a set of names, or the text of an option."""
+"""An answer is a number, a set of names, an option's text, several parts or a fixed choice."""
+Bounds = tuple[Real | None, Real | None]
+
+
+def in_places(places: int) -> str:
+    return {0: "a whole number", 1: "1 decimal place"}.get(places, f"{places} decimal places")
+
+
+class Offered(list[Answer]):
+    """These choices need not hold the answer itself, so they are told which one is right."""
+
+    def __init__(self, choices: Iterable[Answer], right: int) -> None:
+        super().__init__(choices)
+        self.right = right
+
+    def index(self, *_: Any) -> int:
+        return self.right
 
 
 class Tolerance(Protocol):
@@ -33,9 +49,9 @@ class Tolerance(Protocol):
 class Answers(ABC):
     """Each kind of answer is a subclass, which finds its value, shows it and offers choices."""
 
-    kind: ClassVar[Any]
-    instruction: ClassVar[str]
-    always_choices: ClassVar[bool] = False
+    kind: str
+    instruction: str
+    always_choices = False
 
     def __init__(self, method: Method, spec: CalculationSpec, context: Context) -> None:
         self.method, self.spec, self.context = method, spec, context
@@ -71,6 +87,10 @@ class Answers(ABC):
     def exhibits(self) -> Document:
         """Return what follows the prompt for the choices to refer to."""
         return ()
+
+    def can_clash(self, case: "Case") -> bool:
+        """Say whether a draw is the worse for a trap that changes nothing."""
+        return True
 
     def band(self, case: "Case") -> Tolerance | None:
         """Return the tolerance of the case's answer, or None if only that answer is right."""
@@ -119,8 +139,15 @@ class Case:
 
     def clashes(self, excused: Iterable[str]) -> int:
         """Count the traps that cannot be told from the answer or from each other."""
-        apart = self.method.traps.keys() - excused
+        apart = self.method.traps.keys() - excused if self.answers.can_clash(self) else set()
         return len(apart) - len({self.traps[trap] for trap in apart if trap in self.traps})
+
+    def bounds(self, ends: tuple[Formula, Formula] | None) -> Bounds:
+        """Work out the least and the greatest plausible value, if the file gives them."""
+        if not ends:
+            return None, None
+        low, high = (number(self.method.formula("bounds", end), self.scope) for end in ends)
+        return low, high
 
     @cached_property
     def band(self) -> Tolerance | None:

@@ -21,8 +21,7 @@ from srmdrill.formula.numbers import (
     unit,
 )
 from srmdrill.questions.band import Band
-
-Bounds = tuple[Real | None, Real | None]
+from srmdrill.questions.case import Bounds
 
 _WRONG = 4
 _NEIGHBOUR_SHOWN = 0.52

@@ -55,6 +55,14 @@ class UseSpec(_Spec, frozen=True):
     traps: list[str] | None = None
 
 
+class PartSpec(_Spec, frozen=True):
+    label: str
+    among: tuple[str, ...] = ()
+    places: Digits | None = None
+    unit: str = ""
+    bounds: tuple[Formula, Formula] | None = None
+
+
 class CalculationSpec(_Spec, frozen=True):
     format: int
     title: str
@@ -87,6 +95,12 @@ class CalculationSpec(_Spec, frozen=True):
     names: str | list[str] | None = None
     options: str | list[str | int | float] | None = None
     option: str = ""
+    figure: str = ""
+    parts: (
+        Literal["interval"] | Annotated[list[PartSpec], Meta(min_length=2, max_length=4)] | None
+    ) = None
+    ranges: bool = False
+    last: Literal["", "none", "undetermined"] = ""
     choices: Annotated[list[int | float], Meta(min_length=5, max_length=5)] | None = None
     fillers: str = ""
     bounds: tuple[Formula, Formula] | None = None

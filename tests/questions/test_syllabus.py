@@ -14,6 +14,8 @@ from conftest import BANK, CALCULATIONS, SUBSETS, cases
 from oracles.trees import GRID
 
 from srmdrill.document.text import plain
+from srmdrill.formula.numbers import to_python
+from srmdrill.grading.record import UNDETERMINED
 
 FAMILIES = [id for id in CALCULATIONS if id not in SUBSETS]
 ORACLES, FEWER = oracles.gathered("ORACLES"), oracles.gathered("FEWER")
@@ -24,58 +26,131 @@ def half_unit(text):
     return Decimal(5).scaleb(-len(text.partition(".")[2]) - 1)
 
 
-def check_key(variant):
-    expected = ORACLES[variant.id](**variant.parameters)
-    if isinstance(expected, str):
-        assert variant.case.answers.text(variant.answer) == expected, variant
-        return
-    places = variant.case.answers.spec.places
+def check_number(key, expected, places, band):
     slack = 0 if places is None else 10**-places / 2
-    assert float(variant.answer) == pytest.approx(expected, abs=slack + 1e-7 * (1 + abs(expected)))
-    if band := variant.case.band:
-        assert band.is_sound, variant
-        assert variant.question.spec.tolerance is None  # It would stand in for the derived band.
-        low, high = map(Fraction, band.ends)
-        key, *traps = (Fraction(x.p, x.q) for x in (variant.answer, *variant.traps.values()))
-        assert key - low == high - key <= max(abs(key) / 100, Fraction(1, 10**places)), variant
-        assert not any(low <= value <= high for value in traps)
+    assert float(key) == pytest.approx(expected, abs=slack + 1e-7 * (1 + abs(expected)))
+    if band:
+        (low, high), key = map(Fraction, band), Fraction(key)
+        assert key - low == high - key <= max(abs(key) / 100, Fraction(1, 10**places))
 
 
-def rules_of_thumb(choices):
-    """The positions that each rule would pick among."""
-    yield from ((f"letter {i}", [i]) for i in range(5))
-    lengths = [len(choice.rstrip("0")) for choice in choices]
+def check_figures(variant, expected):
+    """The oracle gives the right figure's value, or says of any value whether it is right."""
+    for letter, value in zip("ABCDE", variant.case.answers.shown.values(), strict=True):
+        value = to_python(value)
+        is_right = expected(value) if callable(expected) else is_same(value, expected)
+        assert bool(is_right) == (letter == variant.letter), variant
+
+
+def is_same(value, expected):
+    if isinstance(value, tuple):
+        return len(value) == len(expected) and all(map(is_same, value, expected))
+    return value == expected if isinstance(value, str) else float(value) == pytest.approx(expected)
+
+
+def check_key(variant):
+    expected, spec, key = (
+        ORACLES[variant.id](**variant.parameters),
+        variant.question.spec,
+        variant._key,
+    )
+    if spec.figure:
+        return check_figures(variant, expected)
+    if isinstance(expected, str):
+        assert key.answer == (UNDETERMINED if expected == "undetermined" else expected), variant
+        return None
+    assert variant.case.is_sound, variant
+    assert spec.tolerance is None  # It would stand in for the derived band.
+    if key.parts:
+        for part, value, right in zip(key.parts, split(key.answer), expected, strict=True):
+            if part.among:
+                assert value == right, variant
+            else:
+                check_number(Fraction(value), right, part.places, part.accept)
+    else:
+        check_number(Fraction(key.answer), expected, key.places, key.accept)
+    band = variant.case.band
+    assert not band or not any(map(band.holds, variant.traps.values())), variant
+    return None
+
+
+def split(choice):
+    return choice.strip("()").split(", ")
+
+
+def is_number(text):
+    return re.fullmatch(r"-?[\d.]+", text)
+
+
+def extremes(name, scores):
     for rule in (min, max):
-        yield f"{rule.__name__} length", [i for i in range(5) if lengths[i] == rule(lengths)]
-    if all(re.fullmatch(r"-?[\d.]+", choice) for choice in choices):
-        values = sorted((float(choice), i) for i, choice in enumerate(choices))
-        mean = sum(x for x, _ in values) / 5
-        yield "nearest the mean", [min(values, key=lambda each: abs(each[0] - mean))[1]]
-        closest = min(pairwise(values), key=lambda pair: round(pair[1][0] - pair[0][0], 9))
-        yield "one of the closest pair", [i for _, i in closest]
-        yield "the middle value", [values[2][1]]
+        yield f"{rule.__name__} {name}", [i for i, x in enumerate(scores) if x == rule(scores)]
+
+
+def rules_on_numbers(name, numbers):
+    values = sorted((x, i) for i, x in enumerate(numbers))
+    mean = sum(numbers) / len(numbers)
+    nearest, middle = min(numbers, key=lambda x: abs(x - mean)), values[len(values) // 2][0]
+    yield f"{name} nearest the mean", [i for x, i in values if x == nearest]
+    yield f"the middle {name}", [i for x, i in values if x == middle]
+    closest = min(pairwise(values), key=lambda pair: round(pair[1][0] - pair[0][0], 9))
+    yield f"one of the closest pair by {name}", [i for _, i in closest]
+    yield from extremes(name, numbers)
+
+
+def rules_on_parts(rows, is_interval):
+    columns = [*zip(*rows, strict=True)]
+    shared = [sum(map(tuple.count, columns, row)) for row in rows]
+    yield from extremes("commonness of parts", shared)
+    for i, column in enumerate(columns):
+        yield from extremes(f"commonness of part {i}", [*map(column.count, column)])
+        if all(map(is_number, column)):
+            yield from rules_on_numbers(f"part {i}", [*map(float, column)])
+        else:
+            for word in {*column}:
+                yield f"part {i} is {word}", [j for j, x in enumerate(column) if x == word]
+    if is_interval:
+        limits = [[*map(float, row)] for row in rows]
+        yield from rules_on_numbers("width", [round(high - low, 9) for low, high in limits])
+        near = 2.5 * 10 ** -len(rows[0][0].partition(".")[2])
+        centers = [sum(abs(sum(x) - sum(y)) < near for y in limits) for x in limits]
+        yield from extremes("commonness of center", centers)
+
+
+def rules_of_thumb(key):
+    """Yield the positions that each rule would pick among. The middle range is letter 2."""
+    yield from ((f"letter {i}", [i]) for i in range(5))
+    yield "never E", [0, 1, 2, 3]
+    values = key.choices[:4] if key.last else key.choices
+    yield from extremes("length", [len(choice.rstrip("0")) for choice in values])
+    if key.parts:
+        yield from rules_on_parts([*map(split, values)], key.interval)
+    elif all(map(is_number, values)):
+        yield from rules_on_numbers("value", [*map(float, values)])
 
 
 def check_choices(drawn):
-    wins, posed = (
-        Counter(),
-        [replace(x, choice=True, style=x.style + i) for x in drawn for i in (0, 7)],
-    )
+    posed = [replace(x, choice=True, style=x.style + i) for x in drawn for i in (0, 7)]
+    wins = Counter()
     for variant in posed:
-        choices, right = variant.choices, "ABCDE".index(variant.letter)
-        assert len(set(choices)) == 5, (variant, choices)
-        wins[f"always {choices[right]}"] += 1
-        for rule, picks in rules_of_thumb(choices):
+        key, right = variant._key, "ABCDE".index(variant.letter)
+        assert len(set(key.choices)) == 5, (variant, key.choices)
+        assert variant.kind.letter == variant.letter, variant
+        wins[f"always {key.choices[right]}"] += 1
+        for rule, picks in rules_of_thumb(key):
             wins[rule] += (right in picks) / len(picks)
     rule, most = wins.most_common(1)[0]
     assert most <= 0.35 * len(posed), f"'{rule}' wins {most / len(posed):.0%}"
+    if key.last:
+        assert wins["letter 4"] >= 0.1 * len(posed), "the last choice is seldom right"
 
 
 def check_words(variant):
     record, question = variant.record, variant.question
     assert variant.grade(record.answer).verdict == "correct"
     for trap, value in record.traps.items():
-        assert trap in variant.grade(value).traps or value not in record.choices
+        is_typed = not record.choices and record.kind == "parts"
+        assert trap in variant.grade(value).traps or not (is_typed or value in record.choices)
     assert BANK.reopen(variant.ticket) == variant
     deciding = {name: record.parameters[name] for name in question.deciding}
     assert question.at(**deciding).answer == variant.answer

@@ -1,0 +1,119 @@
+"""A fixed last choice, "None of these" or "It cannot be determined", joins any kind of answer."""
+
+from collections.abc import Iterable
+from copy import copy
+from enum import Enum
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from srmdrill.base.errors import FormulaError
+from srmdrill.base.names import LETTERS
+from srmdrill.document.blocks import Line
+from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.tree import Node
+from srmdrill.grading.record import NONE_OF_THESE, UNDETERMINED
+from srmdrill.questions.case import Answer, Answers, Case, Offered, Tolerance
+
+
+class Fixed(Enum):
+    NONE = NONE_OF_THESE
+    UNDETERMINED = UNDETERMINED
+
+
+class _ValuesOnly(Struct, frozen=True):
+    """This is a band that can also be asked about a fixed choice."""
+
+    band: Tolerance
+
+    @property
+    def is_sound(self) -> bool:
+        return self.band.is_sound
+
+    def holds(self, value: Answer) -> bool:
+        return not isinstance(value, Fixed) and self.band.holds(value)
+
+
+class WithLastChoice(Answers):
+    def __init__(self, inner: Answers) -> None:
+        super().__init__(inner.method, inner.spec, inner.context)
+        self.inner, self.kind, self.always_choices = inner, inner.kind, inner.always_choices
+        self.last = Fixed.NONE if inner.spec.last == "none" else Fixed.UNDETERMINED
+        self.instruction = inner.instruction
+
+    def suited_to(self, scope: Scope) -> Answers:
+        """An undetermined answer has the places of its tempting value, to give nothing away."""
+        if self._is_undetermined(scope):
+            scope = self._tempting(scope)
+        return WithLastChoice(self.inner.suited_to(scope))
+
+    def _is_undetermined(self, scope: Scope) -> bool:
+        answer = scope["answer"]
+        return self.last is Fixed.UNDETERMINED and type(answer) is str and answer == "undetermined"
+
+    def _tempting(self, scope: Scope) -> Scope:
+        """Return the working of the first trap that finds a value where there is none."""
+        for trap in self.method.traps:
+            if not self._is_undetermined(slipped := self.method.slipped(scope, trap)):
+                return slipped
+        raise FormulaError("the answer is undetermined, and no trap gives a value. Add one.")
+
+    def _determined(self, case: Case) -> Case:
+        """Return the case as the other kind sees it, with the tempting value if it has no other."""
+        seen = copy(case)
+        vars(seen).pop("band", None)
+        seen.answers = self.inner
+        if case.answer is Fixed.UNDETERMINED:
+            seen.scope = self._tempting(case.scope)
+            seen.answer = self.inner.value(seen.scope)
+        seen.traps = {x: y for x, y in case.traps.items() if y not in (self.last, seen.answer)}
+        return seen
+
+    def value(self, scope: Scope) -> Answer:
+        return Fixed.UNDETERMINED if self._is_undetermined(scope) else self.inner.value(scope)
+
+    def text(self, answer: Answer) -> str:
+        return answer.value if isinstance(answer, Fixed) else self.inner.text(answer)
+
+    def line(self, answer: Answer) -> Line:
+        return (answer.value,) if isinstance(answer, Fixed) else self.inner.line(answer)
+
+    def worked(self, scope: Scope) -> list[tuple[Node, int | None]]:
+        return [] if self._is_undetermined(scope) else self.inner.worked(scope)
+
+    def can_clash(self, case: Case) -> bool:
+        return case.answer is not Fixed.UNDETERMINED
+
+    def band(self, case: Case) -> Tolerance | None:
+        band = None if case.answer is Fixed.UNDETERMINED else self._determined(case).band
+        return band and _ValuesOnly(band)
+
+    def trap_bands(self, case: Case) -> dict[str, tuple[str, str]]:
+        return self.inner.trap_bands(self._determined(case))
+
+    def fields(self, case: Case) -> dict[str, Any]:
+        return self.inner.fields(self._determined(case)) | {"last": self.spec.last}
+
+    def closing(self, case: Case, unit: str) -> str:
+        closing = self.inner.closing(self._determined(case), unit)
+        if self.last is Fixed.NONE or self.always_choices:
+            return closing
+        return f'{closing} If the information is not enough, write "cannot be determined".'.lstrip()
+
+    def choices(
+        self, case: Case, slips: list[Answer], misreadings: Iterable[Answer], rng: Random
+    ) -> list[Answer]:
+        """One of the usual five gives way. Where "None of these" is right, that is the answer."""
+        seen = self._determined(case)
+        slips = [x for x in slips if x not in (self.last, seen.answer)]
+        misreadings = (x for x in misreadings if x is not self.last)
+        chosen = self.inner.choices(seen, slips, misreadings, rng)
+        if len(chosen) == len(LETTERS):
+            may_go = [x for x in chosen if self.last is Fixed.NONE or x != seen.answer]
+            chosen.remove(rng.choice(may_go))
+        chosen.append(self.last)
+        return Offered(chosen, self.position(case, chosen))
+
+    def position(self, case: Case, offered: list[Answer]) -> int:
+        return offered.index(case.answer if case.answer in offered else self.last)

@@ -1,0 +1,113 @@
+"""This module offers five choices of several parts, which are counted in whole units.
+
+Slips share parts with the key and crowd around it, which would give it away. So many sets of five
+are made, and one choice of one set is picked at random. The set that is kept is the one in which
+the key stands most as that choice does: as high or as low, as central, and as common in its parts.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+from random import Random
+
+from msgspec import Struct
+
+from srmdrill.base.names import LETTERS
+
+Row = tuple[int, ...]
+"""A number is counted in its last place, and a word by its position among the words."""
+
+_SETS, _TRIES = 80, 60
+_SLIP_WORTH = 1.5
+"""Showing one more trap makes up for this many places in the standings."""
+
+
+class Column(Struct, frozen=True):
+    values: Sequence[int]
+    """Any of these is plausible for the part."""
+    gap: int = 0
+    """Two numbers must differ by this much to be told apart. For words it is 0."""
+    least: float = -inf
+    most: float = inf
+
+    def allows(self, value: int) -> bool:
+        return self.least <= value <= self.most
+
+
+class PartChoices(Struct, frozen=True):
+    key: Row
+    traps: list[Row]
+    doubles: list[Row]
+    columns: list[Column]
+    is_interval: bool
+    rng: Random
+
+    def choose(self) -> list[Row]:
+        sets = [self._five() for _ in range(_SETS)]
+        most = max(map(len, sets))
+        sets = [rows for rows in sets if len(rows) == most]
+        wanted = self._standing(self.rng.choice(sets), self.rng.randrange(most))
+
+        def fault(rows: list[Row]) -> float:
+            off = sum(abs(x - y) for x, y in zip(self._standing(rows, 0), wanted, strict=True))
+            return off - _SLIP_WORTH * sum(row in self.traps for row in rows)
+
+        return sorted(min(sets, key=fault))
+
+    def _five(self) -> list[Row]:
+        """Return the key, some slips and some fillers. Half the sets lean to one side of it."""
+        rng, rows = self.rng, [self.key]
+        slips = rng.sample(self.traps, min(len(self.traps), rng.randint(1, 4)))
+        slips += rng.sample(self.doubles, min(len(self.doubles), rng.randint(0, 1)))
+        side = rng.choice((-1, 0, 0, 1))
+        for tried in range(_TRIES):
+            row = slips[tried] if tried < len(slips) else self._filler(rows)
+            leans = side * ((row > self.key) - (row < self.key)) >= 0 or tried > _TRIES // 3
+            if leans and all(self._is_apart(row, other) for other in rows):
+                rows.append(row)
+            if len(rows) == len(LETTERS):
+                break
+        return rows
+
+    def _filler(self, rows: list[Row]) -> Row:
+        """Change some parts of the latest choice or of any, or an interval's width or center."""
+        rng = self.rng
+        row = rng.choice((rows[-1], rng.choice(rows)))
+        if self.is_interval:
+            step = rng.choice((-1, 1)) * ((row[1] - row[0]) * rng.randint(5, 25) // 100 + 1)
+            low, high = row[0] + step, row[1] + (step if rng.random() < 0.3 else -step)
+            is_plausible = self.columns[0].allows(low) and self.columns[1].allows(high)
+            return (low, high) if low < high and is_plausible else row
+        return tuple(
+            rng.choice((part, part, rng.choice(rows)[i], *rng.choices(column.values, k=2)))
+            for i, (part, column) in enumerate(zip(row, self.columns, strict=True))
+        )
+
+    def _is_apart(self, row: Row, other: Row) -> bool:
+        sides = zip(row, other, self.columns, strict=True)
+        return any(x != y and abs(x - y) >= column.gap for x, y, column in sides)
+
+    def _standing(self, rows: list[Row], position: int) -> list[int]:
+        """Count the choices below one of them, and those above it, by each measure."""
+        standing: list[int] = []
+        for scores in self._measures(rows):
+            own = scores[position]
+            standing += sum(x < own for x in scores), sum(x > own for x in scores)
+        return standing
+
+    def _measures(self, rows: list[Row]) -> Iterator[Sequence[int]]:
+        """Yield each thing that a guesser could rank the choices by."""
+        parts: list[Sequence[int]] = [*zip(*rows, strict=True)]
+        numbers = [x for x, column in zip(parts, self.columns, strict=True) if column.gap]
+        if self.is_interval:
+            numbers.append([high - low for low, high in rows])
+            sums = [*map(sum, rows)]  # Rounding the limits can move a sum by two units.
+            yield [sum(abs(x - other) <= 2 for other in sums) for x in sums]
+        else:
+            counts = [[*map(part.count, part)] for part in parts]
+            yield from counts
+            yield [*map(sum, zip(*counts, strict=True))]
+        for part in numbers:
+            total = sum(part)
+            yield part
+            yield [abs(len(part) * x - total) for x in part]
+            yield [sorted(abs(x - other) for other in part)[1] for x in part]

@@ -1,0 +1,108 @@
+"""An answer of several parts is cut into pieces, each of which is a number or a few known words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from srmdrill.base.errors import Unreadable
+from srmdrill.reading.spelling import normalise
+from srmdrill.reading.vocabulary import SCALES, words
+
+_MOST_JOINTS = 12
+_LINKS = "and|with|so|then|therefore|thus|hence|since|because|as"
+_PLAIN_JOINT = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. "
+_DASH = r" --? |(?<=[\d%)])--?(?=[\d.$(-])"
+_BARE_JOINT = r",|(?<![-+*/^=]) (?![-+*/^] )"
+_BRACKETED = re.compile(
+    r"(?:\([^()]*\) ?= ?|(?P<lead>[^()\[\]]*[ =:]))?"
+    r"\$?[(\[{<](?P<inside>.+)[)\]}>]\$?(?P<tail>[a-z %]*)"
+)
+_PLUS_OR_MINUS = re.compile(r"±|\+ ?/? ?-|plus or minus")
+_BETWEEN = re.compile(r" ?(?:<=?|≤) ?[^\W\d][^<≤=]{0,20}?(?:<=?|≤) ?")
+_SCALE = re.compile(rf"(?:%|percent|(?:{'|'.join(SCALES)})s?)(?: dollars)?$")
+
+
+def cuttings(text: str, count: int, *, dashes: bool = False) -> Iterator[list[list[str]]]:
+    """Yield the ways to cut `text` into `count` pieces, first at plain joints and then at others.
+
+    A dash is a joint only if `dashes` says so, since it may be a minus sign.
+    """
+    text = normalise(text).rstrip(".! ")
+    found = _BRACKETED.fullmatch(text)
+    if found and min(_depths(found["inside"])) >= 0:
+        text = f"{found['lead'] or ''}{found['inside']}{found['tail']}".strip()
+    elif re.fullmatch(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?", text):
+        return
+    depths, joints = _depths(text), [_PLAIN_JOINT]
+    for more in ([], [_DASH] if dashes else [], [_BARE_JOINT]):
+        joints += more
+        spans = [x.span() for x in re.finditer("|".join(joints), text) if not depths[x.start()]]
+        if len(spans) > _MOST_JOINTS:
+            return
+        cuts = ([(0, 0), *x, (len(text), 0)] for x in combinations(spans, count - 1))
+        yield [[text[a[1] : b[0]].strip() for a, b in pairwise(each)] for each in cuts]
+
+
+def _depths(text: str) -> list[int]:
+    """Count the brackets that are open before each character, and at the end."""
+    depths = [0]
+    for character in text:
+        depths.append(depths[-1] + (character in "([{") - (character in ")]}"))
+    return depths
+
+
+def as_two_limits(text: str) -> str:
+    """Respell "between a and b", "a to b" and "a < x < b" as "a; b"."""
+    text = re.sub(r"\b(?:between|from) ", "", normalise(text))
+    return re.sub(r" (?:up )?to | ?\.{2,3} ?(?=[-\d])", "; ", _BETWEEN.sub("; ", text))
+
+
+def center_and_margin(text: str) -> list[str] | None:
+    """Return the two sides of an interval that is written as "a ± b"."""
+    sides = [side.strip() for side in _PLUS_OR_MINUS.split(normalise(text))]
+    return sides if len(sides) == 2 and not re.search(r"[,;] | to ", "".join(sides)) else None
+
+
+def on_one_scale(pieces: list[str]) -> list[str]:
+    """In "12 to 15 thousand", the scale is meant for both numbers."""
+    first, second = pieces
+    scale = _SCALE.search(second)
+    return [f"{first} {scale[0]}", second] if scale and first[-1:].isdigit() else pieces
+
+
+_IDLE = words("""
+    the so we i you it is be should would choose pick prefer use select chosen wins better best
+    therefore thus hence then answer decision conclusion model method regression
+""")
+_TEST_WORDS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in {
+        r"\bh ?_?[{(]?[0o]\b[})]?|\bnull(?: hypothesis)?\b|\bhypothesis\b": " ",
+        r"\bat (?:the )?[\d.]+ ?%?(?: significance)?(?: level)?": " ",
+        r"\b(?:(?:do|does|did|can) ?n[o']?t|can't|(?:fail(?:s|ed|ure)?|unable) to)\b": "not",
+        r"\b(?:accept(?:ed)?|retain(?:ed)?|insignificant)\b": "not reject",
+        r"\b(?:rejected|rejects|significant)\b": "reject",
+    }.items()
+]
+
+
+def read_word(text: str, among: Sequence[str], label: str) -> str:
+    """Return which of `among` is meant. Words that all of them share, or the label's, are idle."""
+    is_test = any("reject" in each.lower() for each in among)
+    known = [_telling(each, is_test) for each in among]
+    shared = set.intersection(*map(set, known))
+    idle = (_IDLE | {*_telling(label, is_test)}).difference(["not", "no"], *known)
+    typed = _telling(text, is_test)
+    for dropped in (idle, idle | shared):
+        for option, its in zip(among, known, strict=True):
+            said, meant = ([x for x in each if x not in dropped] for each in (typed, its))
+            if said and said == meant:
+                return option
+    raise Unreadable(f"For {label}, type {' or '.join(among)}.")
+
+
+def _telling(text: str, is_test: bool) -> list[str]:
+    text = normalise(text)
+    for pattern, plain in _TEST_WORDS if is_test else ():
+        text = pattern.sub(plain, text)
+    return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|[?/<≠]", text)
