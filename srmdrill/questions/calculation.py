@@ -118,6 +118,7 @@ class CalculationVariant(Variant):
     def prompt_blocks(self) -> Document:
         blocks = self.question.wording.say(self._renderer(), "prompt", self.question.spec.prompt)
         with Budget():
+            blocks += self.case.answers.exhibits()
             closing = "" if self.choice else self.case.answers.closing(self.case, self.unit)
         return (*blocks, Paragraph((closing,))) if closing else blocks
 
@@ -150,7 +151,7 @@ class CalculationVariant(Variant):
         return tuple(map(self.case.answers.line, self._offered))
 
     def _position(self) -> int:
-        return self._offered.index(self.case.answer)
+        return self.case.answers.position(self.case, self._offered)
 
     def _fields(self) -> dict[str, Any]:
         case, answers = self.case, self.case.answers
@@ -194,7 +195,7 @@ class CalculationVariant(Variant):
 
     def working_line(self, *traps: str) -> Line:
         case = self.case
-        if not isinstance(case.scope["answer"], Real):
+        if not case.answers.worked(case.scope):
             return ()
         with Budget(), self._blame("steps.answer"):
             try:

@@ -103,9 +103,12 @@ class Wording:
             renderer = self.context.renderer(self._working(scope), extras)
             with Blame(self.file, "comparison"):
                 return renderer.line(self.spec.comparison)
-        working, formula = self._working(scope), _underlying(scope.formulas["answer"], scope)
-        tree = working.numbers(formula, _places(case, "answer"))
-        return (Maths(tree),) if is_op(tree, "compare") and length(tree) <= MAX_OUTPUT else ()
+        working = self._working(scope)
+        trees = [working.numbers(_underlying(x, scope), to) for x, to in case.answers.worked(scope)]
+        if not any(is_op(x, "compare") for x in trees) or sum(map(length, trees)) > MAX_OUTPUT:
+            return ()
+        spans = (x.value if isinstance(x, Text) else Maths(x) for x in trees)
+        return tuple(each for span in spans for each in ("; ", span))[1:]
 
     def _name(self, step: str) -> list[Node]:
         """A step is called by its symbol, and by nothing if it has none."""
