@@ -10,17 +10,7 @@ from typing import Any, TypeVar, cast
 from srmdrill.base.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula.functions import total, truth
 from srmdrill.formula.limits import MAX_TERMS, Budget, spend
-from srmdrill.formula.numbers import (
-    ONE,
-    TYPES,
-    ZERO,
-    Real,
-    exact,
-    is_exact,
-    multiply,
-    sign_of_gap,
-    whole,
-)
+from srmdrill.formula.numbers import ONE, TYPES, ZERO, Real, exact, is_exact, sign_of_gap, whole
 from srmdrill.formula.registry import FUNCTIONS, function, item_by_item
 from srmdrill.formula.tree import PREVIOUS, Name, Node, Op, Text, free_names, size
 from srmdrill.formula.values import List, Value, is_vector, make_list, same
@@ -79,6 +69,11 @@ def evaluate(node: Node, scope: Scope) -> Value:
 
 def number(node: Node, scope: Scope) -> Real:
     return _real(evaluate(node, scope))
+
+
+def constant(node: Node) -> Real:
+    """Work out a formula that has no names."""
+    return number(node, Scope({}, {}))
 
 
 def _real(value: Value) -> Real:
@@ -184,18 +179,18 @@ def smallest(scope: Scope, condition: Node, j: Node, first: Node, last: Node) ->
     return _boundary(scope, condition, j, *_ends(scope, last, first))
 
 
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-COMPARISONS = frozenset({*_ORDERINGS, "==", "!="})
+ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS = frozenset({*ORDERINGS, "==", "!="})
 
 
 def _holds(sign: str, a: Value, b: Value) -> Value:
     """An ordering goes item by item. Two lists are equal only as wholes."""
     spend(2)
-    if sign not in _ORDERINGS:
+    if sign not in ORDERINGS:
         return truth(same(a, b) == (sign == "=="))
     if tuple in (type(a), type(b)):
         return item_by_item(lambda x, y: _holds(sign, x, y), (a, b))
-    return truth(_ORDERINGS[sign](sign_of_gap(_real(a), _real(b)), 0))
+    return truth(ORDERINGS[sign](sign_of_gap(_real(a), _real(b)), 0))
 
 
 @function(lazy=True)
@@ -206,7 +201,7 @@ def compare(scope: Scope, *chain: Node) -> Value:
         if holds is ZERO:
             return ZERO
         if type(holds) is tuple:
-            result = holds if result is ONE else item_by_item(multiply, (result, holds))
+            result = holds if result is ONE else item_by_item(operator.mul, (result, holds))
     return result
 
 

@@ -16,6 +16,7 @@ function("/", each=True)(numbers.divide)
 function("^", each=True)(numbers.power)
 function(each=True)(numbers.factorial)
 function(each=True, cost=5)(numbers.binomial)
+function("round", each=True, cost=4)(numbers.rounded)
 function(each=True)(numbers.floor)
 function(each=True)(numbers.ceil)
 function(each=True, cost=20)(numbers.ln)
@@ -41,11 +42,6 @@ def _not(test: Real) -> Real:
 @function("abs", each=True)
 def _abs(x: Real) -> Real:
     return abs(x)
-
-
-@function("round", each=True, cost=4)
-def _round(x: Real, places: int) -> Real:
-    return numbers.rounded(x, places)
 
 
 @function(each=True)

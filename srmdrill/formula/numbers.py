@@ -91,10 +91,9 @@ def settled(value: Real) -> Real:
 
 def denoised(value: Real, beside: Real) -> Real:
     """Return 0 for a float that is only the error in the last digits of a larger number."""
-    is_noise = (
-        type(value) is Float and beside and magnitude(value) < magnitude(beside) - _TRUSTED_DIGITS
-    )
-    return inexact(0) if is_noise else value
+    if type(value) is Float and beside and magnitude(value) < magnitude(beside) - _TRUSTED_DIGITS:
+        return inexact(0)
+    return value
 
 
 def sign_of_gap(first: Real, second: Real) -> int:
@@ -229,27 +228,23 @@ def power(base: Real, exponent: Real) -> Real:
     if exponent is ZERO:
         return ONE
     is_whole = is_exact(exponent) and exponent.q == 1
-    if is_whole and is_exact(base) and abs(base.p) == base.q:
+    is_ratio = is_whole and is_exact(base)
+    if is_ratio and abs(base.p) == base.q:
         return base if exponent.p % 2 else ONE
-    if is_whole and is_exact(base):
-        digits = math.log10(max(abs(base.p), base.q))
-    else:
-        digits = abs(_log10(base))
+    digits = math.log10(max(abs(base.p), base.q)) if is_ratio else abs(_log10(base))
     if abs(approximate(exponent)) * max(digits, 1e-6) > MAX_DIGITS + 1:
         raise _too_large()
-    # These skip `**`, which spends most of its time on what only a symbolic power needs.
     if is_whole:
-        return checked(base * base if exponent.p == 2 else base._eval_power(exponent))
+        return checked(base * base if exponent.p == 2 else base**exponent)
     if is_negative(base):
         raise Undefined("it takes a root of a negative number.")
     spend(10)
     if is_exact(base) and is_exact(exponent) and exponent.q <= MAX_DIGITS:
-        (top, exact_top), (bottom, exact_bottom) = (
-            sympy.integer_nthroot(part, exponent.q) for part in (base.p, base.q)
-        )
+        top, exact_top = sympy.integer_nthroot(base.p, exponent.q)
+        bottom, exact_bottom = sympy.integer_nthroot(base.q, exponent.q)
         if exact_top and exact_bottom:
             return power(Rational(top, bottom), Integer(exponent.p))
-    return checked((_FLOAT_ONE * base)._eval_power(_FLOAT_ONE * exponent))
+    return checked((_FLOAT_ONE * base) ** (_FLOAT_ONE * exponent))
 
 
 def ln(value: Real) -> Real:

@@ -2,13 +2,14 @@
 
 from decimal import Decimal
 from functools import cache, lru_cache
+from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, Tree, UnexpectedInput, v_args
 
 from srmdrill.base.errors import FormulaError
 from srmdrill.formula.limits import MAX_CHARACTERS, MAX_PARTS
 from srmdrill.formula.numbers import exact
-from srmdrill.formula.tree import DOTS, Name, Node, Number, Op, Text, op, parts, size
+from srmdrill.formula.tree import Name, Node, Number, Op, Text, op, parts, size
 
 _GRAMMAR = r"""
 ?either: both ("or" both)*
@@ -31,37 +32,25 @@ TEXT: /"[^"]*"|'[^']*'/
 """
 
 
-@v_args(inline=True)
+_OPERATORS = {"sum": "+", "subtract": "neg", "divide": "/", "power": "^", "dots": "..."}
+_OPERATORS |= {"either": "or", "both": "and", "invert": "not", "items": "list"}
+_OPERATORS |= {"choose": "binomial", "factorial": "factorial"}
+"""Each of these rules applies an operator to its parts, and does no more."""
+
+
 class ArithmeticBuilder(Transformer[Token, Node]):
     """This builds the tree for the rules that bank formulas and typed answers share."""
 
-    def sum(self, *terms: Node) -> Node:
-        return Op("+", terms)
+    def __default__(self, rule: str, args: list[Any], _: object) -> Any:
+        return Op(_OPERATORS[rule], tuple(args)) if rule in _OPERATORS else Tree(rule, args)
 
-    def subtract(self, operand: Node) -> Node:
-        return op("neg", operand)
-
+    @v_args(inline=True)
     def multiply(self, left: Node, right: Node) -> Node:
         return op("*", *parts(left, "*"), right)
-
-    def divide(self, top: Node, bottom: Node) -> Node:
-        return op("/", top, bottom)
-
-    def power(self, base: Node, exponent: Node) -> Node:
-        return op("^", base, exponent)
 
 
 @v_args(inline=True)
 class _Builder(ArithmeticBuilder):
-    def either(self, *tests: Node) -> Node:
-        return Op("or", tests)
-
-    def both(self, *tests: Node) -> Node:
-        return Op("and", tests)
-
-    def invert(self, test: Node) -> Node:
-        return op("not", test)
-
     def compare(self, *chain: Node | Token) -> Node:
         return op("compare", *(Text(str(x)) if isinstance(x, Token) else x for x in chain))
 
@@ -74,12 +63,6 @@ class _Builder(ArithmeticBuilder):
 
     def name(self, name: Token) -> Node:
         return Name(str(name))
-
-    def dots(self) -> Node:
-        return DOTS
-
-    def items(self, *items: Node) -> Node:
-        return Op("list", items)
 
     def call(self, name: Token, *args: Node) -> Node:
         return op("_", Name(name[:-1]), *args) if name.endswith("_") else Op(str(name), args)

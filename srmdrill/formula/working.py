@@ -1,41 +1,22 @@
 """Working shows a formula in symbols, and then with its numbers put in and its sums written out."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import cast
 
 from srmdrill.base.errors import FormulaError
+from srmdrill.formula import numbers, tree
 from srmdrill.formula.evaluate import Scope, evaluate, number, over_range
 from srmdrill.formula.limits import spend
-from srmdrill.formula.numbers import (
-    ONE,
-    ZERO,
-    Real,
-    decimal_places,
-    is_unwieldy,
-    settled_places,
-    working_places,
-)
+from srmdrill.formula.numbers import ONE, ZERO, Real, decimal_places
 from srmdrill.formula.parse import parse
 from srmdrill.formula.registry import FUNCTIONS
 from srmdrill.formula.runs import shorten
-from srmdrill.formula.tree import (
-    DOTS,
-    Name,
-    Node,
-    Number,
-    Op,
-    Text,
-    bound_names,
-    is_op,
-    op,
-    parts,
-    substituted,
-    walk,
-)
+from srmdrill.formula.tree import DOTS, Name, Node, Number, Op, Text, is_op, op, parts, walk
 from srmdrill.formula.values import Value, is_vector, same
 
 _ARITHMETIC = frozenset({"+", "*", "/", "neg"})
 _NOTATED = frozenset("^ factorial binomial floor ceil sqrt abs ln exp log2 log10 pi".split())
+_OPERATIONS = _ARITHMETIC | _NOTATED
 _LONGEST_SUM, _LONGEST_LIST = 40, 10
 
 
@@ -84,13 +65,13 @@ class Working:
             if isinstance(inside, Name):
                 return op("bar", inside)
             return self.letters(_as_sum(node), False, local)
-        local = {*local, *bound_names(node)}
+        local = {*local, *tree.bound_names(node)}
         summed = len(node.args) == 1 if node.name == "sum" else summed and FUNCTIONS[node.name].each
         if node.name in ("+", "*") and not local:
             return self._tidied(node, lambda arg: self.letters(arg, summed))
         args = tuple(self.letters(arg, summed, local) for arg in node.args)
         if written := (called := FUNCTIONS[node.name]).written:
-            return substituted(parse(written), dict(zip(called.arguments, args, strict=False)))
+            return tree.substituted(parse(written), dict(zip(called.arguments, args, strict=False)))
         return Op(node.name, args)
 
     def value(self, value: Value) -> Node:
@@ -98,8 +79,8 @@ class Working:
             return Op("list", tuple(map(self.value, value)))
         if not isinstance(value, Real):
             return Text(str(value))
-        is_long = is_unwieldy(value) or (self.decimals and decimal_places(value, 6) is None)
-        return Number(value, working_places(value) if is_long else None)
+        is_long = numbers.is_unwieldy(value) or (self.decimals and decimal_places(value, 6) is None)
+        return Number(value, numbers.working_places(value) if is_long else None)
 
     def _chain(self, stages: list[Node], value: Value, places: int | None) -> Node:
         last = self.value(value) if places is None else Number(value, places)
@@ -110,7 +91,7 @@ class Working:
         if not chain:
             return last
         cut = (x for x in walk(last) if isinstance(x, Number) and x.places is not None)
-        is_exact = all(settled_places(x.value, x.places or 0) is not None for x in cut)
+        is_exact = all(numbers.settled_places(x.value, x.places or 0) is not None for x in cut)
         return op("compare", *chain[:-1], Text("==" if is_exact else "~="), last)
 
     def _branch(self, node: Op) -> Node:
@@ -130,27 +111,26 @@ class Working:
         return isinstance(node, Op) and (node.name in _NOTATED or node.name == "sum")
 
     def _written_out(self, node: Node, letters: Collection[str]) -> Node:
-        if isinstance(node, Name):
-            if node.name in letters:
-                return self.symbol(node.name)
-            if self._has_structure(node):
-                return self._written_out(self.scope.formulas[node.name], letters)
-        elif isinstance(node, Op):
-            if node.name == "if":
+        match node:
+            case Number() | Text():
+                return node
+            case Name(name) if name in letters:
+                return self.symbol(name)
+            case Name(name) if self._has_structure(node):
+                return self._written_out(self.scope.formulas[name], letters)
+            case Op("if"):
                 return self._written_out(self._branch(node), letters)
-            if node.name == "mean" and isinstance(node.args[0], Op):
+            case Op("mean", (Op(),)):
                 return self._written_out(_as_sum(node), letters)
-            if node.name == "sum" and (terms := self._terms(node)) is not None:
+            case Op("sum") if (terms := self._terms(node)) is not None:
                 return _joined("+", terms, ZERO)
-            if node.name in ("+", "*"):
+            case Op("+" | "*"):
                 return self._tidied(node, lambda arg: self._written_out(arg, letters))
-            if node.name in _NOTATED or node.name in _ARITHMETIC:
-                return Op(node.name, tuple(self._written_out(arg, letters) for arg in node.args))
-        else:
-            return node
+            case Op(name, args) if name in _OPERATIONS:
+                return Op(name, tuple(self._written_out(arg, letters) for arg in args))
         return self.value(number(node, self.scope))
 
-    def _terms(self, node: Op) -> Iterable[Node] | None:
+    def _terms(self, node: Op) -> Sequence[Node] | None:
         if len(node.args) == 1:
             terms = self._items(node.args[0])
             return terms if isinstance(terms, list) and len(terms) <= _LONGEST_LIST else None
@@ -165,7 +145,7 @@ class Working:
 
     def _items(self, node: Node) -> Node | list[Node]:
         """Write each item of a formula of lists in numbers, or just its value if it is no list."""
-        if isinstance(node, Op) and (node.name in _NOTATED or node.name in _ARITHMETIC):
+        if isinstance(node, Op) and node.name in _OPERATIONS:
             args = [*map(self._items, node.args)]
             if size := max((len(x) for x in args if isinstance(x, list)), default=0):
                 return [
@@ -227,6 +207,5 @@ def _item(symbol: Node) -> Node:
     return symbol
 
 
-def _joined(name: str, args: Iterable[Node], idle: Real) -> Node:
-    args = tuple(args)
-    return Op(name, args) if len(args) > 1 else args[0] if args else Number(idle)
+def _joined(name: str, args: Sequence[Node], idle: Real) -> Node:
+    return op(name, *args) if len(args) > 1 else args[0] if args else Number(idle)

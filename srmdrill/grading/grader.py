@@ -24,16 +24,12 @@ def grade(record: Record, text: str) -> Grade:
     try:
         return _judge(kind, kind.read(text))
     except Unreadable as error:
-        return Grade("unreadable", None, [], _refusal(record, text, error))
-
-
-def _refusal(record: Record, text: str, error: Unreadable) -> str:
-    if not record.choices:
-        return str(error)
-    letters = f"from A to {LETTERS[len(record.choices[:5]) - 1]}"
-    if has_several_letters(text):
-        return f"That is more than one choice. Type just one letter, {letters}."
-    return f"{error} Or type a letter {letters}."
+        reason = str(error)
+    if record.choices:
+        letters = f"from A to {LETTERS[len(record.choices[:5]) - 1]}"
+        several = f"That is more than one choice. Type just one letter, {letters}."
+        reason = several if has_several_letters(text) else f"{reason} Or type a letter {letters}."
+    return Grade("unreadable", None, [], reason)
 
 
 def diagnose(record: Record, value: str) -> Grade:

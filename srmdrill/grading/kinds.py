@@ -82,11 +82,6 @@ class Kind(ABC):
         """Describe them in brief, to follow the key in a table."""
         return ""
 
-    @property
-    def places(self) -> int:
-        """Return how many decimal places an answer must show."""
-        return 0
-
     def tolerances(self) -> list[tuple[str, str]]:
         """Return the answer and then each slip, with how far a plain number may lie from it.
 

@@ -3,23 +3,16 @@
 import re
 from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
 
 from srmdrill.base.errors import FormulaError, Unreadable
-from srmdrill.formula.evaluate import Scope, evaluate
-from srmdrill.formula.numbers import (
-    Real,
-    decimal_places,
-    exact,
-    magnitude,
-    show_number,
-    unit,
-    within_rounding,
-)
+from srmdrill.formula import numbers
+from srmdrill.formula.evaluate import constant
+from srmdrill.formula.numbers import Real, decimal_places, exact, show_number, unit
 from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
 from srmdrill.grading.record import Grade, Near, reach
@@ -77,7 +70,7 @@ class Numeric(Kind):
 
     def _reading(self, number: Real, text: str, work: tuple[Node, ...]) -> Reading:
         record, rounds = self.record, self.record.places is not None
-        most = max(self.places, len(record.answer.partition(".")[2])) + 4
+        most = max(record.places or 0, len(record.answer.partition(".")[2])) + 4
         in_decimals = (rounds or "." in record.answer) and decimal_places(number) is None
         is_long = rounds and decimal_places(number, most + 4) is None
         shown = show_number(number, most if in_decimals or is_long else None)
@@ -86,23 +79,19 @@ class Numeric(Kind):
     def tidied(self) -> dict[str, Any]:
         """An answer that was moved takes its band along."""
         record = self.record
-        is_plain = _PLAIN.fullmatch(record.answer)
-        number = (
-            _decimal(record.answer) if is_plain else read_number(record.answer, unit=record.unit)
+        read = (
+            _decimal if _PLAIN.fullmatch(record.answer) else partial(read_number, unit=record.unit)
         )
-        answer = show_number(number, record.places)
+        answer = show_number(read(record.answer), record.places)
         if record.accept is None:
             return {"answer": answer}
         key, far = _decimal(answer), exact(reach(record.accept))
         return {"answer": answer, "accept": (show_number(key - far), show_number(key + far))}
 
     @property
-    def places(self) -> int:
-        return self.record.places or 0
-
-    @property
     def _half_unit(self) -> Decimal:
-        return Decimal(0) if self.record.places is None else Decimal(5).scaleb(-self.places - 1)
+        places = self.record.places
+        return Decimal(0) if places is None else Decimal(5).scaleb(-places - 1)
 
     @property
     def accepted(self) -> str:
@@ -197,7 +186,7 @@ class Numeric(Kind):
         # 0 or 1 for an answer of 0.4 or 0.8 is a guess, not a rounding.
         is_shorter = places and given is not None and given < places and (given or abs(answer) > 1)
         is_shorter = is_shorter and not re.search(rf"\.\d{{{places}}}\D*$", typed)  # As in 1.90.
-        if is_shorter and number and within_rounding(answer, number, given or 0):
+        if is_shorter and number and numbers.within_rounding(answer, number, given or 0):
             asked = f"the question asks for {places} decimal place{'' if places == 1 else 's'}"
             return "places", f"{show_number(number)} is right as far as it goes, but {asked}."
         if "percent" in record.unit and self._is_within(number * 100, record.answer):
@@ -233,7 +222,7 @@ def _values_in(work: tuple[Node, ...]) -> list[Number]:
             values.append(part)
         elif not free_names(part):
             with suppress(FormulaError):
-                values.append(Number(evaluate(part, Scope({}, {}))))
+                values.append(Number(constant(part)))
     return values
 
 
@@ -241,8 +230,8 @@ def _holds(typed: list[Number], numeral: str) -> bool:
     """Return whether a typed value is `numeral`, to more places or to fewer but three digits."""
     shown, places = _decimal(numeral.replace(",", "")), len(numeral.partition(".")[2])
     for each in typed:
-        is_rounded = each.places is not None and magnitude(each.value) + each.places >= 2
+        is_rounded = each.places is not None and numbers.magnitude(each.value) + each.places >= 2
         fewest = min(places, each.places or 0) if is_rounded else places
-        if within_rounding(abs(each.value), shown, fewest):
+        if numbers.within_rounding(abs(each.value), shown, fewest):
             return True
     return False

@@ -1,23 +1,15 @@
-"""The functions with which bank text makes figures."""
+"""Bank text makes figures with these functions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import pairwise, product
 from typing import Any
 
 from msgspec import Struct
 
 from srmdrill.base.errors import FormulaError
+from srmdrill.document import figures
 from srmdrill.document.axes import numeral
-from srmdrill.document.figures import (
-    Branch,
-    Dendrogram,
-    Partition,
-    Plot,
-    Reference,
-    Region,
-    Series,
-    Tree,
-)
+from srmdrill.document.figures import Branch, Dendrogram, Partition, Plot, Series, Tree
 from srmdrill.prose.arguments import label, number, rows, sized_list, whole
 
 MAX_POINTS, MAX_LABELLED = 500, 20
@@ -28,7 +20,7 @@ MAX_TITLE, MAX_NAME, MAX_LABEL = 48, 24, 16
 
 class _Guide(Struct, frozen=True):
     is_level: bool
-    line: Reference
+    line: figures.Reference
 
 
 def _series(kind: Any, xs: object, ys: object, name: object = "", labels: object = ()) -> Series:
@@ -65,12 +57,12 @@ def arrows(xs: object, ys: object, labels: object) -> Series:
 
 def level(y: object, name: object = "") -> _Guide:
     at = number(y, "y in level()")
-    return _Guide(True, Reference(at, label(name, "name in level()", MAX_NAME)))
+    return _Guide(True, figures.Reference(at, label(name, "name in level()", MAX_NAME)))
 
 
 def upright(x: object, name: object = "") -> _Guide:
     at = number(x, "x in upright()")
-    return _Guide(False, Reference(at, label(name, "name in upright()", MAX_NAME)))
+    return _Guide(False, figures.Reference(at, label(name, "name in upright()", MAX_NAME)))
 
 
 def plot(*layers: object, x: object = "", y: object = "") -> Plot:
@@ -127,10 +119,8 @@ def _tests(variable: object, cut: object, node: int, left: str) -> tuple[str, st
     """Return a variable's name, and what it must be to go left and to go right."""
     what = "a variable in tree()"
     if isinstance(variable, list | tuple):
-        factor = sized_list(
-            variable, "a factor in tree(), as [name, left level, right level],", 3, 3
-        )
-        name, first, second = (label(each, what, MAX_NAME) for each in factor)
+        shape = "a factor in tree(), as [name, left level, right level],"
+        name, first, second = (label(x, what, MAX_NAME) for x in sized_list(variable, shape, 3, 3))
         return name, f"= {first}", f"= {second}"
     at = numeral(number(cut, f"the cut of node {node} in tree()"))
     below, above = "<≥" if left == "<" else "≤>"
@@ -139,14 +129,12 @@ def _tests(variable: object, cut: object, node: int, left: str) -> tuple[str, st
 
 def partition(regions: object, x: object = "", y: object = "") -> Partition:
     what = "regions in partition()"
-    figure = Partition(
-        tuple(
-            Region(label(name, "a label in partition()", 12), *(number(e, what) for e in edges))
-            for name, *edges in rows(regions, what, "label, x0, x1, y0, y1", 1, MAX_LEAVES)
-        ),
-        label(x, "x in partition()", MAX_TITLE),
-        label(y, "y in partition()", MAX_TITLE),
+    boxes = tuple(
+        figures.Region(label(name, "a label in partition()", 12), *(number(e, what) for e in edges))
+        for name, *edges in rows(regions, what, "label, x0, x1, y0, y1", 1, MAX_LEAVES)
     )
+    titles = label(x, "x in partition()", MAX_TITLE), label(y, "y in partition()", MAX_TITLE)
+    figure = Partition(boxes, *titles)
     for each in figure.regions:
         if each.x0 >= each.x1 or each.y0 >= each.y1:
             raise FormulaError(f"the region {each.label!r} is empty. Make x0 < x1 and y0 < y1.")
@@ -161,7 +149,7 @@ def partition(regions: object, x: object = "", y: object = "") -> Partition:
 
 
 def dendrogram(merges: object, labels: object) -> Dendrogram:
-    names: Sequence[object] = sized_list(labels, "labels in dendrogram()", 2, MAX_LEAVES)
+    names = sized_list(labels, "labels in dendrogram()", 2, MAX_LEAVES)
     n = len(names)
     clusters: dict[int, str | Dendrogram] = {
         i: label(name, "a label in dendrogram()", MAX_LABEL) for i, name in enumerate(names, 1)

@@ -5,25 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from srmdrill.base.errors import FormulaError
-from srmdrill.document.blocks import (
-    Block,
-    Bold,
-    Document,
-    Heading,
-    Items,
-    Line,
-    Maths,
-    Paragraph,
-    Span,
-    Table,
-)
+from srmdrill.document import blocks
+from srmdrill.document.blocks import Block, Bold, Document, Line, Maths, Span, Table
 from srmdrill.prose.helpers import maths, sound
 
 # Bank text holds no control character, so these two can stand for the objects among it.
 _SPAN, _BLOCK = "\0", "\1"
 _PARAGRAPHS = re.compile(r"\n[^\S\n]*\n")
 _MARKED_PARAGRAPHS = re.compile(r"\n[^\S\n]*(?:\n|(?=[-+#] ))")
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii".split()
+_ROMAN = dict(enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1))
 
 
 def assemble(items: Iterable[Span | Block], marked: bool) -> Document:
@@ -52,22 +42,18 @@ def _blocks(chunks: Iterable[str], objects: list[Span | Block], marked: bool) ->
     for sign, run in groupby(chunks, mark):
         if sign in ("-", "+"):
             lines = tuple(line(chunk[2:]) for chunk in run)
-            yield Items(tuple(_marker(sign, i) for i in range(len(lines))), lines)
+            numbers = range(1, len(lines) + 1)
+            marks = ("•" if sign == "-" else f"({_ROMAN.get(i, i)})" for i in numbers)
+            yield blocks.Items(tuple(marks), lines)
             continue
         for chunk in run:
             if chunk != _BLOCK:
-                yield Heading(line(chunk[2:])) if sign else Paragraph(line(chunk))
+                yield blocks.Heading(line(chunk[2:])) if sign else blocks.Paragraph(line(chunk))
             elif isinstance(block := next(waiting), Table) and marked:
                 header, *rows = (tuple(map(marked_up, row)) for row in (block.header, *block.rows))
                 yield Table(header, tuple(rows))
             else:
                 yield block  # type: ignore[misc]
-
-
-def _marker(sign: str, position: int) -> str:
-    if sign == "-":
-        return "•"
-    return f"({_ROMAN[position] if position < len(_ROMAN) else position + 1})"
 
 
 def marked_up(line: Iterable[Span]) -> Line:

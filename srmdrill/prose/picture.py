@@ -80,10 +80,7 @@ def picture_of(
 
 def bar_chart(bars: Sequence[tuple[str, Real]], unit: str) -> Picture:
     scale = _scale(max(size for _, size in bars))
-    rows = (
-        Tally(label, show_number(size, grouped=True), MARK * _marks(size, scale))
-        for label, size in bars
-    )
+    rows = (Tally(name, show_number(n, grouped=True), MARK * _marks(n, scale)) for name, n in bars)
     return Picture(tuple(rows), _legend(scale, unit))
 
 

@@ -42,6 +42,7 @@ _OPERATORS: dict[str, Callable[..., object]] = {
     "**": numbers.power,
 }
 _LOOP_FACTS = ("index", "first", "last")
+_MISUSES = (TemplateError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 def _counted(items: object) -> Iterator[object]:
@@ -122,18 +123,15 @@ class Template:
         except TemplateSyntaxError as error:
             problem = f"line {error.lineno} of the text: {error.message}"
             raise FormulaError(f"{problem.rstrip('.')}. Check its {{{{ }}}} and {{% %}}.") from None
-        except (SyntaxError, MemoryError, RecursionError, ValueError) as error:
-            if isinstance(error, FormulaError):
-                raise
+        except FormulaError:
+            raise
+        except (SyntaxError, MemoryError, RecursionError, ValueError):
             raise FormulaError("the text is too long or too deeply nested. Simplify it.") from None
         names = [node for node in parts if isinstance(node, nodes.Name)]
         bound = {name.name for name in names if name.ctx == "store"}
         self.names = sorted({name.name for name in names} - bound - {"loop"})
-        self.optional = {
-            test.node.name
-            for test in parts
-            if isinstance(test, nodes.Test) and isinstance(test.node, nodes.Name)
-        }
+        tested = (test.node for test in parts if isinstance(test, nodes.Test))
+        self.optional = {node.name for node in tested if isinstance(node, nodes.Name)}
 
     def generate(self, values: Mapping[str, object]) -> Iterator[object]:
         template = self._template
@@ -141,14 +139,7 @@ class Template:
             yield from template.root_render_func(template.new_context(values, shared=True))  # type: ignore[arg-type]
         except FormulaError:
             raise
-        except (
-            TemplateError,
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ) as error:
+        except _MISUSES as error:
             raise FormulaError(f"{error}. Check the names and values between {{{{ }}}}.") from None
 
 

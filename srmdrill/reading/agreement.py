@@ -8,21 +8,10 @@ from itertools import product
 from msgspec import Struct
 
 from srmdrill.base.errors import FormulaError
-from srmdrill.formula.evaluate import Scope, number
-from srmdrill.formula.numbers import (
-    HALF,
-    Real,
-    decimal_places,
-    is_exact,
-    is_unwieldy,
-    magnitude,
-    settled,
-    unit,
-    within_rounding,
-)
+from srmdrill.formula import numbers
+from srmdrill.formula.evaluate import constant
+from srmdrill.formula.numbers import HALF, Real, decimal_places, unit
 from srmdrill.formula.tree import Node, Number, Op, parts, walk
-
-_NO_NAMES = Scope({}, {})
 
 _Range = tuple[Real, Real]
 
@@ -38,16 +27,16 @@ class Side(Struct):
 def worked_out(node: Node) -> Side:
     if type(node) is Number:
         return Side(node, node.value, node.places)
-    found = number(node, _NO_NAMES)
-    value = settled(found)
+    found = constant(node)
+    value = numbers.settled(found)
     match parts(parts(node, "neg")[0], "*"):
         case (Number(places=int(places)),):
             return Side(node, value, places)
         case (Number(places=int(places)), Op("^", (Number(10, 0), power))) if places > 0:
-            exponent = number(power, _NO_NAMES)  # 1.05 × 10^6
+            exponent = constant(power)  # 1.05 × 10^6
             if decimal_places(exponent) == 0:
                 return Side(node, value, places - int(exponent))
-    return Side(node, value, None, not is_exact(found) and is_unwieldy(value))
+    return Side(node, value, None, not numbers.is_exact(found) and numbers.is_unwieldy(value))
 
 
 def disagreement(sides: Sequence[Side]) -> tuple[Side, Side] | None:
@@ -65,7 +54,9 @@ def disagreement(sides: Sequence[Side]) -> tuple[Side, Side] | None:
 
 
 def _rounds_to(side: Side, shown: Side) -> bool:
-    return shown.places is not None and within_rounding(side.value, shown.value, shown.places)
+    return shown.places is not None and numbers.within_rounding(
+        side.value, shown.value, shown.places
+    )
 
 
 def _reach(sides: Sequence[Side], i: int) -> _Range:
@@ -79,7 +70,7 @@ def _reach(sides: Sequence[Side], i: int) -> _Range:
     earlier = {each.value for each in walk(before.node) if type(each) is Number}
 
     def is_rounded(value: Real, places: int) -> bool:
-        digits, is_new = magnitude(value) + 1 + places, value not in earlier
+        digits, is_new = numbers.magnitude(value) + 1 + places, value not in earlier
         if places > 0:
             return digits >= 3 or (is_new and max(digits, places) >= 2)
         return is_new and digits >= 3 and decimal_places(before.value) != 0
@@ -95,15 +86,15 @@ def _range(node: Node, is_rounded: Callable[[Real, int], bool]) -> _Range:
     if type(node) is Number and node.places is not None and is_rounded(node.value, node.places):
         return _around(node.value, node.places)
     if type(node) is not Op or node.name == "sum":
-        return (value := number(node, _NO_NAMES)), value
+        return (value := constant(node)), value
     name, ranges = node.name, [_range(arg, is_rounded) for arg in node.args]
 
     def at_the_ends(*args: _Range) -> _Range:
         values = []
         for ends in product(*map(set, args)):
             with suppress(FormulaError):
-                values.append(number(Op(name, tuple(map(Number, ends))), _NO_NAMES))
-        values = values or [number(node, _NO_NAMES)]
+                values.append(constant(Op(name, tuple(map(Number, ends)))))
+        values = values or [constant(node)]
         return min(values), max(values)
 
     return reduce(at_the_ends, ranges) if name in ("+", "*") else at_the_ends(*ranges)

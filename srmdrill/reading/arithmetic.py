@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from srmdrill.base.errors import Unreadable
-from srmdrill.formula.evaluate import Scope, number
+from srmdrill.formula.evaluate import constant
 from srmdrill.formula.numbers import Real
 from srmdrill.formula.tree import Number
 from srmdrill.reading.grammar import parse_sides
@@ -31,4 +31,4 @@ def read_arithmetic(text: str, names: Mapping[str, Real]) -> Real:
         tokens.append(token)
     if not tokens:
         raise Unreadable("There is nothing to work out. Type a sum, such as sqrt(2) * ln(10).")
-    return number(parse_sides(tokens, text)[0], Scope({}, {}))
+    return constant(parse_sides(tokens, text)[0])

@@ -36,13 +36,10 @@ def read_letter(text: str) -> tuple[int, str] | None:
     return (LETTERS.index(found["letter"].upper()), found["value"]) if found else None
 
 
-_POLITE = words("""
+_PLAIN = words("""
     the a i it is it's its are my think say guess believe answer ans would be will maybe probably
-    final so got get just
-""")
-_PLAIN = _POLITE | words("""
-    of them these those model models predictor predictors variable variables set subset method
-    methods search searches selected chosen can works work feasible fit fits
+    final so got get just of them these those model models predictor predictors variable variables
+    set subset method methods search searches selected chosen can works work feasible fit fits
 """)
 """These words leave `all` and `none` as they are, which `fail` and `stepwise` do not."""
 

@@ -12,7 +12,7 @@ from srmdrill.base.errors import FormulaError, Unreadable
 from srmdrill.formula.numbers import exact, multiply, unit
 from srmdrill.formula.parse import ArithmeticBuilder
 from srmdrill.formula.registry import FUNCTIONS
-from srmdrill.formula.tree import DOTS, Node, Number, Op, is_op, op, parts
+from srmdrill.formula.tree import Node, Number, Op, is_op, op, parts
 from srmdrill.reading.dots import fill
 from srmdrill.reading.tokens import Token
 
@@ -22,7 +22,7 @@ sides: sum (_EQUALS sum)*
 ?sum: first (_PLUS term | _MINUS negated)*
 ?first: product | _PLUS product
 negated: term -> subtract
-?term: product | DOTS -> dots
+?term: product | _DOTS -> dots
 ?product: beside | product _TIMES beside -> multiply | product _OVER unary -> divide
 ?beside: unary | beside _BESIDE choice -> multiply
 ?unary: choice | _MINUS unary -> subtract
@@ -34,7 +34,7 @@ negated: term -> subtract
 ?atom: plain | _OPEN sum _CLOSE
 ?plain: NUMBER -> number | CONSTANT -> number
       | FUNCTION _OPEN sum (_COMMA sum)* _CLOSE -> call
-%declare NUMBER CONSTANT FUNCTION SCALE EXPONENT DOTS _PLUS _MINUS _TIMES _OVER _BESIDE _POWER
+%declare NUMBER CONSTANT FUNCTION SCALE EXPONENT _DOTS _PLUS _MINUS _TIMES _OVER _BESIDE _POWER
 %declare _CHOOSE _BANG _PERCENT _OPEN _CLOSE _COMMA _EQUALS
 """
 _PAIR = re.compile(r"\d+,(?:\d{1,2}|\d{4,})")
@@ -42,23 +42,11 @@ _PAIR = re.compile(r"\d+,(?:\d{1,2}|\d{4,})")
 
 @lark.v_args(inline=True)
 class _Builder(ArithmeticBuilder):
-    def sides(self, *sides: Node) -> tuple[Node, ...]:
-        return sides
-
     def sum(self, *terms: Node) -> Node:
         return op("+", *fill(terms))
 
-    def dots(self, _: lark.Token) -> Node:
-        return DOTS
-
     def number(self, token: lark.Token) -> Any:
         return token.value
-
-    def choose(self, n: Node, k: Node) -> Node:
-        return op("binomial", n, k)
-
-    def factorial(self, operand: Node) -> Node:
-        return op("factorial", operand)
 
     def percent(self, operand: Node) -> Node:
         return shifted(operand, -2)
@@ -102,7 +90,7 @@ def parse_sides(tokens: list[Token], text: str) -> tuple[Node, ...]:
     try:
         for token in tokens:
             parser.feed_token(lark.Token(token.kind, token.value, token.start))
-        sides: tuple[Node, ...] = parser.feed_token(lark.Token("$END", ""))
+        return tuple(parser.feed_token(lark.Token("$END", "")).children)
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             problem = f"It stops short after '{tokens[-1].text}'. Finish it."
@@ -112,7 +100,6 @@ def parse_sides(tokens: list[Token], text: str) -> tuple[Node, ...]:
             place = text[error.token.start_pos :][:20]
             problem = f"The arithmetic breaks at '{place}'. Retype that part."
         raise Unreadable(problem) from None
-    return sides
 
 
 def _ambiguity(tokens: list[Token]) -> str:

@@ -111,9 +111,8 @@ def _called(call: re.Match[str]) -> str:
     """A name's brackets hold what it is of, as in `P(Y = 1)`. Others stay, to be judged."""
     head, inside = call["head"], call["inside"]
     is_product = len(head) == 1 and re.search(rf"[-+] ?{head}\b|\b{head} ?[-+]", inside)
-    is_unit = known.SCALING.intersection(re.findall(r"\w+", _HARMLESS.sub("", inside))) or re.match(
-        r"(?:in )?%|x ?10", inside
-    )
+    words = re.findall(r"\w+", _HARMLESS.sub("", inside))
+    is_unit = known.SCALING.intersection(words) or re.match(r"(?:in )?%|x ?10", inside)
     is_remark = call["gap"] and len(head) > 4 and not re.fullmatch(r"\d\d%|\w+ ?= ?[\d.]+", inside)
     is_maths = re.fullmatch(_NOT_NAMES, head)
     if inside in ("%", "in %"):

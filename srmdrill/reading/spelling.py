@@ -122,6 +122,4 @@ def _plain_character(character: str) -> str:
     plain = _compatible(character)
     # Circled digits and units such as ㎡ hold digits that are no part of the number.
     scripted = _SUPERSCRIPT.match(character) or _SUBSCRIPT.match(character)
-    return (
-        character if not scripted and re.search(r"[\d.]", plain) and category[0] != "P" else plain
-    )
+    return plain if scripted or category[0] == "P" or not re.search(r"[\d.]", plain) else character

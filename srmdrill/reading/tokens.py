@@ -19,7 +19,12 @@ class Token(Struct):
     text: str
     start: int
     value: Node | str | int | None = None
+    pairs: bool = False
+    """It opens the arguments of a function that takes two, and no comma has been implied yet."""
 
+
+NOTHING = Token("", "", 0)
+"""This stands before the first token, and after the last."""
 
 _SIGNS = {
     **{"+": "_PLUS", "-": "_MINUS", "*": "_TIMES", "/": "_OVER", "^": "_POWER", "**": "_POWER"},
@@ -46,7 +51,7 @@ def _scanner(in_call: bool) -> re.Pattern[str]:
     idle = f' "`{known.CURRENCY_SIGNS}'
     return re.compile(
         rf"""[{idle}]*(?:
-        (?P<DOTS>\.(?:[ ]?\.)+)
+        (?P<dots>\.(?:[ ]?\.)+)
         |(?P<precision>(?:to[ ])?(?:[1-9]|one|two|three|four|five)[ ]?
             (?:d\.?p|decimals?|places|s\.?f|sig(?:\.|nificant)?[ ]?(?:figs?|figures?|digits?))\b)
         |(?P<label>r\^\{{?2\}}?(?![0-9])|(?<=[0-9]):1$)
@@ -72,29 +77,22 @@ _BRACE = re.compile(r" ?\{")
 _BRACKET_NEXT = re.compile(r" ?[({\[]")
 
 
-class _Bracket(Struct):
-    token: Token
-    pairs: bool
-    """It opens the arguments of a function that takes two, and no comma has been implied yet."""
-
-
 def scan(text: str) -> list[Token]:
     """Cut normalised text into tokens, and check that its brackets match."""
     tokens: list[Token] = []
-    opened: list[_Bracket] = []
+    opened = [NOTHING]
     position, in_call = 0, False
     while found := _scanner(in_call).match(text, position):
         group = found.lastgroup or ""
         part, start, position = found[group], found.start(group), found.end()
-        last = tokens[-1] if tokens else None
+        last = tokens[-1] if tokens else NOTHING
         if group == "numeral":
             tokens.append(Token("NUMBER", part, start, read_numeral(part)))
         elif group == "ordinal":
             exponent = read_numeral(found["nth"])
             tokens += Token("_POWER", part, start), Token("NUMBER", part, start, exponent)
         elif group == "raised":
-            is_power = last is not None and last.kind == "CONSTANT"
-            tokens.append(Token("_POWER" if is_power else "MARK", part, start))
+            tokens.append(Token("_POWER" if last.kind == "CONSTANT" else "MARK", part, start))
         elif group == "logarithm":
             tokens.append(Token("FUNCTION", part, start, _LOGARITHMS[found["base"]]))
         elif group == "constant":
@@ -104,52 +102,48 @@ def scan(text: str) -> list[Token]:
         elif group in ("word", "phrase"):
             tokens.append(_word(part.replace("-", " "), start, last, text, position))
         elif group != "sign":
-            tokens.append(Token("DOTS" if group == "DOTS" else "MARK", part, start))
-        elif (
-            part == "}" and opened and opened[-1].pairs and (second := _BRACE.match(text, position))
-        ):
+            tokens.append(Token("_DOTS" if group == "dots" else "MARK", part, start))
+        elif part == "}" and opened[-1].pairs and (second := _BRACE.match(text, position)):
             tokens.append(Token("_COMMA", part, start))  # LaTeX's frac{a}{b} is frac(a, b).
             opened[-1].pairs, position = False, second.end()
         else:
             kind = "_COMMA" if in_call and part in ",;" else _SIGNS.get(part, "WORD")
             if part == "|":
-                closes = (
-                    last and last.kind in ENDS_VALUE and opened and opened[-1].token.text == "|"
-                )
+                closes = last.kind in ENDS_VALUE and opened[-1].text == "|"
                 kind = "_CLOSE" if closes else "_OPEN"
                 tokens += [] if closes else [Token("FUNCTION", part, start, "abs")]
             tokens.append(Token(kind, part, start))
             _track_brackets(opened, tokens[-1], last, text)
-            in_call = bool(opened) and opened[-1].pairs and opened[-1].token.text != "{"
-    if opened:
-        raise Unreadable(f"The bracket at '{text[opened[-1].token.start :][:20]}' is never closed.")
+            in_call = opened[-1].pairs and opened[-1].text != "{"
+    if opened[-1] is not NOTHING:
+        raise Unreadable(f"The bracket at '{text[opened[-1].start :][:20]}' is never closed.")
     return tokens
 
 
-def _track_brackets(opened: list[_Bracket], token: Token, last: Token | None, text: str) -> None:
+def _track_brackets(opened: list[Token], token: Token, last: Token, text: str) -> None:
     if token.kind == "_OPEN":
-        opened.append(_Bracket(token, last is not None and last.value in ("binomial", "^", "/")))
-        if len(opened) > MAX_BRACKETS:
+        token.pairs = last.value in ("binomial", "^", "/")
+        opened.append(token)
+        if len(opened) - 1 > MAX_BRACKETS:
             raise Unreadable(f"Brackets nest over {MAX_BRACKETS} deep. Use fewer.")
-    elif token.kind == "_CLOSE" and (not opened or opened.pop().token.text != _CLOSES[token.text]):
+    elif token.kind == "_CLOSE" and opened.pop().text != _CLOSES[token.text]:
         raise Unreadable(f"The last bracket in '{text[: token.start + 1][-20:]}' was never opened.")
 
 
-def _word(word: str, start: int, last: Token | None, text: str, end: int) -> Token:
-    after_number = last is not None and last.kind in ("NUMBER", "_CLOSE")
-    if word in ("c", "ncr", "choose") and after_number:
+def _word(word: str, start: int, last: Token, text: str, end: int) -> Token:
+    if word in ("c", "ncr", "choose") and last.kind in ("NUMBER", "_CLOSE"):
         return Token("_CHOOSE", word, start)
     function = known.FUNCTIONS.get(word)
     if function and (function in ("sqrt", "ln") or _BRACKET_NEXT.match(text, end)):
         return Token("FUNCTION", word, start, function)
     if word in known.POWERS:
         return Token("EXPONENT", word, start, known.POWERS[word])
-    if word in known.OPERATORS and (word != "x" or last is not None):
+    if word in known.OPERATORS and (word != "x" or last is not NOTHING):
         return Token(_SIGNS[known.OPERATORS[word]], word, start)
     return Token("WORD", word, start)
 
 
-def _spoken(words: str, start: int, last: Token | None) -> Token:
-    if words in known.SCALES and last is not None and last.kind in ("NUMBER", "_CLOSE"):
+def _spoken(words: str, start: int, last: Token) -> Token:
+    if words in known.SCALES and last.kind in ("NUMBER", "_CLOSE"):
         return Token("SCALE", words, start, known.SCALES[words])
     return Token("NUMBER", words, start, read_spoken(words))

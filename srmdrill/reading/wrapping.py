@@ -5,7 +5,7 @@ from itertools import pairwise
 from srmdrill.base.errors import Unreadable
 from srmdrill.formula.tree import Number
 from srmdrill.reading import vocabulary as known
-from srmdrill.reading.tokens import ENDS_VALUE, STARTS_VALUE, Token
+from srmdrill.reading.tokens import ENDS_VALUE, NOTHING, STARTS_VALUE, Token
 from srmdrill.reading.units import Expected, has_currency
 
 _NUMBERS = ("NUMBER", "CONSTANT")
@@ -40,33 +40,35 @@ def unwrap(tokens: list[Token], text: str, expected: Expected) -> list[Token]:
     return kept
 
 
+def _at(tokens: list[Token], i: int) -> Token:
+    return tokens[i] if 0 <= i < len(tokens) else NOTHING
+
+
 def _demote_punctuation(tokens: list[Token], text: str, first: int, last: int) -> None:
     """Mark the signs that belong to the sentence: brackets of remarks, hyphens, trailing dots."""
     opened = []
     for i, token in enumerate(tokens):
-        before = tokens[i - 1] if i else None
-        after = tokens[i + 1] if i + 1 < len(tokens) else None
-        after_prose = before is not None and before.kind in _PROSE
+        before, after = _at(tokens, i - 1), _at(tokens, i + 1)
+        after_prose = before.kind in _PROSE
         if token.kind == "_OPEN":
             opened.append(i)
         elif token.kind == "_CLOSE":
             start = opened.pop()
-            called = start > 0 and tokens[start - 1].kind == "FUNCTION"
-            if not called and (i < first or start > last):
+            if _at(tokens, start - 1).kind != "FUNCTION" and (i < first or start > last):
                 tokens[start].kind = token.kind = "MARK"
-        elif token.text == "-" and after is not None and after.kind == "WORD":
+        elif token.text == "-" and after.kind == "WORD":
             if (after_prose and text[token.start - 1] != " ") or i > last:
                 token.kind = "MARK"
-        elif token.text == "/" and i > last and after is not None and after.kind == "WORD":
+        elif token.text == "/" and i > last and after.kind == "WORD":
             token.kind = "MARK" if after.text in _PER else token.kind  # $418/policy
-        elif token.kind == "DOTS" and before and after and after.kind == "_EQUALS":
+        elif token.kind == "_DOTS" and i and after.kind == "_EQUALS":
             token.kind = "MARK" if "." in before.text else token.kind  # 14.5854... ≈ 14.59
-        elif token.kind == "DOTS" and not first < i < last:
+        elif token.kind == "_DOTS" and not first < i < last:
             # After decimals they say that digits were cut off, and after a sign that terms were.
             if i < first or after_prose or (i == last + 1 and len(tokens) == 2 + first):
                 token.kind = "MARK"
         elif (token.text == "!" and (after_prose or i < first) and i) or (
-            token.text == "times" and i == last + 1 and (after is None or after.kind == "MARK")
+            token.text == "times" and i == last + 1 and after.kind in ("", "MARK")
         ):
             token.kind = "MARK"
 
@@ -74,20 +76,17 @@ def _demote_punctuation(tokens: list[Token], text: str, first: int, last: int) -
 def _check_word(tokens: list[Token], i: int, follows: bool, expected: Expected) -> None:
     word = tokens[i].text
     if len(word) == 1 and word.isalpha():
-        before = tokens[i - 1].kind if i else "MARK"
-        after = tokens[i + 1] if i + 1 < len(tokens) else Token("MARK", "", 0)
-        is_label = after.text in ("=", ":") and before in _PROSE
+        before, after = _at(tokens, i - 1).kind, _at(tokens, i + 1)
+        is_label = after.text in ("=", ":") and before in ("", *_PROSE)
         is_english = word in "ai" and after.kind == "WORD"
-        is_english |= word == "a" and [x.kind for x in tokens[i + 2 : i + 4]] == [
-            "_PERCENT",
-            "WORD",
-        ]
+        later = tokens[i + 2 : i + 4]
+        is_english |= word == "a" and [x.kind for x in later] == ["_PERCENT", "WORD"]
         if is_label or is_english or (word == "s" and before == "NUMBER" and follows):
             return
         raise Unreadable(f"'{word}' is a letter. Put its value in, and type the number.")
     if word in known.WRAPPING or (follows and word in known.AFTERWORDS):
         return
-    subtracts = word == "less" and any(x.text in known.SUBTRAHENDS for x in tokens[i + 1 : i + 2])
+    subtracts = word == "less" and _at(tokens, i + 1).text in known.SUBTRAHENDS
     lessens = follows and word in known.LESSENING and not subtracts
     if lessens and not expected.signed:
         return
@@ -172,16 +171,13 @@ def _could_be_a_range(low: Number, high: Number, worded: bool, expected: Expecte
 def _after_a_word(tokens: list[Token], text: str) -> str:
     """Say which dash or bracket could belong to the word before it."""
     for (before, token), after in zip(pairwise(tokens), tokens[2:], strict=False):
+        if before.kind != "WORD":
+            continue
         touches = text[token.start - 1] != " "
         is_dash = token.kind == "_MINUS" and token.text == "-"
-        if before.kind == "WORD" and is_dash and (touches or text[after.start - 1] == " "):
+        if is_dash and (touches or text[after.start - 1] == " "):
             return f"That dash could be a minus sign or punctuation. {_SIGN}"
-        if (
-            before.kind == "WORD"
-            and token.kind == "_OPEN"
-            and touches
-            and before.text not in known.EQUATING
-        ):
+        if token.kind == "_OPEN" and touches and before.text not in known.EQUATING:
             return f"There is no function '{before.text}' here. Write the arithmetic out."
     return ""
 
@@ -192,8 +188,7 @@ def _as_a_loss(maths: list[Token], text: str, expected: Expected) -> str:
         if maths[i].kind != "_OPEN" or maths[i].text == "{" or maths[i + 1].kind != "NUMBER":
             continue
         end = i + 2 + (maths[i + 2].kind in ("_PERCENT", "SCALE"))
-        before = maths[i - 1] if i else Token("", "", 0)
-        after = maths[end + 1].kind if end + 1 < len(maths) else ""
+        before, after = _at(maths, i - 1), _at(maths, end + 1).kind
         if maths[end].kind != "_CLOSE" or (before.kind, before.text) == ("_EQUALS", "("):
             continue
         numeral, inside = maths[i + 1].text, text[maths[i].start : maths[end].start]

@@ -4,38 +4,24 @@ import mpmath
 from sympy import Matrix as SympyMatrix
 
 from srmdrill.base.errors import TooLarge, Undefined
+from srmdrill.formula import numbers
 from srmdrill.formula.functions import total
 from srmdrill.formula.limits import spend
-from srmdrill.formula.numbers import (
-    ONE,
-    PRECISION,
-    Real,
-    checked,
-    denoised,
-    exact,
-    fraction,
-    inexact,
-    is_exact,
-    is_negative,
-    magnitude,
-    multiply,
-    settled,
-)
+from srmdrill.formula.numbers import ONE, Real, denoised, inexact, settled
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import List, Matrix, Value, Vector, checker, is_vector, make_list
 
 MAX_SIZE = 12
 
 _mp = mpmath.mp.clone()
-_mp.dps = PRECISION
+_mp.dps = numbers.PRECISION
 
 
 @function(written="prime(rows)")
 def transpose(rows: List) -> List:
     """This also makes the rows of a table from its columns, which may hold texts."""
-    if len({len(row) if type(row) is tuple else 0 for row in rows} - {0}) != 1 or not all(
-        type(row) is tuple and row for row in rows
-    ):
+    lengths = {len(row) if type(row) is tuple else 0 for row in rows}
+    if len(lengths) != 1 or 0 in lengths:
         raise Undefined("'transpose' needs a list of lists that are all of one length.")
     return make_list(*zip(*rows, strict=True))
 
@@ -56,12 +42,10 @@ def diagonal(matrix: Matrix) -> Vector:
 def matmul(left: Matrix, right: List) -> Value:
     """Multiply a matrix by a matrix, or by a list of numbers."""
     if len(left[0]) != len(right):
-        raise Undefined(
-            "the rows on the left of 'matmul' must be as long as the columns on its right."
-        )
+        raise Undefined("the left rows of 'matmul' must be as long as the columns on its right.")
     if is_vector(right):
         spend(len(left) * len(right))
-        return tuple(total(tuple(map(multiply, row, right))) for row in left)
+        return tuple(total(tuple(map(numbers.multiply, row, right))) for row in left)
     columns = transpose(checker(Matrix, "matmul", "right")(right))
     return make_list(*(matmul(columns, row) for row in left))
 
@@ -75,9 +59,8 @@ def _square(matrix: Matrix) -> Matrix:
 def _small(matrix: Matrix) -> Matrix:
     if len(_square(matrix)) > MAX_SIZE:
         raise TooLarge(f"the matrix has over {MAX_SIZE} rows. Make it smaller.")
-    digits = max(
-        magnitude(exact(fraction(x).denominator) * (abs(x) + 1)) for row in matrix for x in row
-    )
+    sizes = (numbers.fraction(x).denominator * (abs(x) + 1) for row in matrix for x in row)
+    digits = max(map(numbers.magnitude, sizes))
     spend(40 * len(matrix) ** 3 * (1 + digits // 20) ** 2)
     return matrix
 
@@ -87,7 +70,7 @@ def inverse(matrix: Matrix) -> Matrix:
     ratios = SympyMatrix([[*map(settled, row)] for row in _small(matrix)]).to_DM().to_field()
     if not ratios.det():
         raise Undefined("the matrix has no inverse. Change a number in it.")
-    kept = checked if all(is_exact(x) for row in matrix for x in row) else inexact
+    kept = numbers.checked if all(numbers.is_exact(x) for row in matrix for x in row) else inexact
     return tuple(tuple(map(kept, row)) for row in ratios.inv().to_Matrix().tolist())
 
 
@@ -118,7 +101,4 @@ def eigenvectors(matrix: Matrix) -> Matrix:
     values, vectors = zip(*_eigen(matrix), strict=True)
     if len({*map(settled, values)}) < len(values):
         raise Undefined("two eigenvalues tie, so their vectors are not fixed. Change a number.")
-    return tuple(
-        tuple(-x for x in each) if is_negative(next(filter(None, each))) else each
-        for each in vectors
-    )
+    return tuple(tuple(-x for x in v) if next(filter(None, v)) < 0 else v for v in vectors)

@@ -60,9 +60,7 @@ def _members(merges: Matrix) -> list[dict[int, list[int]]]:
         now = dict(stages[-1])
         pair = [whole(each, "a cluster") for each in row[:2]]
         if len(row) != 3 or len(now.keys() & pair) != 2:
-            raise Undefined(
-                "each merge is [left, right, height], and joins two clusters that exist."
-            )
+            raise Undefined("a merge is [left, right, height], and joins two clusters that exist.")
         stages.append(now)
         now[made] = now.pop(pair[0]) + now.pop(pair[1])
     return stages

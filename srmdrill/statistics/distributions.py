@@ -35,9 +35,7 @@ def _beta(x: float, rest: float, a: float, b: float) -> float:
 
 def _chisq(x: float, df: float) -> float:
     if df > MAX_CHISQ_FREEDOM:
-        raise Undefined(
-            f"a chi-square can have {MAX_CHISQ_FREEDOM:,} degrees of freedom. Use fewer."
-        )
+        raise Undefined(f"a chi-square can have at most {MAX_CHISQ_FREEDOM:,} degrees of freedom.")
     return float(_mp.gammainc(df / 2, 0, max(x, 0) / 2, regularized=True))
 
 
@@ -95,13 +93,10 @@ def _freedom(df: Real) -> float:
 def _value(cdf: Cdf, x: Real, *freedom: Real) -> Real:
     try:
         return _ten_digits(cdf(max(-1e9, min(float(x), 1e9)), *map(_freedom, freedom)))
-    except (mpmath.libmp.NoConvergence, ValueError) as error:
-        problem = (
-            error
-            if isinstance(error, Undefined)
-            else "it cannot be worked out for such large numbers."
-        )
-        raise Undefined(str(problem)) from None
+    except Undefined:
+        raise
+    except (mpmath.libmp.NoConvergence, ValueError):
+        raise Undefined("it cannot be worked out for such large numbers.") from None
 
 
 _slow = partial(function, each=True, cost=100)

@@ -5,11 +5,11 @@ are 2n and 2n + 1. A split has the position of its variable and its cut; a leaf 
 its prediction.
 """
 
-import operator
 from collections.abc import Iterator
 from random import Random
 
 from srmdrill.base.errors import Undefined
+from srmdrill.formula.evaluate import ORDERINGS
 from srmdrill.formula.functions import at
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import ZERO, Real, exact, whole
@@ -17,7 +17,6 @@ from srmdrill.formula.registry import function
 from srmdrill.formula.values import Matrix, Vector
 from srmdrill.statistics.chance import between
 
-_GOES_LEFT = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _DEEPEST = 3
 
 Box = list[tuple[Real, Real]]
@@ -38,7 +37,7 @@ def _nodes(tree: Matrix) -> dict[int, tuple[int, Real]]:
 @function()
 def descend(tree: Matrix, case: Vector, left: str = "<") -> Matrix:
     """Return the rows from the root to the case's leaf. `left` is the test that sends it left."""
-    if left not in _GOES_LEFT:
+    if left not in ORDERINGS:
         raise Undefined('a case goes left by "<", "<=", ">" or ">=".')
     nodes, n, path = _nodes(tree), 1, []
     while True:
@@ -46,7 +45,7 @@ def descend(tree: Matrix, case: Vector, left: str = "<") -> Matrix:
         path.append((exact(n), exact(j), value))
         if not j:
             return tuple(path)
-        n = 2 * n + (not _GOES_LEFT[left](at(case, j), value))
+        n = 2 * n + (not ORDERINGS[left](at(case, j), value))
 
 
 def _halves(box: Box, j: int, cut: Real) -> tuple[Box, Box]:
