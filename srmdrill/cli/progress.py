@@ -36,7 +36,6 @@ def command(
     from srmdrill.bank.lesson import describer
     from srmdrill.base.files import write_files
     from srmdrill.study.attempt import log_csv
-    from srmdrill.study.daily_plan import read_date
     from srmdrill.study.progress import progress
     from srmdrill.study.service import StudyService
     from srmdrill.terminal.console import Console
@@ -47,7 +46,7 @@ def command(
     store.database.verify()
     learner = store.learner()
     if exam_date:
-        study.set_exam_date(read_date(exam_date))
+        study.set_exam_date(exam_date)
     if export:
         write_files(export.parent, {export.name: log_csv(store.attempts())}, replace=force)
         tell(f"Wrote {learner.attempts:,} answers to {export}.")

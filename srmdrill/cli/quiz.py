@@ -47,8 +47,6 @@ def command(
     from srmdrill.study.history import past_questions
     from srmdrill.study.quiz import QuizState
     from srmdrill.study.results import QUIZ_LENGTH
-    from srmdrill.study.service import StudyService
-    from srmdrill.terminal.console import Console
     from srmdrill.terminal.exam import TerminalExam, choose_paper
     from srmdrill.terminal.quiz import TerminalQuiz
     from srmdrill.terminal.tools import Tools
@@ -57,9 +55,8 @@ def command(
         raise SrmdrillError("Choose one of --exam, --misses and --bookmarks.")
     if extra_time and (resume or not exam):
         raise SrmdrillError("Extra time is given when a paper is set. Use it with --exam alone.")
-    bank, console = load_bank(bank_dir), Console()
-    study = StudyService(bank, console.screen.warn, recording=not no_record)
-    tools = Tools(console, study, options.command_line(bank_dir))
+    tools = Tools(load_bank(bank_dir), options.command_line(bank_dir), recording=not no_record)
+    study = tools.study
     if resume:
         if not (saved := study.saved_exam()):
             raise SrmdrillError(
@@ -72,7 +69,7 @@ def command(
     else:
         total = n or (MAX_ASKED if bookmarks else QUIZ_LENGTH)
         state = QuizState(selectors=selectors, total=total, seed=seed, choice=choice)
-        state.second_tries = console.interactive
+        state.second_tries = tools.console.interactive
         if misses or bookmarks:
             past = past_questions(study.store, "misses" if misses else "bookmarks")
             sitting = study.ask_again(state, past)

@@ -26,19 +26,16 @@ def command(
     from srmdrill.bank import load_bank
     from srmdrill.study import history
     from srmdrill.study.quiz import QuizState
-    from srmdrill.study.service import StudyService
-    from srmdrill.terminal.console import Console
     from srmdrill.terminal.quiz import TerminalQuiz
     from srmdrill.terminal.review import check_number, review_paper, review_past
     from srmdrill.terminal.tools import Tools
 
     if again and (paper or not number):
         raise SrmdrillError("--again asks one miss or bookmark. Give its NUMBER, and no --paper.")
-    bank, console = load_bank(bank_dir), Console()
-    study = StudyService(bank, console.screen.warn)
-    tools = Tools(console, study, options.command_line(bank_dir))
+    tools = Tools(load_bank(bank_dir), options.command_line(bank_dir))
+    study = tools.study
     if paper:
-        names = [*history.scored_papers(study.store)]
+        names = [*history.paper_scores(study.store)]
         if paper > len(names):
             listing = tools.command_line("progress")
             raise SrmdrillError(f"There is no paper {paper}. Your papers are listed by: {listing}")
@@ -48,7 +45,7 @@ def command(
     past = history.past_questions(study.store, which)
     if again and number:
         check_number(number, len(past))
-        state = QuizState(second_tries=console.interactive)
+        state = QuizState(second_tries=tools.console.interactive)
         TerminalQuiz(tools, study.ask_again(state, [past[number - 1]])).run()
     else:
         review_past(tools, which, past, number, whole=whole)

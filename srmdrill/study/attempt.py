@@ -40,6 +40,11 @@ class Attempt(Struct, frozen=True):
     def right(self) -> bool:
         return self.verdict == "correct"
 
+    @property
+    def to_retry(self) -> list[str]:
+        """These are the skills that were missed, and the ideas that were left in doubt."""
+        return [*self.traps, *(idea for idea, right in self.ideas.items() if not right)]
+
 
 def log_csv(attempts: Iterable[Attempt]) -> bytes:
     rows = (

@@ -16,6 +16,13 @@ _DIGITS = 10
 _PLAIN_MAGNITUDES = range(-6, 24)
 
 
+def add_sum(sums: list[tuple[str, str]], text: str) -> str:
+    """Work out `text` after the earlier `sums`, add it to them, and return its result."""
+    result = calculate([*(entry for entry, _ in sums), text])
+    sums.append((text, result))
+    return result
+
+
 def calculate(lines: Sequence[str]) -> str:
     """Return the value of the last line, in which `ans` is the value of the line before.
 

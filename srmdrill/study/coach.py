@@ -1,7 +1,7 @@
 """Choosing what to ask next: reviews first, then wherever most marks are to be won."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from math import ceil, floor
@@ -12,11 +12,11 @@ from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import FIT_COUNTS, family_shares, topic_shares
 from srmdrill.bank.selection import Selection
 from srmdrill.base.names import topic_of
-from srmdrill.questions.question import Variant
+from srmdrill.questions.question import Question, Variant
+from srmdrill.study.attempt import Attempt
 from srmdrill.study.learner import Learner
-from srmdrill.study.memory import NEW_WEAKNESS, Memory
+from srmdrill.study.memory import NEW_WEAKNESS
 from srmdrill.study.turn import Turn
-from srmdrill.study.variant_choice import VariantChoice
 
 NEW_SHARE = 0.4
 """At least this much of a quiz moves on, so that a stubborn miss cannot block new material."""
@@ -27,47 +27,33 @@ _SHORTLIST = 4
 """Only about this many topics are read for one question."""
 _STATEMENTS = 3.5
 """A question of statements has this many ideas on average."""
+_CANDIDATES = 20
+"""Where a family draws from several ideas, the best of this many variants is asked."""
 _SAME_TOPIC = 0.7
 _NEW_WEAKNESS_WEIGHT = 3
 
 
+@dataclass
 class Coach:
-    def __init__(
-        self, bank: Bank, selection: Selection, total: int, rng: Random, choice: bool = False
-    ) -> None:
-        self.bank, self.selection = bank, selection
-        self.total, self.rng, self.choice = total, rng, choice
-        self.topic_shares = topic_shares(bank, selection)
-        self.reviews = max(floor(_REVIEW_SHARE * total), 1)
-        spare = total - self.reviews - ceil(NEW_SHARE * total)
-        self.retries = min(round(_RETRY_SHARE * total), spare)
-        self._shares: dict[str, float] = {}
+    bank: Bank
+    selection: Selection
+    total: int
+    rng: Random
+    lettered: bool = False
 
     def ask(self, learner: Learner, turns: Sequence[Turn], today: int) -> Variant:
-        families = _FamilyChoice(self, learner, turns, today)
-        again = families.going_back()
-        id = again or families.moving_on()
-        choice = VariantChoice(self.bank[id], learner, today, moving_on=not again)
-        return choice.variant(turns, self.selection[id], self.rng, lettered=self.choice)
-
-    def share(self, id: str) -> float:
-        """Return a family's share of the exam's marks. The first call for a topic reads it."""
-        if id not in self._shares:
-            topic = topic_of(id)
-            ids = [each for each in self.bank.ids(topic) if each in self.selection]
-            self._shares |= family_shares(self.bank, ids, self.topic_shares[topic])
-        return self._shares[id]
+        choice = _Choice(self, learner, turns, today)
+        again = choice.going_back()
+        return choice.variant(self.bank[again or choice.moving_on()], moving_on=not again)
 
 
-@dataclass
-class _FamilyChoice:
-    coach: Coach
-    learner: Learner
-    turns: Sequence[Turn]
-    today: int
+class _Choice:
+    """This chooses one question: first its family, and then a variant."""
 
-    def __post_init__(self) -> None:
-        self.bank, self.rng, self.selection = self.coach.bank, self.coach.rng, self.coach.selection
+    def __init__(self, coach: Coach, learner: Learner, turns: Sequence[Turn], today: int) -> None:
+        self.coach, self.learner, self.turns, self.today = coach, learner, turns, today
+        self.bank, self.rng, self.selection = coach.bank, coach.rng, coach.selection
+        self.reviews = max(floor(_REVIEW_SHARE * coach.total), 1)
         self.asked = Counter(turn.family for turn in self.turns)
         self.topics_asked = Counter(topic_of(turn.family) for turn in self.turns)
         fewest = min(self.asked[id] for id in self.selection)
@@ -78,12 +64,12 @@ class _FamilyChoice:
         """Return a family that was missed, is due or sets a recurring trap, if there is room."""
         if not self.in_unmet_areas and (retry := self._retry()):
             return retry
-        if len(self.turns) < self.coach.reviews:
+        if len(self.turns) < self.reviews:
             weak = self.learner.recurring_traps()
             setting = {id for trap in weak for id in self.learner.traps[trap].families}
             for wanted in (self.learner.due(self.today), setting):
                 if reviews := [id for id in self.least_asked if id in wanted]:
-                    return max(self._shortlist(reviews), key=self._gain)
+                    return max(gains := self._shortlist(reviews), key=gains.__getitem__)
         return None
 
     def moving_on(self) -> str:
@@ -92,8 +78,22 @@ class _FamilyChoice:
             opening = self.bank.groups.get(FIT_COUNTS, ())
             if first := next((id for id in self.least_asked if topic_of(id) in opening), None):
                 return first
-        shortlist = self._shortlist(self.in_unmet_areas or self.least_asked)
-        return max(shortlist, key=lambda id: (None in self._memories(id), self._gain(id)))
+        gains = self._shortlist(self.in_unmet_areas or self.least_asked)
+        return max(gains, key=lambda id: (self._has_new(id), gains[id]))
+
+    def variant(self, question: Question, *, moving_on: bool) -> Variant:
+        """The skills that were selected come before those that the learner needs."""
+        rng, selected, lettered = self.rng, self.selection[question.id], self.coach.lettered
+        earlier = [turn.scored for turn in self.turns if turn.family == question.id and turn.scored]
+        showing = selected or question.skills.keys() & self._wanted(question, earlier, moving_on)
+        drawn = chain(*(question.fresh(rng, each, lettered) for each in (showing, selected)))
+        used = [each.parameters for each in earlier]
+        unused = (variant for variant in drawn if variant.parameters not in used)
+        candidates = list(islice(unused, _CANDIDATES if question.ideas else 1))
+        # The first draw decides the form, since more statements would always be worth more.
+        alike = (each for each in candidates if len(each.skills) == len(candidates[0].skills))
+        best = max(alike, key=self._worth, default=None)
+        return best or next(question.fresh(rng, showing, lettered))
 
     def _in_unmet_areas(self, ids: Sequence[str]) -> list[str]:
         met = set(map(topic_of, chain(self.learner.families, self.asked)))
@@ -109,27 +109,26 @@ class _FamilyChoice:
             if not turn.right and self.asked[turn.family] == 1
         ]
         done, total = len(self.turns), self.coach.total
-        allowed = self.coach.retries - (done - len(self.asked))
+        spare = total - self.reviews - ceil(NEW_SHARE * total)
+        allowed = min(round(_RETRY_SHARE * total), spare) - (done - len(self.asked))
         if not waiting or allowed <= 0:
             return None
         ripe = [id for position, id in waiting if done - position >= _RETRY_GAP]
         last_chance = total - done <= min(len(waiting), allowed)
         return ripe[0] if ripe else waiting[0][1] if last_chance else None
 
-    def _shortlist(self, ids: Sequence[str]) -> list[str]:
-        """Keep the families of a few topics, drawn by weight, and of one with something new."""
+    def _shortlist(self, ids: Sequence[str]) -> dict[str, float]:
+        """Give the gains in a few topics, drawn by weight, and in one with something new."""
         new = {topic_of(id) for id in ids if id not in self.learner.families}
         if not new:  # Only then are the pools read, for ideas that are still unmet.
             pools = {idea.pool for idea in self.learner.ideas.values()}.intersection(ids)
-            new = {topic_of(id) for id in pools if None in self._memories(id)}
-        waits = {
-            topic: self.rng.expovariate(self.coach.topic_shares[topic])
-            for topic in dict.fromkeys(map(topic_of, ids))
-        }
+            new = {topic_of(id) for id in pools if self._has_new(id)}
+        shares = topic_shares(self.bank, self.selection)
+        waits = {x: self.rng.expovariate(shares[x]) for x in dict.fromkeys(map(topic_of, ids))}
         drawn = sorted(waits, key=waits.__getitem__)
         topics = {*drawn[:_SHORTLIST], *islice(filter(new.__contains__, drawn), 1)}
-        self._new = {topic: self._new_weakness(topic) for topic in topics}
-        return [id for id in ids if topic_of(id) in topics]
+        gains = {id: gain for x in topics for id, gain in self._gains(x, shares[x]).items()}
+        return {id: gains[id] for id in ids if id in gains}
 
     def _new_weakness(self, topic: str) -> float:
         """What is new in a topic is likely to go as its other new questions went."""
@@ -140,14 +139,50 @@ class _FamilyChoice:
         ]
         return fmean([*misses, *[NEW_WEAKNESS] * _NEW_WEAKNESS_WEIGHT])
 
-    def _gain(self, id: str) -> float:
-        """Estimate the marks at stake in one question: its weight on the exam, times weakness."""
-        topic, memories = topic_of(id), self._memories(id)
-        weakness = fmean(
-            memory.weakness(self.today) if memory else self._new[topic] for memory in memories
+    def _gains(self, topic: str, share: float) -> dict[str, float]:
+        """Estimate the marks at stake in each family: its weight on the exam, times weakness."""
+        ids, new = (
+            [*filter(self.selection.__contains__, self.bank.ids(topic))],
+            self._new_weakness(topic),
         )
-        reach = min(_STATEMENTS / len(memories), 1)
-        return self.coach.share(id) * reach * weakness * _SAME_TOPIC ** self.topics_asked[topic]
+        gains = {}
+        for id, weight in family_shares(self.bank, ids, share).items():
+            memories = self.learner.memories(self.bank, id)
+            weakness = fmean(memory.weakness(self.today) if memory else new for memory in memories)
+            reach = min(_STATEMENTS / len(memories), 1)
+            gains[id] = weight * reach * weakness * _SAME_TOPIC ** self.topics_asked[topic]
+        return gains
 
-    def _memories(self, id: str) -> list[Memory | None]:
-        return self.learner.memories(id, self.bank.ideas(id))
+    def _has_new(self, id: str) -> bool:
+        return None in self.learner.memories(self.bank, id)
+
+    def _wanted(self, question: Question, earlier: list[Attempt], moving_on: bool) -> list[str]:
+        """List the skills of which to show one. Moving on, what is new comes before what is due."""
+        if missed := [skill for attempt in earlier for skill in attempt.to_retry]:
+            return [*self.learner.recurring_traps(), *missed]
+        unmet = [idea for idea in question.ideas if not self.learner.memory(idea)]
+        due = self.learner.due(self.today).get(question.id)
+        needed = (unmet or due if moving_on else due or unmet) or question.ideas
+        most = max(map(self._weakness, needed), default=0)
+        return [*self.learner.recurring_traps(), *(x for x in needed if self._weakness(x) == most)]
+
+    def _weakness(self, skill: str) -> float:
+        memory = self.learner.memory(skill)
+        return memory.weakness(self.today) if memory else NEW_WEAKNESS
+
+    def _worth(self, variant: Variant) -> float:
+        """Add up the weakness of its skills, less for a missed one in the same words or company."""
+        worth = sum(map(self._weakness, variant.skills))
+        for i, skill in enumerate(variant.skills):
+            if (known := self.learner.ideas.get(skill)) and known.missed_in:
+                now, then = _wordings(variant.parameters), _wordings(known.missed_in)
+                name = [*now][i]
+                worth -= 10 if now[name] == then.get(name) else 0
+                worth -= 2 if now.keys() <= then.keys() else 0
+        return worth
+
+
+def _wordings(parameters: Mapping[str, Iterable[object]]) -> dict[object, object]:
+    """Map each idea in a question of statements to the wording that is shown."""
+    wordings = zip(parameters["truth"], parameters["wordings"], strict=True)
+    return dict(zip(parameters["ideas"], wordings, strict=True))

@@ -1,7 +1,9 @@
 """The words that can be typed in place of an answer."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+
+from srmdrill.grading.record import Record
 
 _COMMANDS = {
     "hint": (r"hint|h", "the next hint"),
@@ -27,8 +29,9 @@ _COMMANDS = {
 _ARGUMENTS = {"go": " N", "calc": " SUM", "tables": " [NAME]"}
 
 
-def command(line: str, words: Collection[str] = ()) -> tuple[str, str]:
-    """Return the command in `line` and its argument, unless it is one of the answer's `words`."""
+def command(line: str, asked: Record | None = None) -> tuple[str, str]:
+    """Return the command in `line` and its argument, unless it could answer what is `asked`."""
+    words = (*asked.names, *asked.choices) if asked else ()
     if line.casefold().rstrip(".!") not in map(str.casefold, words):
         for name, (pattern, _) in _COMMANDS.items():
             if found := re.fullmatch(f"(?:{pattern})[.!]*", line, re.IGNORECASE):

@@ -6,7 +6,6 @@ from math import ceil, floor
 
 from msgspec import Struct
 
-from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.results import QUIZ_LENGTH
 
@@ -48,12 +47,3 @@ def plan(
     rested = last_mock is None or not 0 <= today - last_mock < _MOCK_EVERY_DAYS
     mock_today = rested and 1 < days <= _MOCKS_FROM_DAYS
     return DailyPlan(exam_date, days, per_day, done_today, mock_today, covers)
-
-
-def read_date(text: str) -> date | None:
-    try:
-        return None if text.casefold() == "none" else date.fromisoformat(text)
-    except ValueError:
-        raise SrmdrillError(
-            "Write the exam's date year first, as in 2030-05-17, or none."
-        ) from None

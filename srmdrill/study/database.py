@@ -49,6 +49,11 @@ def default_path() -> Path:
     return folder / "progress.sqlite3"
 
 
+def _check(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("it fails SQLite's check")
+
+
 class Database:
     """It raises ProgressUnavailable rather than touch a file that it cannot trust."""
 
@@ -59,23 +64,25 @@ class Database:
     def verify(self) -> None:
         """Look for damage in the whole file, not only in the part that is read."""
         with self.reading() as db:
-            if db:
-                self._verify(db)
+            _check(db)
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection | None]:
-        """Give None where nothing is stored yet. An older format is converted first."""
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Convert an older format first. While nothing is stored, give empty tables in memory."""
         with self.guarded():
-            if not self.path.exists():
-                yield None
-                return
-            with closing(self._connect()) as db:
-                db.execute("BEGIN")
-                if 0 < (found := self._format(db)) < FORMAT:
-                    db.execute("COMMIT")
-                    with self.writing():
-                        pass
-                yield db if found else None
+            if self.path.exists():
+                with closing(self._connect()) as db:
+                    db.execute("BEGIN")
+                    if 0 < (found := self._format(db)) < FORMAT:
+                        db.execute("COMMIT")
+                        with self.writing():
+                            pass
+                    if found:
+                        yield db
+                        return
+            with closing(sqlite3.connect(":memory:")) as db:
+                db.executescript(";".join(_SCHEMA))
+                yield db
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -85,7 +92,9 @@ class Database:
             with closing(self._connect()) as db:
                 db.execute("BEGIN IMMEDIATE")
                 found = self._format(db)
-                self._verify(db)
+                if not self._verified:
+                    _check(db)
+                    self._verified = True
                 if found < FORMAT:
                     for statement in _SCHEMA:
                         db.execute(statement)
@@ -113,11 +122,6 @@ class Database:
                 "Upgrade to use it."
             )
         return int(version)
-
-    def _verify(self, db: sqlite3.Connection) -> None:
-        if not self._verified and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError("it fails SQLite's check")
-        self._verified = True
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

@@ -1,14 +1,18 @@
 """A mock exam: one clock for the whole paper, and no feedback until it is handed in."""
 
+from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.base.names import LETTERS
 from srmdrill.study.machine import Machine, MachineState, Now, Reply
-from srmdrill.study.results import Ending, Outcome, outcome
+from srmdrill.study.results import Summary, summary
 from srmdrill.study.turn import Try
-from srmdrill.study.views import Explanation, Prompt, explanation, kind_of, prompt, verdict
+from srmdrill.study.views import Explanation, kind_of, verdict
+
+Ending = Literal["finished", "time", "discarded"]
 
 SECONDS_EACH = 6 * 60
 MAX_EXTRA_TIME = 200
@@ -34,6 +38,10 @@ class ExamState(MachineState, kw_only=True):
     @property
     def answered(self) -> int:
         return sum(bool(turn.tries) for turn in self.turns)
+
+    @property
+    def to_review(self) -> list[int]:
+        return [n for n, turn in enumerate(self.turns, 1) if turn.flagged or not turn.right]
 
     @property
     def is_paused(self) -> bool:
@@ -64,9 +72,6 @@ class Exam(Machine[ExamState]):
                 raise SrmdrillError(
                     f"The paper cannot go on, because of question {number}. {error}"
                 ) from None
-
-    def prompt(self, number: int) -> Prompt:
-        return prompt(self.posed(number))
 
     def standings(self) -> list[Standing]:
         return [self.standing(number) for number in range(1, len(self.state.turns) + 1)]
@@ -153,18 +158,14 @@ class Exam(Machine[ExamState]):
             if attempt := turn.scored:
                 self.unlogged.append(replace(attempt, tries=1, seconds=round(turn.seconds, 1)))
 
-    def outcome(self) -> Outcome:
-        paper = self.state
-        return outcome(self.bank, paper.turns, self._ending(), paper.allowed - paper.left)
+    def summary(self) -> Summary:
+        self._require_ending()
+        return summary(self.bank, self.state.turns, len(self.state.turns))
 
     def explanation(self, number: int) -> Explanation:
-        self._ending()
-        posed, tries = self.posed(number), self.turn(number).tries
-        if not tries:
-            return explanation(posed)
-        return explanation(posed, tries[0].attempt.typed, tries[0].grade)
+        self._require_ending()
+        return self._explained(number)
 
-    def _ending(self) -> Ending:
+    def _require_ending(self) -> None:
         if not self.state.ending:
             raise SrmdrillError("This paper is not handed in yet. Finish it first.")
-        return self.state.ending

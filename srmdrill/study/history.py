@@ -1,6 +1,6 @@
 """What can be opened again: past misses, bookmarks and papers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.exam import ExamState
 from srmdrill.study.memory import study_date
 from srmdrill.study.store import Store
-from srmdrill.study.views import Explanation, Prompt, excerpt, explanation, prompt
+from srmdrill.study.views import Explanation, excerpt, explanation
 
 Which = Literal["misses", "bookmarks"]
 
@@ -36,11 +36,10 @@ class Past(Struct, frozen=True):
         except SrmdrillError:
             return "It can no longer be shown as it was asked."
 
-    def opened(self, store: Store) -> tuple[Prompt, Explanation]:
+    def explanation(self, store: Store) -> Explanation:
         posed = store.question(self.ticket)
         grade = posed.grade(self.typed)
-        readable = None if grade.verdict == "unreadable" else grade
-        return prompt(posed), explanation(posed, self.typed, readable)
+        return explanation(posed, self.typed, None if grade.verdict == "unreadable" else grade)
 
 
 class PaperScore(Struct, frozen=True):
@@ -65,19 +64,13 @@ def past_questions(store: Store, which: Which) -> list[Past]:
     return [x for x in reversed(store.kept("bookmark", Past).values()) if x.ticket not in sealed]
 
 
-def scored_papers(store: Store) -> dict[str, ExamState]:
-    papers = store.kept("paper", ExamState)
-    return {name: paper for name, paper in papers.items() if paper.ending in ("finished", "time")}
-
-
-def scores(papers: Iterable[ExamState]) -> list[PaperScore]:
-    return [
-        PaperScore(
-            number,
-            study_date(paper.began).isoformat(),
-            sum(turn.right for turn in paper.turns),
-            len(paper.turns),
-            paper.selectors,
-        )
-        for number, paper in enumerate(papers, 1)
-    ]
+def paper_scores(store: Store) -> dict[str, PaperScore]:
+    """List the papers that were handed in or ran out of time, by name, from the first."""
+    scores: dict[str, PaperScore] = {}
+    for name, paper in store.kept("paper", ExamState).items():
+        if paper.ending in ("finished", "time"):
+            day, right = study_date(paper.began).isoformat(), sum(x.right for x in paper.turns)
+            scores[name] = PaperScore(
+                len(scores) + 1, day, right, len(paper.turns), paper.selectors
+            )
+    return scores

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from srmdrill.bank import Bank
 from srmdrill.study.attempt import SKIPPED, Attempt
 from srmdrill.study.memory import Memory, reviewed, study_day
 
@@ -20,20 +21,12 @@ class Evidence(Struct, frozen=True, array_like=True, gc=False):
     """A first try, with what the log held on its skills beforehand. Readiness learns from these."""
 
     family: str
-    day: int
-    has_ideas: bool
+    is_concept: bool
     history: History
     guess: float
     """This is the chance of being right by luck."""
     right: bool
     """An answer that needed a hint does not count as right."""
-
-
-def _evidence(attempt: Attempt, day: int, memories: Sequence[Memory | None]) -> Evidence:
-    ways = attempt.choices or (2 ** len(attempt.ideas) if attempt.ideas else 0)
-    guess = 1 / ways if ways and attempt.verdict != SKIPPED and not attempt.hints else 0
-    right = attempt.right and not attempt.hints
-    return Evidence(attempt.family, day, bool(attempt.ideas), history(memories, day), guess, right)
 
 
 def history(memories: Sequence[Memory | None], today: int) -> History:
@@ -74,7 +67,7 @@ class Idea(Struct, array_like=True):
     """If it was missed when it was last met, these are that question's parameters."""
 
 
-class Learner(Struct, tag=4):
+class Learner(Struct, tag=5):
     """The tag changes with the rules below, so that older snapshots are rebuilt."""
 
     upto: int = 0
@@ -92,14 +85,18 @@ class Learner(Struct, tag=4):
         if attempt.tries > 1 or attempt.source == "reopened":
             return
         day, hinted, id = study_day(attempt.time), attempt.hints > 0, attempt.family
-        self.evidence.append(_evidence(attempt, day, self.memories(id, attempt.ideas)))
+        ways = attempt.choices or (2 ** len(attempt.ideas) if attempt.ideas else 0)
+        guess = 1 / ways if ways and attempt.verdict != SKIPPED and not hinted else 0
+        past, unaided = (
+            history(self._memories(id, attempt.ideas), day),
+            attempt.right and not hinted,
+        )
+        self.evidence.append(Evidence(id, bool(attempt.ideas), past, guess, unaided))
         del self.evidence[:-_EVIDENCE_KEPT]
         self.families[id] = reviewed(self.families.get(id), day, right=attempt.right, hinted=hinted)
-        for (idea, right), before in zip(
-            attempt.ideas.items(), self.memories(id, attempt.ideas), strict=False
-        ):
+        for idea, right in attempt.ideas.items():
             if right is not None:
-                memory = reviewed(before, day, right=right, hinted=hinted)
+                memory = reviewed(self.memory(idea), day, right=right, hinted=hinted)
                 self.ideas[idea] = Idea(memory, id, None if right else attempt.parameters)
         if attempt.verdict != SKIPPED:
             self._count_traps(attempt)
@@ -114,10 +111,16 @@ class Learner(Struct, tag=4):
             trap.latest = [*trap.latest[1 - 2 * _RECENT :], caught]
             trap.families.add(attempt.family)
 
-    def memories(self, family: str, ideas: Iterable[str]) -> list[Memory | None]:
-        """List the ideas' memories, or the family's own if it has none. What is new has None."""
-        known = [self.ideas[idea].memory if idea in self.ideas else None for idea in ideas]
-        return known or [self.families.get(family)]
+    def memory(self, skill: str) -> Memory | None:
+        """Return None for an idea that is new, and for a trap, which its family's memory covers."""
+        return self.ideas[skill].memory if skill in self.ideas else None
+
+    def memories(self, bank: Bank, family: str) -> list[Memory | None]:
+        """List the memories by which a family is scheduled. What is new has None."""
+        return self._memories(family, bank.ideas(family))
+
+    def _memories(self, family: str, ideas: Iterable[str]) -> list[Memory | None]:
+        return [*map(self.memory, ideas)] or [self.families.get(family)]
 
     def due(self, today: int) -> dict[str, list[str]]:
         """Name the families that are due. A pool is due after a miss, or for the ideas listed."""

@@ -12,9 +12,9 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt
-from srmdrill.study.calculator import calculate
+from srmdrill.study.calculator import add_sum
 from srmdrill.study.turn import Turn
-from srmdrill.study.views import ShownGrade
+from srmdrill.study.views import Explanation, ShownGrade, explanation
 
 Questions = Callable[[str], Posed]
 """It gives the question that is stored under a ticket."""
@@ -33,8 +33,6 @@ class Reply(Struct, frozen=True):
     status: Literal["counted", "refused", "stale"]
     verdict: ShownGrade | None = None
     """An exam gives none for an answer that is counted."""
-    working: str = ""
-    """It is given for an answer that is right at the first try."""
 
 
 class MachineState(Struct, kw_only=True):
@@ -80,9 +78,10 @@ class Machine(Generic[State]):
     def calculate(self, now: Now, text: str) -> str:
         return add_sum(self.state.sums, text)
 
-
-def add_sum(sums: list[tuple[str, str]], text: str) -> str:
-    """Work out `text` after the earlier `sums`, add it to them, and return its result."""
-    result = calculate([*(entry for entry, _ in sums), text])
-    sums.append((text, result))
-    return result
+    def _explained(self, number: int) -> Explanation:
+        """Explain the latest wrong try, if there is one."""
+        posed, tries = self.posed(number), self.turn(number).tries
+        if not tries:
+            return explanation(posed)
+        shown = ([each for each in tries if not each.attempt.right] or tries)[-1]
+        return explanation(posed, shown.attempt.typed, shown.grade)

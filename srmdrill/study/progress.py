@@ -1,6 +1,6 @@
 """The progress report: readiness, mastery, mistakes, what is due, and what to do next."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from statistics import fmean
 from typing import ClassVar
@@ -86,13 +86,9 @@ class Progress(Struct, frozen=True):
     fewest_answers: ClassVar = FEWEST_ANSWERS
 
 
-def progress(
-    study: StudyService,
-    learner: Learner,
-    command_line: Callable[..., str] = lambda *words: " ".join(words),
-) -> Progress:
+def progress(study: StudyService, learner: Learner, command_line: Callable[..., str]) -> Progress:
     bank, today = study.bank, study_day(study.clock().time)
-    memories = {id: learner.memories(id, bank.ideas(id)) for id in bank}
+    memories = {id: learner.memories(bank, id) for id in bank}
     counts = expected_counts(bank) if not all(map(bank.is_beyond_exam, bank)) else {}
     readiness, coverage = Readiness(bank, learner, today), _coverage(bank, memories, counts)
     areas = []
@@ -103,10 +99,9 @@ def progress(
             areas.append(
                 AreaProgress(name, area.title, estimate, _coverage(bank, memories, weights))
             )
-    papers = history.scores(history.scored_papers(study.store).values())
-    exam_date = study.exam_date()
+    papers = [*history.paper_scores(study.store).values()]
     unmet = [memories[id].count(None) for id in counts]
-    schedule = _plan(study, exam_date, today, unmet, papers) if exam_date else None
+    schedule = _plan(study, today, unmet, papers)
     topics = _topics(bank, learner, memories, today)
     due = [*filter(learner.due(today).__contains__, bank)]
     mastered = all(each.mastery >= _MASTERED for each in topics)
@@ -147,8 +142,8 @@ def _advise(bank: Bank, due: list[str], plan: DailyPlan | None, *, mastered: boo
 
 
 def _coverage(bank: Bank, memories: Memories, ids: Collection[str]) -> Coverage:
-    families = [memories[id] != [None] for id in ids if not bank.ideas(id)]
-    ideas = [each is not None for id in ids if bank.ideas(id) for each in memories[id]]
+    families = [memories[id] != [None] for id in ids if not bank.is_concept(id)]
+    ideas = [each is not None for id in ids if bank.is_concept(id) for each in memories[id]]
     return Coverage(sum(families), len(families), sum(ideas), len(ideas))
 
 
@@ -164,12 +159,10 @@ def _topics(bank: Bank, learner: Learner, memories: Memories, today: int) -> lis
 
 
 def _plan(
-    study: StudyService,
-    exam_date: date,
-    today: int,
-    unmet: Iterable[int],
-    papers: Sequence[history.PaperScore],
-) -> DailyPlan:
+    study: StudyService, today: int, unmet: list[int], papers: list[history.PaperScore]
+) -> DailyPlan | None:
+    if not (exam_date := study.exam_date()):
+        return None
     latest = study.store.attempts(MAX_ASKED)
     done = sum(x.tries == 1 and study_day(x.time) == today for x in latest)
     mocks = [date.fromisoformat(each.date).toordinal() for each in papers if each.is_full]

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
 from srmdrill.document.blocks import Document
-from srmdrill.document.text import plain_line
 from srmdrill.grading.record import Grade
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt, Source
 from srmdrill.study.machine import Machine, MachineState, Now, Questions, Reply
 from srmdrill.study.results import QUIZ_LENGTH, Summary, summary
 from srmdrill.study.turn import Try, Turn
-from srmdrill.study.views import Explanation, Prompt, ShownGrade, explanation, prompt, verdict
+from srmdrill.study.views import Explanation, ShownGrade, verdict
 
 Choose = Callable[[Sequence[Turn], Now], Variant]
 """It gives the next question, knowing how the earlier ones went."""
@@ -36,41 +34,21 @@ class QuizState(MachineState, kw_only=True):
         return self.closed == self.total
 
 
-class Asked(Struct, frozen=True):
-    number: int
-    total: int
-    prompt: Prompt
-    next_try: int | None
-    """It is None once the question is over."""
-    hints: Sequence[Document]
-    """These have been given so far."""
-    verdicts: list[ShownGrade]
-
-
 class Quiz(Machine[QuizState]):
     def __init__(self, bank: Bank, stored: Questions, state: QuizState, choose: Choose) -> None:
         super().__init__(bank, stored, state)
         self._choose = choose
 
-    def asked(self, number: int | None = None) -> Asked:
-        """Show the latest question, unless an earlier one is named."""
-        number = len(self.state.turns) if number is None else number
-        turn, posed = self.turn(number), self.posed(number)
-        hints = posed.typeset.hints[: turn.hints]
-        verdicts = [verdict(posed, each.grade) for each in turn.tries]
-        return Asked(
-            number, self.state.total, prompt(posed), self._next_try(number), hints, verdicts
-        )
+    def next_try(self, number: int) -> int | None:
+        """Return None once the question is over."""
+        return len(self.turn(number).tries) + 1 if number > self.state.closed else None
+
+    def verdicts(self, number: int) -> list[ShownGrade]:
+        return [verdict(self.posed(number), each.grade) for each in self.turn(number).tries]
 
     def explanation(self, number: int) -> Explanation | None:
-        """Explain the latest wrong try, if there is one. Return None while the question is open."""
-        posed, tries = self.posed(number), self.turn(number).tries
-        if self._next_try(number):
-            return None
-        if not tries:
-            return explanation(posed)
-        shown = next((each for each in reversed(tries) if not each.attempt.right), tries[0])
-        return explanation(posed, shown.attempt.typed, shown.grade)
+        """Return None while the question is open."""
+        return None if self.next_try(number) else self._explained(number)
 
     def summary(self) -> Summary:
         scored = [turn for turn in self.state.turns if turn.scored]
@@ -88,7 +66,7 @@ class Quiz(Machine[QuizState]):
             state.asked_at = now.time
 
     def answer(self, now: Now, number: int, try_number: int, typed: str) -> Reply:
-        if try_number != self._next_try(number):
+        if try_number != self.next_try(number):
             return Reply("stale")
         turn, posed = self.turn(number), self.posed(number)
         grade = posed.grade(typed)
@@ -100,8 +78,7 @@ class Quiz(Machine[QuizState]):
         turn.tries.append(Try(self._log(now, number, typed, grade), grade))
         if grade.verdict == "correct" or not self.state.second_tries or try_number >= posed.tries:
             self.state.closed = number
-        working = plain_line(posed.working()) if turn.right else ""
-        return Reply("counted", verdict(posed, grade), working)
+        return Reply("counted", verdict(posed, grade))
 
     def hint(self, now: Now, number: int, hint_number: int) -> Document | None:
         """Return None if there is no such hint."""
@@ -112,13 +89,10 @@ class Quiz(Machine[QuizState]):
         return hints[hint_number - 1]
 
     def skip(self, now: Now, number: int) -> None:
-        if try_number := self._next_try(number):
+        if try_number := self.next_try(number):
             self.state.closed = number
             if try_number == 1:
                 self.turn(number).skipped = self._log(now, number, "", None)
-
-    def _next_try(self, number: int) -> int | None:
-        return len(self.turn(number).tries) + 1 if number > self.state.closed else None
 
     def _log(self, now: Now, number: int, typed: str, grade: Grade | None) -> Attempt:
         turn = self.turn(number)

@@ -48,7 +48,7 @@ class Readiness:
         self._bank, self._learner, self._today = bank, learner, today
         self._evidence = [each for each in learner.evidence if each.family in bank]
         prior = [*_PRIOR, *[(0, _AREA_DEVIATION)] * len(bank.areas)]
-        rows = [self._features(x.family, x.has_ideas, x.history) for x in self._evidence]
+        rows = [self._features(x.family, x.is_concept, x.history) for x in self._evidence]
         self._mean = [float(mean) for mean, _ in prior]
         for _ in range(_PASSES):
             self._refit(prior, rows)
@@ -65,10 +65,9 @@ class Readiness:
         total, score, slope = sum(weights.values()), 0.0, [0.0] * len(self._mean)
         met = 0.0
         for id, weight in weights.items():
-            ideas = self._bank.ideas(id)
-            memories = self._learner.memories(id, ideas)
+            memories = self._learner.memories(self._bank, id)
             met += weight / total * sum(map(bool, memories)) / len(memories)
-            x = self._features(id, bool(ideas), history(memories, self._today))
+            x = self._features(id, self._bank.is_concept(id), history(memories, self._today))
             shrink = 1 / sqrt(1 + pi * self._variance(x) / 8)
             knows = _logistic(shrink * _dot(x, self._mean))
             score += weight / total * (_GUESS + (1 - _GUESS) * knows)
@@ -79,10 +78,10 @@ class Readiness:
             *(round(x, 3) for x in (score, max(score - margin, 0), min(score + margin, 1)))
         )
 
-    def _features(self, id: str, has_ideas: bool, past: History) -> list[float]:
+    def _features(self, id: str, is_concept: bool, past: History) -> list[float]:
         area = self._bank.area_of(id)
-        by_kind = (*_NO_HISTORY, *past) if has_ideas else (*past, *_NO_HISTORY)
-        return [1, has_ideas - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
+        by_kind = (*_NO_HISTORY, *past) if is_concept else (*past, *_NO_HISTORY)
+        return [1, is_concept - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
 
     def _variance(self, x: Sequence[float]) -> float:
         return _dot(x, [_dot(row, x) for row in self._covariance])

@@ -1,7 +1,6 @@
 """How a quiz or a paper went, and what to sit next."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 
@@ -9,8 +8,6 @@ from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED
 from srmdrill.base.names import topic_of
 from srmdrill.study.turn import Turn
-
-Ending = Literal["finished", "time", "discarded"]
 
 QUIZ_LENGTH = 10
 
@@ -42,28 +39,8 @@ class Summary(Struct, frozen=True):
     """Each idea has the questions in which the learner had it backwards."""
     drill: Advice | None
     """This quiz practises every miss."""
-
-
-class Mark(Struct, frozen=True):
-    number: int
-    family: str
-    right: bool
-    blank: bool
-    flagged: bool
-    seconds: float
-
-
-class Outcome(Struct, frozen=True):
-    ending: Ending
-    seconds: float
-    summary: Summary
     areas: dict[str, tuple[int, int]]
     """Each area's title has the numbers right and asked."""
-    marks: list[Mark]
-
-    @property
-    def to_review(self) -> list[int]:
-        return [mark.number for mark in self.marks if mark.flagged or not mark.right]
 
 
 def summary(bank: Bank, turns: Sequence[Turn], total: int) -> Summary:
@@ -80,7 +57,12 @@ def summary(bank: Bank, turns: Sequence[Turn], total: int) -> Summary:
     weak = tuple(dict.fromkeys(selector for turn in missed for selector in _drill(bank, turn)))
     length = min(max(len(weak), QUIZ_LENGTH), MAX_ASKED)
     drill = Advice(questions=length, selectors=weak) if weak else None
-    return Summary(len(turns) - len(missed), len(turns), total, traps, ideas, drill)
+    areas = {
+        area.title: (sum(rights), len(rights))
+        for area in bank.areas.values()
+        if (rights := [turn.right for turn in turns if topic_of(turn.family) in area.topics])
+    }
+    return Summary(len(turns) - len(missed), len(turns), total, traps, ideas, drill, areas)
 
 
 def _drill(bank: Bank, missed: Turn) -> list[str]:
@@ -89,20 +71,3 @@ def _drill(bank: Bank, missed: Turn) -> list[str]:
         return []
     traps = missed.scored.traps if missed.scored else []
     return [f"trap:{x}" for x in traps if x in bank.skills(missed.family)] or [missed.family]
-
-
-def outcome(bank: Bank, turns: Sequence[Turn], ending: Ending, seconds: float) -> Outcome:
-    areas = {
-        area.title: [turn.right for turn in turns if topic_of(turn.family) in area.topics]
-        for area in bank.areas.values()
-    }
-    return Outcome(
-        ending,
-        seconds,
-        summary(bank, turns, len(turns)),
-        {title: (sum(rights), len(rights)) for title, rights in areas.items() if rights},
-        [
-            Mark(number, turn.family, turn.right, not turn.tries, turn.flagged, turn.seconds)
-            for number, turn in enumerate(turns, 1)
-        ],
-    )

@@ -1,37 +1,87 @@
-"""Where an interface starts: quizzes and papers, new or stored, on one bank and one store."""
+"""Starting and opening quizzes and papers, and storing each change, for any process to take up."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from random import Random
 from secrets import token_hex
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+import msgspec
 
 from srmdrill.bank import Bank
 from srmdrill.bank.mock import exam_paper
 from srmdrill.bank.selection import select, variants
-from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.questions.question import Variant
 from srmdrill.study import history
 from srmdrill.study.coach import Coach
 from srmdrill.study.database import Database, default_path
 from srmdrill.study.exam import Exam, ExamState
-from srmdrill.study.machine import Now
+from srmdrill.study.learner import Learner
+from srmdrill.study.machine import Machine, Now
 from srmdrill.study.memory import study_day
-from srmdrill.study.quiz import Choose, Quiz, QuizState
-from srmdrill.study.sitting import Recorder, Sitting
-from srmdrill.study.store import Store
+from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.store import Kind, Store
 from srmdrill.study.turn import Turn
+
+M = TypeVar("M", bound=Machine[Any])
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def system_clock() -> Now:
     return Now(time.time(), time.monotonic())
 
 
+class Sitting(Generic[M]):
+    """Look at `machine` freely, but change it only through `do`."""
+
+    def __init__(self, study: "StudyService", kind: Kind, name: str, machine: M) -> None:
+        self._study, self._kind, self.name, self.machine = study, kind, name, machine
+
+    def save(self) -> None:
+        """Store a new sitting now. Its first action would do so too."""
+        self.do(lambda *_: None)
+
+    def do(self, action: Callable[Concatenate[M, Now, P], T], *args: P.args, **kw: P.kwargs) -> T:
+        """Apply an action to the latest state. What it did is on disk before it returns."""
+        while True:
+            stored = self._load()
+            self.machine.unlogged = []
+            outcome = action(self.machine, self._study.clock(), *args, **kw)
+            if self._swap(stored):
+                self.machine.unstored = {}
+                return outcome
+
+    def _load(self) -> bytes | None:
+        study = self._study
+        if study.recording:
+            with study.tolerant(), study.store.database.guarded():
+                if stored := study.store.encoded(self._kind, self.name):
+                    self.machine.state = msgspec.json.decode(stored, type=type(self.machine.state))
+                return stored
+        return None
+
+    def _swap(self, old: bytes | None) -> bool:
+        study, machine = self._study, self.machine
+        if study.recording:
+            with study.tolerant():
+                return study.store.swap(
+                    self._kind, self.name, old, machine.state, machine.unlogged, machine.unstored
+                )
+        for attempt in machine.unlogged:
+            study.learner().observe(attempt)
+        return True
+
+
 class StudyService:
+    """If the store fails, this says so once and goes on in memory. With no `warn`, it raises."""
+
     def __init__(
         self,
         bank: Bank,
@@ -44,11 +94,29 @@ class StudyService:
     ) -> None:
         self.bank, self.clock, self._rng = bank, clock, rng or Random()
         self.store = Store(Database(path or default_path()), bank)
-        self.recorder = Recorder(self.store, warn, recording=recording)
+        self.recording, self._warn = recording, warn
+        self._learner: Learner | None = None
+
+    @contextmanager
+    def tolerant(self) -> Iterator[None]:
+        try:
+            yield
+        except ProgressUnavailable as error:
+            if not self._warn:
+                raise
+            self._warn(f"{error} This quiz goes on unrecorded.")
+            self.recording, self._warn = False, lambda _: None
+
+    def learner(self) -> Learner:
+        if self.recording or self._learner is None:
+            with self.tolerant():
+                self._learner = self.store.learner(self._learner, save=self.recording)
+        self._learner = self._learner or Learner()
+        return self._learner
 
     def new_quiz(self, state: QuizState) -> Sitting[Quiz]:
         """Start a quiz at its first question. It is stored from its first action on."""
-        self.recorder.learner()  # A log that cannot be read is not added to.
+        self.learner()  # A log that cannot be read is not added to.
         sitting = self._quiz(token_hex(8), state)
         sitting.machine.advance(self.clock(), 0)
         return sitting
@@ -81,26 +149,20 @@ class StudyService:
         return False
 
     def _quiz(self, name: str, state: QuizState) -> Sitting[Quiz]:
-        # The chooser is made late, so that a stored quiz opens even if the bank lost its topics.
-        chooser = cache(lambda: self._chooser(state))
-        quiz = Quiz(self.bank, self.store.question, state, lambda *args: chooser()(*args))
-        return Sitting(self.recorder, "quiz", name, quiz, self.clock)
-
-    def _chooser(self, state: QuizState) -> Choose:
-        if state.seed is None:
-            selection = select(self.bank, state.selectors)
-            coach = Coach(self.bank, selection, state.total, self._rng, state.choice)
-            learner = self.recorder.learner
-            return lambda turns, now: coach.ask(learner(), turns, study_day(now.time))
-        stream = variants(self.bank, state.selectors, state.total, state.seed, state.choice)
+        """Questions are selected late, so that a quiz opens even if the bank lost its topics."""
+        bank, selectors, total = self.bank, state.selectors, state.total
+        stream = cache(lambda: variants(bank, selectors, total, state.seed, state.choice))
         drawn: list[Variant] = []
 
-        def seeded(turns: Sequence[Turn], _: Now) -> Variant:
+        def choose(turns: Sequence[Turn], now: Now) -> Variant:
+            if state.seed is None:
+                coach = Coach(bank, select(bank, selectors), total, self._rng, state.choice)
+                return coach.ask(self.learner(), turns, study_day(now.time))
             while len(drawn) <= len(turns):
-                drawn.append(next(stream))
+                drawn.append(next(stream()))
             return drawn[len(turns)]
 
-        return seeded
+        return Sitting(self, "quiz", name, Quiz(bank, self.store.question, state, choose))
 
     def new_exam(
         self,
@@ -115,7 +177,7 @@ class StudyService:
 
         The paper that it is `replacing` is given up only once the new one has been drawn.
         """
-        self.recorder.learner()
+        self.learner()
         began = self.clock().time
         paper = ExamState(selectors=(*selectors,), began=began, left=0, extra_time=extra_time)
         sitting = self._exam(token_hex(8), paper)
@@ -132,22 +194,21 @@ class StudyService:
         return self._exam(name, paper)
 
     def _exam(self, name: str, paper: ExamState) -> Sitting[Exam]:
-        exam = Exam(self.bank, self.store.question, paper)
-        return Sitting(self.recorder, "paper", name, exam, self.clock)
+        return Sitting(self, "paper", name, Exam(self.bank, self.store.question, paper))
 
     def saved_exam(self) -> Sitting[Exam] | None:
         """Return the latest paper that was not handed in."""
-        if self.recorder.recording:
-            with self.recorder.tolerant():
+        if self.recording:
+            with self.tolerant():
                 papers = reversed(self.store.kept("paper", ExamState).items())
                 return next((self._exam(name, x) for name, x in papers if not x.ending), None)
         return None
 
     def trend(self, like: ExamState) -> list[history.PaperScore]:
         """List the scores of the papers that have the same selectors and length."""
-        if self.recorder.recording:
-            with self.recorder.tolerant():
-                scores = history.scores(history.scored_papers(self.store).values())
+        if self.recording:
+            with self.tolerant():
+                scores = history.paper_scores(self.store).values()
                 shape = like.selectors, len(like.turns)
                 return [each for each in scores if (each.selectors, each.questions) == shape]
         return []
@@ -155,7 +216,12 @@ class StudyService:
     def exam_date(self) -> date | None:
         return self.store.kept("setting", date, "exam-date").get("exam-date")
 
-    def set_exam_date(self, day: date | None) -> None:
+    def set_exam_date(self, text: str) -> None:
+        try:
+            day = None if text.casefold() == "none" else date.fromisoformat(text)
+        except ValueError:
+            problem = "Write the exam's date year first, as in 2030-05-17, or none."
+            raise SrmdrillError(problem) from None
         if day and day.toordinal() < study_day(self.clock().time):
             raise SrmdrillError(
                 f"{day} has passed. Give the date of an exam that is still to come."
@@ -163,10 +229,10 @@ class StudyService:
         self.store.keep("setting", "exam-date", day)
 
     def is_bookmarked(self, question: Turn | history.Past) -> bool:
-        return self.recorder.recording and bool(self.store.encoded("bookmark", question.ticket))
+        return self.recording and bool(self.store.encoded("bookmark", question.ticket))
 
     def bookmark(self, question: Turn | history.Past, wanted: bool) -> None:
-        if not self.recorder.recording:
+        if not self.recording:
             raise SrmdrillError("Nothing is being recorded, so no bookmark can be kept.")
         past = history.Past(self.clock().time, question.family, question.ticket)
         self.store.keep("bookmark", past.ticket, past if wanted else None)

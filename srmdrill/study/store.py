@@ -2,9 +2,9 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -35,18 +35,15 @@ class Store:
     def learner(self, known: Learner | None = None, *, save: bool = True) -> Learner:
         """Bring what is `known`, or else the last snapshot, up to date from the log."""
         with self.database.reading() as db:
-            if db is None:
-                return Learner()
             learner = known or self._snapshot(db)
             if not db.execute("SELECT 1 FROM answers WHERE id = ?", (learner.upto,)).fetchone():
                 learner = Learner()  # Progress was reset meanwhile.
             since = self._rows(db, "id > ? ORDER BY id", learner.upto)
-        replayed = 0
         with self.database.guarded():
-            for learner.upto, attempt in since:
-                learner.observe(attempt)
-                replayed += 1
-        if save and replayed >= _SNAPSHOT_EVERY:
+            for row in since:
+                learner.observe(_attempt(row))
+                learner.upto = row["id"]
+        if save and len(since) >= _SNAPSHOT_EVERY:
             with suppress(ProgressUnavailable):  # The next answer will say what is wrong.
                 self.keep("snapshot", "", learner)
         return learner
@@ -60,8 +57,7 @@ class Store:
     def attempts(self, latest: int = -1) -> list[Attempt]:
         """List every row of the log, or the `latest` so many, oldest first."""
         with self.database.reading() as db:
-            rows = self._rows(db, "1 ORDER BY id DESC LIMIT ?", latest) if db else ()
-            return [attempt for _, attempt in rows][::-1]
+            return [*map(_attempt, self._rows(db, "1 ORDER BY id DESC LIMIT ?", latest))][::-1]
 
     def misses(self) -> list[tuple[float, str, str, str]]:
         """List the time, family, ticket and answer of each question last missed, latest first."""
@@ -69,14 +65,14 @@ class Store:
         AND id IN (SELECT max(id) FROM answers WHERE {self._ours} AND tries = 1
         GROUP BY family, parameters) ORDER BY id DESC"""
         with self.database.reading() as db:
-            return db.execute(query, self._banks).fetchall() if db else []
+            return db.execute(query, self._banks).fetchall()
 
     def question(self, ticket: str) -> Posed:
         query = f"SELECT posed FROM questions WHERE ticket = ? AND {self._ours}"
         with self.database.reading() as db:
-            if db and (row := db.execute(query, (ticket, *self._banks)).fetchone()):
+            if row := db.execute(query, (ticket, *self._banks)).fetchone():
                 return msgspec.json.decode(zlib.decompress(row[0]), type=Posed)
-            answers = old_progress.answers_to(db, ticket) if db else []
+            answers = old_progress.answers_to(db, ticket)
         posed = old_progress.pose_again(self._bank, ticket, answers)
         with self.database.writing() as db:
             self._add_question(db, ticket, posed)
@@ -85,12 +81,12 @@ class Store:
     def kept(self, kind: Kind, shape: type[State], name: str | None = None) -> dict[str, State]:
         """List the states of one kind, oldest first, or just the one with that `name`."""
         with self.database.reading() as db:
-            states = self._states(db, kind, name) if db else {}
+            states = self._states(db, kind, name)
             return {name: msgspec.json.decode(state, type=shape) for name, state in states.items()}
 
     def encoded(self, kind: Kind, name: str) -> bytes | None:
         with self.database.reading() as db:
-            return self._states(db, kind, name).get(name) if db else None
+            return self._states(db, kind, name).get(name)
 
     def keep(self, kind: Kind, name: str, state: object) -> None:
         """A state of None is forgotten."""
@@ -102,7 +98,7 @@ class Store:
         kind: Kind,
         name: str,
         old: bytes | None,
-        new: bytes,
+        new: object,
         attempts: Iterable[Attempt],
         questions: Mapping[str, Posed] = {},
     ) -> bool:
@@ -110,7 +106,7 @@ class Store:
         with self.database.writing() as db:
             if self._states(db, kind, name).get(name) != old:
                 return False
-            self._keep(db, kind, name, msgspec.Raw(new))
+            self._keep(db, kind, name, new)
             for attempt in attempts:
                 self._log(db, attempt)
             for ticket, posed in questions.items():
@@ -166,18 +162,14 @@ class Store:
         )
         return dict(db.execute(f"{query} ORDER BY id", (kind, self._key, name)))
 
-    def _rows(
-        self, db: sqlite3.Connection, condition: str, value: int
-    ) -> Iterator[tuple[int, Attempt]]:
+    def _rows(self, db: sqlite3.Connection, condition: str, value: int) -> list[sqlite3.Row]:
         """The rows are fetched at once, so that no lock is held while they are decoded."""
+        cursor = db.cursor()
+        cursor.row_factory = sqlite3.Row
         query = f"SELECT * FROM answers WHERE {self._ours} AND {condition}"
-        cursor = db.execute(query, (*self._banks, value))
-        columns = [column[0] for column in cursor.description]
-        return (
-            (row[0], _attempt(dict(zip(columns, row, strict=True)))) for row in cursor.fetchall()
-        )
+        return cursor.execute(query, (*self._banks, value)).fetchall()
 
 
-def _attempt(row: dict[str, Any]) -> Attempt:
+def _attempt(row: sqlite3.Row) -> Attempt:
     decoded = {name: msgspec.json.decode(row[name]) for name in _JSON_COLUMNS}
-    return msgspec.convert(row | decoded, Attempt)
+    return msgspec.convert(dict(zip(row.keys(), row, strict=True)) | decoded, Attempt)

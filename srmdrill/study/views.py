@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from srmdrill.base.names import LETTERS, NOT_GIVEN
-from srmdrill.document.blocks import Document, Line, Paragraph, Picture
+from srmdrill.document.blocks import Document, Line, Paragraph
 from srmdrill.document.text import plain, plain_line
 from srmdrill.grading.record import Grade
 from srmdrill.questions.posed import Posed
@@ -16,16 +16,6 @@ if TYPE_CHECKING:
     from srmdrill.grading.kinds import Kind
 
 _EXCERPT = 110
-
-
-class Prompt(Struct, frozen=True):
-    """A question as it is asked. Nothing here gives the answer away."""
-
-    blocks: Document
-    choices: tuple[Line, ...]
-    instruction: str
-    words: tuple[str, ...]
-    """These names and choices can be an answer, and so are never a command."""
 
 
 class ShownGrade(Struct, frozen=True):
@@ -41,21 +31,13 @@ class ShownGrade(Struct, frozen=True):
 
 
 class Explanation(Struct, frozen=True):
-    family: str
-    letter: str
+    posed: Posed
     answer: Line
     verdict: ShownGrade | None
     yours: Line
     right: Line
     """The learner's working and the right one are both empty unless they tell something."""
     solution: Document
-    picture: Picture | None
-
-
-def prompt(posed: Posed) -> Prompt:
-    typeset = posed.typeset
-    words = (*posed.names, *posed.choices)
-    return Prompt(typeset.prompt, typeset.choices, typeset.instruction, words)
 
 
 def excerpt(posed: Posed) -> str:
@@ -86,16 +68,11 @@ def verdict(posed: Posed, grade: Grade) -> ShownGrade:
 def explanation(posed: Posed, typed: str = "", grade: Grade | None = None) -> Explanation:
     right, solution = posed.working(), posed.review(grade)
     yours = _yours(posed, typed, grade) if grade and grade.verdict != "correct" else ()
-    return Explanation(
-        posed.id,
-        posed.letter,
-        _answer(posed),
-        verdict(posed, grade) if grade else None,
-        yours,
-        (right or (posed.answer,)) if yours else (),
-        _without(right, solution) if yours and right else solution,
-        posed.typeset.picture,
-    )
+    shown = verdict(posed, grade) if grade else None
+    if not yours:
+        return Explanation(posed, _answer(posed), shown, (), (), solution)
+    rest = _without(right, solution) if right else solution
+    return Explanation(posed, _answer(posed), shown, yours, right or (posed.answer,), rest)
 
 
 def _without(working: Line, solution: Document) -> Document:

@@ -13,12 +13,14 @@ from srmdrill.terminal.screen import Screen
 PULSE_SECONDS = 2.0
 
 _MORE = "Enter for more > "
+_ERASE_LINE = "\x1b[1A\x1b[2K"
 _FEWEST_ROWS, _USUAL_ROWS = 8, 24
 
 
-class Console:
+class Console(Screen):
     def __init__(self) -> None:
-        self.screen, self.interactive = Screen(), sys.stdin.isatty()
+        super().__init__()
+        self.interactive = sys.stdin.isatty()
         self.pulse: Callable[[], object] | None = None
         """It is called now and then while a line is awaited, and may end the wait by raising."""
         self._paged = self.interactive and sys.stdout.isatty()
@@ -30,21 +32,21 @@ class Console:
 
     def show(self, layout: str, /, **values: Any) -> None:
         """At a full screen, Enter goes on and q drops the rest. Other text is the next input."""
-        lines = self.screen.render(layout, **values).splitlines(keepends=True)
+        lines = self.render(layout, **values).splitlines(keepends=True)
         while lines and self._paged and self._typed_ahead is None:
             room = _rows() - 1 - self._unread + (not self._unread and lines[0] == "\n")
             if len(lines) <= room:
                 break
-            self.screen.write("".join(lines[: max(room, 0)]))
+            self.write("".join(lines[: max(room, 0)]))
             del lines[: max(room, 0)]
             typed = self.read(_MORE)
             if not typed:
-                self.screen.erase_line()
+                self.write(_ERASE_LINE)
             elif typed.casefold() != "q":
                 self._typed_ahead = typed
             if typed.casefold() in ("q", "quit"):
                 return
-        self.screen.write("".join(lines))
+        self.write("".join(lines))
         self._unread += len(lines)
 
     def note(self, text: object) -> None:
@@ -53,7 +55,7 @@ class Console:
     def wait(self, prompt: str) -> str:
         """A prompt that says what to do takes one line, and so fits under a full screen."""
         if self._unread < _rows() - 1:
-            self.screen.write("\n")
+            self.write("\n")
         return self.read(f"{prompt} > ")
 
     def read(self, prompt: str = "> ") -> str:
@@ -65,7 +67,7 @@ class Console:
             with _pulsing(self.pulse):
                 line = input(prompt).strip()
         except (EOFError, KeyboardInterrupt) as error:
-            self.screen.write("\n")
+            self.write("\n")
             if isinstance(error, EOFError) and not self.interactive:
                 raise
             return "quit"

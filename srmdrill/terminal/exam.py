@@ -8,7 +8,7 @@ from srmdrill.base.clock import clock_face
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.commands import command, described
 from srmdrill.study.exam import OVERVIEW, Exam, Standing
-from srmdrill.study.sitting import Sitting
+from srmdrill.study.service import Sitting
 from srmdrill.terminal.console import Console
 from srmdrill.terminal.review import review_paper
 from srmdrill.terminal.tools import Tools
@@ -28,7 +28,7 @@ def choose_paper(
     """Offer the saved paper, if there is one. Piped input holds only answers, so is not asked."""
     console, saved = tools.console, tools.study.saved_exam()
     if saved and not console.interactive:
-        console.screen.warn("A paper is saved, and stays so. --resume takes it up.")
+        console.warn("A paper is saved, and stays so. --resume takes it up.")
     while saved and console.interactive:
         console.show("saved", paper=saved.machine.state)
         typed = console.read().casefold()
@@ -80,9 +80,9 @@ class TerminalExam:
             self._tick()
             if self.exam.state.is_paused:  # A browser paused it meanwhile.
                 self.sitting.do(Exam.resume)
-            name, argument = command(typed, self.exam.prompt(number).words if number else ())
+            name, argument = command(typed, self.exam.posed(number) if number else None)
             if name == "quit":
-                if self.tools.study.recorder.recording:
+                if self.tools.study.recording:
                     return
                 self.console.note("Nothing is being recorded, so the paper cannot be saved.")
                 name = "finish"
@@ -108,8 +108,8 @@ class TerminalExam:
         heading = f"Question {number} of {len(paper.turns)}, {clock_face(paper.left)} left"
         if standing.flagged:
             heading += ", flagged"
-        keys = "skip, flag, help"
-        self.console.show("question", prompt=self.exam.prompt(number), heading=heading, keys=keys)
+        posed = self.exam.posed(number)
+        self.console.show("question", posed=posed, heading=heading, keys="skip, flag, help")
         if standing.answer:
             self.console.note(
                 f"You answered {_said(standing)}; next keeps that, and clear takes it back."

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
+from srmdrill.document.text import plain_line
 from srmdrill.study.commands import command, described
-from srmdrill.study.quiz import Asked, Quiz
-from srmdrill.study.sitting import Sitting
+from srmdrill.study.quiz import Quiz
+from srmdrill.study.service import Sitting
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
@@ -21,28 +22,30 @@ class TerminalQuiz:
     def run(self) -> None:
         with suppress(EOFError, KeyboardInterrupt):
             while True:
-                self._ask(asked := self.quiz.asked())
-                while self.quiz.asked().next_try:
-                    self._take(self.quiz.asked())
-                if not self.quiz.turn(asked.number).right:
-                    self._explain(asked.number)
+                self._ask(number := len(self.quiz.state.turns))
+                while try_number := self.quiz.next_try(number):
+                    self._take(number, try_number)
+                if not self.quiz.turn(number).right:
+                    self._explain(number)
                 if self.console.interactive:
-                    self._wait(asked)
-                if asked.number == asked.total:
+                    self._wait(number)
+                if number == self.quiz.state.total:
                     break
-                self.sitting.do(Quiz.advance, asked.number)
+                self.sitting.do(Quiz.advance, number)
         self.tools.show_result("summary", summary=self.quiz.summary())
 
-    def _ask(self, asked: Asked) -> None:
-        heading = f"Question {asked.number} of {asked.total}"
-        self.console.show("question", prompt=asked.prompt, heading=heading, keys="hint, skip, help")
+    def _ask(self, number: int) -> None:
+        heading, posed = f"Question {number} of {self.quiz.state.total}", self.quiz.posed(number)
+        self.console.show("question", posed=posed, heading=heading, keys="hint, skip, help")
 
-    def _take(self, asked: Asked) -> None:
-        typed, number = self.console.read(), asked.number
-        name, argument = command(typed, asked.prompt.words)
+    def _take(self, number: int, try_number: int) -> None:
+        typed = self.console.read()
+        name, argument = command(typed, self.quiz.posed(number))
         if name == "hint":
-            hint = self.sitting.do(Quiz.hint, number, len(asked.hints) + 1)
-            self.console.show("hint", hint=hint, number=len(asked.hints) + 1)
+            wanted = self.quiz.turn(number).hints + 1
+            self.console.show(
+                "hint", hint=self.sitting.do(Quiz.hint, number, wanted), number=wanted
+            )
         elif name == "skip":
             self.sitting.do(Quiz.skip, number)
         elif name == "why" and number > 1 and not self.console.interactive:
@@ -50,35 +53,33 @@ class TerminalQuiz:
         elif name == "why":
             self.console.note("Answer first, or type skip to see the solution.")
         elif not typed and self.console.interactive:
-            self._ask(asked)
+            self._ask(number)
         elif not self._obey(name, argument, number):
-            self._answer(asked, typed)
+            self._answer(number, try_number, typed)
 
-    def _answer(self, asked: Asked, typed: str) -> None:
-        reply = self.sitting.do(Quiz.answer, asked.number, asked.next_try or 0, typed)
+    def _answer(self, number: int, tries: int, typed: str) -> None:
+        reply = self.sitting.do(Quiz.answer, number, tries, typed)
         if reply.status == "refused":
             self.console.show("unreadable", grade=reply.verdict)
         elif reply.status == "counted":
+            allowed, is_right = self.quiz.next_try(number) or 0, self.quiz.turn(number).right
+            working = plain_line(self.quiz.posed(number).working()) if is_right else ""
             self.console.show(
-                "verdict",
-                grade=reply.verdict,
-                tries=asked.next_try,
-                allowed=self.quiz.asked().next_try or 0,
-                working=reply.working,
+                "verdict", grade=reply.verdict, tries=tries, allowed=allowed, working=working
             )
 
-    def _wait(self, asked: Asked) -> None:
-        onward = "the summary" if asked.number == asked.total else "the next question"
-        why = "why, " if self.quiz.turn(asked.number).right else ""
+    def _wait(self, number: int) -> None:
+        onward = "the summary" if number == self.quiz.state.total else "the next question"
+        why = "why, " if self.quiz.turn(number).right else ""
         while True:
             typed = self.console.wait(f"Press Enter for {onward}, or type {why}bookmark or quit")
             name, argument = command(typed)
             if not typed or name in ("next", "skip"):
                 return
             if name == "why":
-                self._explain(asked.number)
+                self._explain(number)
             else:
-                self._obey(name, argument, asked.number)
+                self._obey(name, argument, number)
 
     def _obey(self, name: str, argument: str, number: int) -> bool:
         if name in ("quit", "finish"):

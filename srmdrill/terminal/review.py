@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.commands import command, described
 from srmdrill.study.exam import Exam
 from srmdrill.study.history import PAGE, Past
 from srmdrill.study.turn import Turn
-from srmdrill.study.views import Explanation, Prompt
+from srmdrill.study.views import Explanation
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
@@ -19,30 +20,24 @@ _HELP = described(
 
 def review_paper(tools: Tools, exam: Exam, number: int | None = None) -> None:
     """Piped input has no one to wait for, so every miss is shown, and then the result."""
-    outcome, trend = exam.outcome(), tools.study.trend(exam.state)
-    review = _Review(
-        tools,
-        exam.state.turns,
-        lambda number: (exam.prompt(number), exam.explanation(number)),
-        lambda: tools.show_result("outcome", outcome=outcome, trend=trend),
-    )
+    paper, summary, trend = exam.state, exam.summary(), tools.study.trend(exam.state)
+    overview = partial(tools.show_result, "outcome", paper=paper, summary=summary, trend=trend)
+    review = _Review(tools, paper.turns, exam.explanation, overview)
     if not number and not tools.console.interactive:
-        tools.console.show("ended", outcome=outcome)
-        for each in outcome.to_review:
+        tools.console.show("ended", paper=paper)
+        for each in paper.to_review:
             review.show(each, tolerant=True)
-    review.run(outcome.to_review, number)
+    review.run(paper.to_review, number)
 
 
 def review_past(
     tools: Tools, kind: str, past: Sequence[Past], number: int | None, *, whole: bool
 ) -> None:
     store, shown = tools.study.store, past if whole else past[:PAGE]
-    review = _Review(
-        tools,
-        past,
-        lambda number: past[number - 1].opened(store),
-        lambda: tools.show_result("past", kind=kind, past=shown, total=len(past), store=store),
+    overview = partial(
+        tools.show_result, "past", kind=kind, past=shown, total=len(past), store=store
     )
+    review = _Review(tools, past, lambda number: past[number - 1].explanation(store), overview)
     review.run(range(1, len(past) + 1), number)
 
 
@@ -55,7 +50,7 @@ def check_number(number: int, count: int) -> None:
 class _Review:
     tools: Tools
     questions: Sequence[Turn | Past]
-    open: Callable[[int], tuple[Prompt, Explanation]]
+    explain: Callable[[int], Explanation]
     overview: Callable[[], None]
 
     def run(self, route: Sequence[int], only: int | None) -> None:
@@ -91,13 +86,13 @@ class _Review:
         console = self.tools.console
         try:
             check_number(number, len(self.questions))
-            prompt, explanation = self.open(number)
+            it = self.explain(number)
         except SrmdrillError as error:
             if not tolerant:
                 raise
             console.note(error)
             return
-        console.show("question", prompt=prompt, heading=f"Review of question {number}", keys="")
-        if explanation.verdict:
-            console.show("verdict", grade=explanation.verdict, tries=1, allowed=1, working="")
-        console.show("solution", it=explanation)
+        console.show("question", posed=it.posed, heading=f"Review of question {number}", keys="")
+        if it.verdict:
+            console.show("verdict", grade=it.verdict, tries=1, allowed=1, working="")
+        console.show("solution", it=it)

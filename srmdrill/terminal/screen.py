@@ -62,10 +62,6 @@ class Screen:
     def write(self, text: str) -> None:
         click.echo(text, file=sys.stdout, nl=False, color=self._colour)
 
-    def erase_line(self) -> None:
-        """Take back the line that was just entered. A plain terminal keeps it."""
-        self.write("\x1b[1A\x1b[2K")
-
     def warn(self, message: str) -> None:
         click.echo(self._say(message, "trap"), file=sys.stderr, color=self._colour)
 

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
+from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError, suggest
+from srmdrill.study.calculator import add_sum
 from srmdrill.study.history import Past
-from srmdrill.study.machine import Machine, add_sum
-from srmdrill.study.service import StudyService
-from srmdrill.study.sitting import Sitting
+from srmdrill.study.machine import Machine
+from srmdrill.study.service import Sitting, StudyService
 from srmdrill.study.turn import Turn
 from srmdrill.terminal.console import Console
 
 
 class Tools:
-    def __init__(
-        self, console: Console, study: StudyService, command_line: Callable[..., str]
-    ) -> None:
+    def __init__(self, bank: Bank, command_line: Callable[..., str], recording: bool = True):
         """`command_line` writes out a command that the learner could run next."""
-        self.console, self.study, self.command_line = console, study, command_line
+        self.console, self.command_line = Console(), command_line
+        self.study = StudyService(bank, self.console.warn, recording=recording)
         self.sitting: Sitting[Any] | None = None
         """The quiz or the paper that is being sat keeps the calculator's sums."""
         self._sums: list[tuple[str, str]] = []

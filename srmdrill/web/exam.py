@@ -14,7 +14,7 @@ from srmdrill.bank.blueprint import EXAM_LENGTH
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study import history
 from srmdrill.study.exam import MAX_EXTRA_TIME, OVERVIEW, SECONDS_EACH, Exam
-from srmdrill.study.sitting import Sitting
+from srmdrill.study.service import Sitting
 from srmdrill.web.site import correctable, count, see, selectors, site
 
 _VISIBLE_SILENCE, _HIDDEN_SILENCE = 10, 90
@@ -25,7 +25,7 @@ pages = Blueprint("exam", __name__, url_prefix="/exam")
 
 def _open(name: str, silence: float) -> Sitting[Exam]:
     """After a longer `silence` the paper was closed, and that time is not counted."""
-    sitting, now = site.exam(name), site.study.clock().steady
+    sitting, now = site.study.exam(name), site.study.clock().steady
     if sitting.machine.state.deadline is not None:
         if name not in site.heard or now - site.heard[name] > silence:
             sitting.do(Exam.resume)
@@ -35,12 +35,11 @@ def _open(name: str, silence: float) -> Sitting[Exam]:
 
 @pages.get("/")
 def lobby(problem: str = "") -> str:
-    papers = history.scored_papers(site.study.store)
     return site.render(
         "lobby",
         problem=problem,
         saved=site.study.saved_exam(),
-        papers=[*zip(papers, history.scores(papers.values()), strict=True)],
+        papers=[*history.paper_scores(site.study.store).items()],
         minutes=SECONDS_EACH // 60,
         n=EXAM_LENGTH,
         most_extra=MAX_EXTRA_TIME,
@@ -64,7 +63,7 @@ def start() -> str | Response:
 @pages.get("/<name>/resume")
 def resume(name: str) -> Response:
     """The clock goes on from the time that the page with this link showed."""
-    sitting = site.exam(name)
+    sitting = site.study.exam(name)
     sitting.machine.verify()
     sitting.do(Exam.resume)
     return see(".question", name=name, number=sitting.machine.state.current)
@@ -87,7 +86,7 @@ def question(name: str, number: int) -> str | Response:
         number=number,
         paper=exam.state,
         standings=exam.standings(),
-        prompt=exam.prompt(number) if number != OVERVIEW else None,
+        posed=exam.posed(number) if number != OVERVIEW else None,
     )
 
 
@@ -132,27 +131,25 @@ def submit(name: str, number: int) -> Response:
 
 @pages.get("/<name>/result")
 def result(name: str) -> str:
-    exam = site.exam(name).machine
-    return site.render(
-        "result", name=name, outcome=exam.outcome(), trend=site.study.trend(exam.state)
-    )
+    exam = site.study.exam(name).machine
+    summary, trend = exam.summary(), site.study.trend(exam.state)
+    return site.render("result", name=name, paper=exam.state, summary=summary, trend=trend)
 
 
 @pages.get("/<name>/result/<int:number>")
 def solution(name: str, number: int) -> str:
-    exam = site.exam(name).machine
+    exam = site.study.exam(name).machine
     return site.render(
         "solution",
         name=name,
         number=number,
         explanation=exam.explanation(number),
-        outcome=exam.outcome(),
-        prompt=exam.prompt(number),
+        paper=exam.state,
         bookmarked=site.study.is_bookmarked(exam.turn(number)),
     )
 
 
 @pages.post("/<name>/result/<int:number>")
 def bookmark(name: str, number: int) -> Response:
-    site.bookmark(site.exam(name).machine.turn(number))
+    site.bookmark(site.study.exam(name).machine.turn(number))
     return see(".solution", name=name, number=number)

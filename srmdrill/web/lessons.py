@@ -1,14 +1,11 @@
 """What there is to read, and the tools that are at hand in a quiz or a paper."""
 
-from typing import Any
-
 from flask import Blueprint, request
 
 from srmdrill.bank.exam_tables import TITLES, exam_table, table_sheet
 from srmdrill.bank.lesson import formula_sheet, lesson
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.machine import Machine
-from srmdrill.study.sitting import Sitting
 from srmdrill.web.site import site
 
 pages = Blueprint("lessons", __name__)
@@ -44,7 +41,7 @@ def table(name: str) -> str:
 
 @pages.post("/<any(quiz, exam):kind>/<name>/calculator")
 def calculator(kind: str, name: str) -> dict[str, str]:
-    sitting: Sitting[Any] = site.quiz(name) if kind == "quiz" else site.exam(name)
+    sitting = site.study.quiz(name) if kind == "quiz" else site.study.exam(name)
     try:
         return {"value": sitting.do(Machine.calculate, request.form["sum"])}
     except SrmdrillError as error:

@@ -4,7 +4,6 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from srmdrill.study.attempt import log_csv
-from srmdrill.study.daily_plan import read_date
 from srmdrill.study.progress import Progress, progress
 from srmdrill.web.site import correctable, see, site
 
@@ -12,7 +11,7 @@ pages = Blueprint("progress", __name__)
 
 
 def _report() -> Progress:
-    return progress(site.study, site.study.recorder.learner())
+    return progress(site.study, site.study.learner(), lambda *words: " ".join(words))
 
 
 @pages.get("/")
@@ -34,7 +33,7 @@ def report(problem: str = "") -> str:
 @correctable(report)
 def set_date() -> Response:
     form = request.form
-    site.study.set_exam_date(None if "remove" in form else read_date(form["date"] or "none"))
+    site.study.set_exam_date("none" if "remove" in form else form["date"] or "none")
     return see(".report", _anchor="plan")
 
 

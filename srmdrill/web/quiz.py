@@ -8,7 +8,7 @@ from srmdrill.base.errors import Unreadable
 from srmdrill.study.commands import command
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.results import QUIZ_LENGTH
-from srmdrill.study.sitting import Sitting
+from srmdrill.study.service import Sitting
 from srmdrill.study.views import kind_of
 from srmdrill.web.site import correctable, count, see, selectors, site
 
@@ -25,7 +25,7 @@ pages = Blueprint("quiz", __name__, url_prefix="/quiz")
 def choose(problem: str = "") -> str:
     traps = {topic: traps_of(site.bank, topic) for topic in site.bank.topics}
     known = dict.fromkeys(name for names in traps.values() for name in names)
-    caught = [*filter(site.study.recorder.learner().was_caught_by, known)]
+    caught = [*filter(site.study.learner().was_caught_by, known)]
     return site.render("choose", traps=traps, caught=caught, n=QUIZ_LENGTH, problem=problem)
 
 
@@ -43,17 +43,20 @@ def begin(sitting: Sitting[Quiz]) -> Response:
 
 @pages.get("/<name>/<int:number>")
 def question(name: str, number: int) -> str:
-    quiz = site.quiz(name).machine
+    quiz = site.study.quiz(name).machine
     turn, posed = quiz.turn(number), quiz.posed(number)
     typed, why = site.unmarked.pop(request.path, ("", ""))
     return site.render(
         "quiz",
         name=name,
         state=quiz.state,
-        asked=quiz.asked(number),
+        number=number,
+        posed=posed,
+        next_try=quiz.next_try(number),
+        hints=posed.typeset.hints[: turn.hints],
+        verdicts=quiz.verdicts(number),
         explanation=quiz.explanation(number),
         members=kind_of(posed).members,
-        more_hints=turn.hints < len(posed.typeset.hints),
         bookmarked=site.study.is_bookmarked(turn),
         typed=typed,
         unmarked=why,
@@ -61,13 +64,13 @@ def question(name: str, number: int) -> str:
 
 
 def _typed_command(quiz: Quiz, number: int, typed: str) -> str:
-    name, _ = command(typed, quiz.asked(number).prompt.words)
+    name, _ = command(typed, quiz.posed(number))
     return name if name in _TYPED_COMMANDS else ""
 
 
 @pages.post("/<name>/<int:number>")
 def act(name: str, number: int) -> Response:
-    sitting, form = site.quiz(name), request.form
+    sitting, form = site.study.quiz(name), request.form
     quiz, typed = sitting.machine, form.get("typed", "").strip()
     pressed = next((each for each in ("bookmark", "hint", "skip", "next") if each in form), "")
     match pressed or _typed_command(quiz, number, typed):
@@ -102,7 +105,7 @@ def _answer(sitting: Sitting[Quiz], number: int, try_number: int, typed: str) ->
 @pages.post("/<name>/<int:number>/reading")
 def reading(name: str, number: int) -> dict[str, str]:
     """Say how an answer would be read, with no verdict."""
-    quiz, typed = site.quiz(name).machine, request.form["typed"].strip()
+    quiz, typed = site.study.quiz(name).machine, request.form["typed"].strip()
     if typed_command := _typed_command(quiz, number, typed):
         return {"command": _TYPED_COMMANDS[typed_command]}
     try:
@@ -113,5 +116,5 @@ def reading(name: str, number: int) -> dict[str, str]:
 
 @pages.get("/<name>/summary")
 def summary(name: str) -> str:
-    quiz = site.quiz(name).machine
+    quiz = site.study.quiz(name).machine
     return site.render("summary", name=name, state=quiz.state, summary=quiz.summary())

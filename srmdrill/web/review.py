@@ -54,14 +54,12 @@ def ask_again(kind: Which) -> Response:
 def question(kind: Which, key: str) -> str:
     keyed = _keyed(kind)
     past = _find(keyed, key)
-    prompt, explanation = past.opened(site.study.store)
     return site.render(
         "past",
         kind=kind,
         key=key,
         past=past,
-        prompt=prompt,
-        explanation=explanation,
+        explanation=past.explanation(site.study.store),
         following=dict(pairwise(keyed)).get(key),
         bookmarked=site.study.is_bookmarked(past),
     )

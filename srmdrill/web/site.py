@@ -1,8 +1,8 @@
-"""What every page works with: the study service, the sittings that are open, and the layouts."""
+"""What every page works with: the study service, what open pages need kept, and the layouts."""
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import wraps
 from typing import Any, cast
 
 from flask import current_app, redirect, request, url_for
@@ -21,17 +21,13 @@ from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Line
 from srmdrill.document.html import Html
-from srmdrill.study.exam import Exam
 from srmdrill.study.history import Past
 from srmdrill.study.memory import study_date
-from srmdrill.study.quiz import Quiz
 from srmdrill.study.service import StudyService
-from srmdrill.study.sitting import Sitting
 from srmdrill.study.turn import Turn
 
 Action = Callable[[], ResponseReturnValue]
 
-_OPEN_SITTINGS = 4
 _BEFORE_PUNCTUATION = re.compile(r"<math\b(?:(?!</math>).)*</math>[,.:;?)]+", re.DOTALL)
 
 
@@ -46,9 +42,6 @@ class Site:
         """The `options` are passed to the study service."""
         # A form can be sent again, so a failing store is an error: nothing goes on unrecorded.
         self.bank, self.study = bank, StudyService(bank, None, **options)
-        # A sitting holds its questions, which need not then be decoded for every page.
-        self._quizzes = lru_cache(_OPEN_SITTINGS)(self.study.quiz)
-        self._exams = lru_cache(_OPEN_SITTINGS)(self.study.exam)
         self.heard: dict[str, float] = {}
         """This says when each paper was last open in a page, by the steady clock."""
         self.unmarked: dict[str, tuple[str, str]] = {}
@@ -74,14 +67,6 @@ class Site:
             "topic": topic_of,
             "percent": "{:.0%}".format,
         }
-
-    def quiz(self, name: str) -> Sitting[Quiz]:
-        sitting = self._quizzes(name)
-        return sitting if sitting.refresh() else self.study.quiz(name)
-
-    def exam(self, name: str) -> Sitting[Exam]:
-        sitting = self._exams(name)
-        return sitting if sitting.refresh() else self.study.exam(name)
 
     def render(self, layout: str, /, **values: Any) -> str:
         shared = {"section": request.blueprint, "form": request.form}

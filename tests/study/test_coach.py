@@ -253,11 +253,11 @@ def test_time_goes_to_the_weak_area(bank):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_missed_idea_returns_in_other_words_and_company(bank, seed):
     learner, first = Learner(), bank["glm/pool-0"].draw(seed)
-    missed = first.statements[0]
+    missed = first.record.statements[0]
     answered(learner, first, 0, False, [missed.idea])
     assert learner.due(study_day(START + DAY)) == {first.id: [missed.idea]}
     (again,) = quiz(bank, learner, 1, day=1, seed=seed)
-    assert {x.idea: x.text for x in again.statements}[missed.idea] != missed.text
+    assert {x.idea: x.text for x in again.record.statements}[missed.idea] != missed.text
     assert not set(again.ideas) <= set(first.ideas)
 
 

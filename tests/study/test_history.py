@@ -133,7 +133,7 @@ def test_a_quiz_of_format_2_goes_on_where_it_stopped(format_2):
     study = StudyService(load_bank("bank"), None)
     stopped, over = map(study.quiz, study.store.kept("quiz", QuizState))
     assert over.machine.state.is_over
-    assert stopped.machine.asked(3).next_try is None
+    assert stopped.machine.next_try(3) is None
     assert stopped.do(Quiz.answer, 4, 1, "350 * 5").verdict.verdict == "correct"
 
 

@@ -40,15 +40,16 @@ def test_a_quiz_goes_on_elsewhere_and_a_repeat_counts_once(clock, seed):
     assert first.do(Quiz.answer, 1, 1, "0").status == "counted"
     assert first.machine.explanation(1) is None
     second = service(clock).quiz(first.name)
-    assert second.machine.asked() == first.machine.asked()
+    assert second.machine.state == first.machine.state
+    assert second.machine.posed(1) == first.machine.posed(1)
     assert second.do(Quiz.answer, 1, 1, "0").status == "stale"
     assert second.do(Quiz.answer, 1, 2, "1 - 1").status == "refused"
     assert second.do(Quiz.answer, 1, 2, "1").status == "counted"
     assert first.do(Quiz.answer, 1, 2, "0").status == "stale"
     for sitting in (second, first):
         sitting.do(Quiz.advance, 1)
-    assert first.machine.asked() == second.machine.asked()
-    assert first.machine.asked().number == 2
+    assert first.machine.state == second.machine.state
+    assert len(first.machine.state.turns) == 2
     assert [each.tries for each in service(clock).store.attempts()] == [1, 2]
 
 
@@ -72,9 +73,9 @@ def test_answers_after_the_deadline_do_not_count(clock):
         clock.steady += 7 * 60
         sitting.do(Exam.answer, number, sitting.machine.posed(number).letter)
         sitting.do(Exam.onward, number)
-    outcome = sitting.machine.outcome()
-    assert (outcome.ending, outcome.summary.right) == ("time", 2)
-    assert [mark.seconds for mark in outcome.marks] == [420, 420, 240]
+    state, summary = sitting.machine.state, sitting.machine.summary()
+    assert (state.ending, summary.right) == ("time", 2)
+    assert [turn.seconds for turn in state.turns] == [420, 420, 240]
     assert len(service(clock).store.attempts()) == 2
 
 
@@ -93,7 +94,7 @@ def test_neither_the_system_clock_nor_a_restart_costs_time(clock, jump):
 def test_an_open_paper_gives_nothing_away(clock):
     sitting = paper(clock)
     assert sitting.do(Exam.answer, 1, "A").verdict is None
-    for look in (sitting.machine.outcome, lambda: sitting.machine.explanation(1)):
+    for look in (sitting.machine.summary, lambda: sitting.machine.explanation(1)):
         with pytest.raises(SrmdrillError, match="not handed in"):
             look()
 

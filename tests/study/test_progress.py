@@ -79,7 +79,7 @@ def test_state_is_rebuilt_from_the_log(home):
     store, rng = StudyService(BANK, print).store, random.Random(1)
     for i in range(230):
         row = attempt(rng.choice(list(BANK)), i * 9_000, rng.choice([None, "last-step"]))
-        store.swap("quiz", str(i), None, b"{}", [row])
+        store.swap("quiz", str(i), None, {}, [row])
         if i == 210:
             store.learner()
     assert store.kept("snapshot", Learner)[""].upto == 211
