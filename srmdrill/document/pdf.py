@@ -1,7 +1,8 @@
 """Typesetting PDFs with Typst, and joining them with pdfium."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from hashlib import sha256
 from itertools import chain
 
@@ -24,6 +25,10 @@ class Typesetter:
 
     def compile(self, layout: str, data: Mapping[str, object], *, tagged: bool = True) -> bytes:
         """Text that no font can draw is refused. A `tagged` file suits a screen reader."""
+        return self.job(layout, data, tagged)()
+
+    def job(self, layout: str, data: Mapping[str, object], tagged: bool) -> Callable[[], bytes]:
+        """Check the text now, and return the rest of `compile`, which any thread can run."""
         text = msgspec.json.encode(data).decode()
         if '"kind":"figure"' in text and b"svg" not in self._sources["parts.typ"]:
             raise SrmdrillError(
@@ -32,10 +37,13 @@ class Typesetter:
                 "srmdrill templates NEW-DIR"
             )
         self._fonts.cover(text, data)
+        return partial(self._compile, layout, text, self._fonts.loaded, tagged)
+
+    def _compile(self, layout: str, text: str, fonts: typst.Fonts, tagged: bool) -> bytes:
         try:
             pdf: bytes = typst.compile(  # type: ignore[call-overload]
                 {"main.typ": self._sources[layout], "parts.typ": self._sources["parts.typ"]},
-                font_paths=self._fonts.loaded,
+                font_paths=fonts,
                 sys_inputs={"data": text},
                 pdf_tags=tagged,
             )

@@ -1,7 +1,6 @@
 """What the instructor asks for, and the questions that follow from it."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -17,9 +16,6 @@ from srmdrill.paper.outline import Outline, Printing
 from srmdrill.questions.question import Variant
 from srmdrill.tables.account import counted
 from srmdrill.tables.roster import MAX_NAME
-
-FirstSheet = Callable[[], list[Variant]]
-"""A function that makes the first sheet's questions, and that can be sent to another process."""
 
 
 class Design(Struct, frozen=True, kw_only=True):
@@ -71,15 +67,15 @@ class Design(Struct, frozen=True, kw_only=True):
         except msgspec.ValidationError:
             raise SrmdrillError("Sheets come as pdf, html or md, on letter or a4.") from None
 
-    def outline(self, bank: Bank, seed: Seed) -> tuple[Outline, FirstSheet]:
+    def outline(self, bank: Bank, seed: Seed) -> tuple[Outline, list[Variant]]:
         """Only a mock exam fixes its first sheet, which is the paper that `quiz --exam` sets."""
         printing = self.printing(Printing())
         if plan := self.plan:
             slots, date = planned_slots(bank, plan, seed, self.choice), " ".join(plan.date.split())
-            return Outline(slots, date, plan.instructions, plan.tables, printing), list
+            return Outline(slots, date, plan.instructions, plan.tables, printing), []
         if not self.exam:
             slots = selected_slots(bank, self.selectors, self.n, seed, self.choice)
-            return Outline(slots, printing=printing), list
+            return Outline(slots, printing=printing), []
         return _mock_exam(bank, self, seed, printing)
 
     def lacking_tables(self, bank: Bank) -> list[int]:
@@ -91,17 +87,17 @@ class Design(Struct, frozen=True, kw_only=True):
 
 def _mock_exam(
     bank: Bank, design: Design, seed: Seed, printing: Printing
-) -> tuple[Outline, FirstSheet]:
+) -> tuple[Outline, list[Variant]]:
     from srmdrill.bank.mock import exam_paper
     from srmdrill.bank.selection import select
     from srmdrill.study.exam import SECONDS_EACH
 
-    first_sheet = partial(exam_paper, bank, design.selectors, design.n, seed)
-    paper, selection = first_sheet(), select(bank, design.selectors)
+    paper = exam_paper(bank, design.selectors, design.n, seed)
+    selection = select(bank, design.selectors)
     slots = [slot_for(x.id, selection, choice=True) for x in paper]
     instructions = (
         f"You have {len(paper) * SECONDS_EACH // 60} minutes for {counted(len(paper), 'question')}."
         " Write one letter in each box. A wrong answer costs no more than a blank. The normal, t"
         " and chi-square tables are at the end."
     )
-    return Outline(slots, "", instructions, True, printing), first_sheet
+    return Outline(slots, "", instructions, True, printing), paper

@@ -1,4 +1,4 @@
-"""One document as a file: a lesson, the formula sheet or the exam's tables."""
+"""A handout is one document as a file: a lesson, the formula sheet or the exam's tables."""
 
 from pathlib import Path
 

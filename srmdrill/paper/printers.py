@@ -1,12 +1,11 @@
-"""Turning batches of papers into a worksheet file and a key file, in each format."""
+"""A printer turns batches of papers into a worksheet file and a key file, in one format."""
 
-from collections.abc import Iterable
+from collections import deque
+from concurrent.futures import Executor, Future
 from functools import partial
 from itertools import chain
-from typing import Any, Protocol
 
 from markupsafe import Markup
-from msgspec import Struct
 
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
@@ -23,6 +22,8 @@ from srmdrill.paper.pages import Format, View, grid_view, set_view, sheet_view, 
 
 _GRID = 600
 """A long marking grid is set in parts of this many answers."""
+_WAITING = 6
+"""At most this many PDFs wait for Typst, which bounds the memory."""
 
 _TYPST = Format(typst_data, typst_line)
 _TAGGED = Format(partial(typst_data, tagged=True), partial(typst_line, tagged=True))
@@ -32,30 +33,6 @@ _MARKDOWN = Format(markdown.markdown, markdown.markdown_line)
 def _html() -> Format:
     html = Html()
     return Format(html, lambda line: Markup(html.line(line)))
-
-
-class Part(Struct, frozen=True):
-    """One batch, as far as it can be printed alone."""
-
-    sheets: Any
-    solutions: Any
-    singles: list[bytes]
-
-
-class Printer(Protocol):
-    def part(self, papers: list[Paper]) -> Part:
-        """Print one batch. A worker process may do this, so all that it makes is in the part."""
-
-    def add(self, part: Part) -> None: ...
-
-    def finish(self, grid: list[View]) -> tuple[Content, Content]:
-        """Return the worksheet and the key."""
-
-
-def printer_for(layouts: Layouts, key: Key, outline: Outline, sheets: int) -> Printer:
-    if outline.printing.format != "pdf":
-        return _Text(layouts, key, outline)
-    return (_OnePdf if sheets == 1 else _Pdf)(layouts, key, outline, sheets)
 
 
 def _settings(layouts: Layouts, layout: str, key: Key, outline: Outline, write: Format) -> View:
@@ -72,102 +49,95 @@ def _settings(layouts: Layouts, layout: str, key: Key, outline: Outline, write: 
     return settings
 
 
-class _Text:
-    """Prints HTML or Markdown."""
+class TextPrinter:
+    """This prints HTML or Markdown. `singles` holds each student's own file, if asked for."""
 
     def __init__(self, layouts: Layouts, key: Key, outline: Outline) -> None:
         self._layouts, self._printing = layouts, outline.printing
         self._write = _html() if self._printing.format == "html" else _MARKDOWN
         layout = f"worksheet.{self._printing.format}.j2"
         self._settings = _settings(layouts, layout, key, outline, self._write)
-        self._seed = printable(str(key.seed))
-        self._sheets, self._solutions = list[View](), list[View]()
+        self._seed, self._grid = printable(str(key.seed)), list[View]()
+        self._sheets, self._solutions, self.singles = list[View](), list[View](), Spool()
         layouts.environment.filters["md"] = markdown.escape
 
     def _render(self, name: str, **values: object) -> bytes:
         layout = f"{name}.{self._printing.format}.j2"
         return self._layouts.render(layout, **self._settings, **values).encode()
 
-    def part(self, papers: list[Paper]) -> Part:
-        sheets = [sheet_view(paper, self._write) for paper in papers]
-        return Part(
-            sheets,
-            [solutions_view(x, self._write) for x in papers if not self._printing.grid_only],
-            [self._render("worksheet", sheets=[x]) for x in sheets if self._printing.separate],
-        )
+    def add(self, papers: list[Paper]) -> None:
+        for paper in papers:
+            self._sheets.append(sheet := sheet_view(paper, self._write))
+            self._grid.append(grid_view(paper))
+            if not self._printing.grid_only:
+                self._solutions.append(solutions_view(paper, self._write))
+            if self._printing.separate:
+                self.singles.write(self._render("worksheet", sheets=[sheet]))
 
-    def add(self, part: Part) -> None:
-        self._sheets += part.sheets
-        self._solutions += part.solutions
-
-    def finish(self, grid: list[View]) -> tuple[Content, Content]:
-        key = self._render("key", sheets=self._solutions, grid=grid, seed=self._seed)
+    def finish(self) -> tuple[Content, Content]:
+        """Return the worksheet and the key."""
+        key = self._render("key", sheets=self._solutions, grid=self._grid, seed=self._seed)
         return self._render("worksheet", sheets=self._sheets), key
 
 
-class _Pdf:
-    """Prints each batch as a PDF, and joins them. Only students' own files are tagged."""
+class PdfPrinter:
+    """Typst sets each batch on other `threads` while Python prepares the next, and they are joined.
 
-    def __init__(self, layouts: Layouts, key: Key, outline: Outline, sheets: int) -> None:
+    Joining loses tags, so only a set of one sheet and the students' own files have them.
+    """
+
+    def __init__(
+        self, layouts: Layouts, key: Key, outline: Outline, sheets: int, threads: Executor
+    ) -> None:
         from srmdrill.document.pdf import Typesetter
 
         self._typesetter, self._printing = Typesetter(layouts), outline.printing
         self._settings = _settings(layouts, "worksheet.typ", key, outline, _TAGGED)
         self._seed, self._is_large = printable(str(key.seed)), sheets * len(outline.slots) > _GRID
-        self._sheets, self._solutions = Spool(), Spool()
+        self._sheets, self._grids, self._solutions = Spool(), Spool(), Spool()
+        self._threads, self._waiting = threads, deque[tuple[Spool, Future[bytes]]]()
+        self._is_alone, self._grid, self.singles = sheets == 1, list[View](), Spool()
 
-    def _worksheet(self, papers: list[Paper], *, tagged: bool = False) -> bytes:
+    def _start(self, spool: Spool, layout: str, tagged: bool, **data: object) -> None:
+        job = self._typesetter.job(layout, self._settings | data | {"tagged": tagged}, tagged)
+        self._waiting.append((spool, self._threads.submit(job)))
+        self._collect(_WAITING)
+
+    def _collect(self, left: int) -> None:
+        while len(self._waiting) > left:
+            spool, pdf = self._waiting.popleft()
+            spool.write(pdf.result())
+
+    def _worksheet(self, spool: Spool, papers: list[Paper], tagged: bool) -> None:
         sheets = [sheet_view(paper, _TAGGED if tagged else _TYPST) for paper in papers]
-        data = self._settings | {"sheets": sheets, "tagged": tagged}
-        return self._typesetter.compile("worksheet.typ", data, tagged=tagged)
+        self._start(spool, "worksheet.typ", tagged, sheets=sheets)
 
-    def _key(self, grid: list[View], papers: list[Paper], *, tagged: bool = False) -> bytes:
-        sheets = [solutions_view(paper, _TAGGED if tagged else _TYPST) for paper in papers]
-        data = self._settings | {
-            "sheets": sheets,
-            "grid": grid,
-            "seed": self._seed,
-            "tagged": tagged,
-        }
-        return self._typesetter.compile("key.typ", data, tagged=tagged)
-
-    def _free_memory(self) -> None:
+    def _key(self, spool: Spool, grid: list[View], papers: list[Paper]) -> None:
         if self._is_large:
-            self._typesetter.forget()
+            self._threads.submit(self._typesetter.forget)
+        sheets = [solutions_view(x, _TAGGED if self._is_alone else _TYPST) for x in papers]
+        self._start(spool, "key.typ", self._is_alone, sheets=sheets, grid=grid, seed=self._seed)
 
-    def part(self, papers: list[Paper]) -> Part:
-        self._free_memory()
-        solutions = b"" if self._printing.grid_only else self._key([], papers)
+    def add(self, papers: list[Paper]) -> None:
+        self._worksheet(self._sheets, papers, self._is_alone)
+        solved = [] if self._printing.grid_only else papers
+        if self._is_alone:
+            self._key(self._solutions, [*map(grid_view, papers)], solved)
+        else:
+            if solved:
+                self._key(self._solutions, [], solved)
+            self._grid += map(grid_view, papers)
         # Pages cut from the batch could carry other students' figures and letters with them.
-        singles = [self._worksheet([x], tagged=True) for x in papers if self._printing.separate]
-        return Part(self._worksheet(papers), solutions, singles)
+        for paper in papers if self._printing.separate else ():
+            self._worksheet(self.singles, [paper], tagged=True)
 
-    def add(self, part: Part) -> None:
-        self._sheets.write(part.sheets)
-        if part.solutions:
-            self._solutions.write(part.solutions)
-
-    def _grids(self, grid: list[View]) -> Iterable[bytes]:
-        size = _GRID // len(self._settings["worth"]) or 1
-        for i in range(0, len(grid), size):
-            self._free_memory()
-            yield self._key(grid[i : i + size], [])
-
-    def finish(self, grid: list[View]) -> tuple[Content, Content]:
+    def finish(self) -> tuple[Content, Content]:
+        """Return the worksheet and the key."""
         from srmdrill.document.pdf import joined
 
+        size = _GRID // len(self._settings["worth"]) or 1
+        for i in range(0, len(self._grid), size):
+            self._key(self._grids, self._grid[i : i + size], [])
+        self._collect(0)
         worksheet = joined(self._sheets, on_fresh_leaves=self._printing.duplex)
-        return worksheet, joined(chain(self._grids(grid), self._solutions))
-
-
-class _OnePdf(_Pdf):
-    """Prints a set of one sheet. Nothing has to be joined, so both files are tagged."""
-
-    def part(self, papers: list[Paper]) -> Part:
-        solved = [] if self._printing.grid_only else papers
-        key = self._key([*map(grid_view, papers)], solved, tagged=True)
-        sheet = self._worksheet(papers, tagged=True)
-        return Part(sheet, key, [sheet] if self._printing.separate else [])
-
-    def finish(self, grid: list[View]) -> tuple[Content, Content]:
-        return self._sheets, self._solutions
+        return worksheet, joined(chain(self._grids, self._solutions))

@@ -154,8 +154,7 @@ def test_pages_are_numbered_by_sheet_and_no_question_splits():
 
 @pytest.mark.parametrize("batch", [400, 3])
 def test_duplex_and_batches(batch, monkeypatch):
-    for name in ("_QUICK", "_USUAL", "_BATCH"):
-        monkeypatch.setattr(print_run, name, batch)
+    monkeypatch.setattr(print_run, "_BATCH", batch)
     sheets = make("forward", "-n", 1, "--versions", 7, "--seed", 1, "--duplex")
     printed, (grid, *solutions) = pages("out/worksheet.pdf"), pages("out/key.pdf")
     assert [sheet["code"] in page for sheet, page in zip(sheets, printed[::2], strict=True)] == [
@@ -170,7 +169,7 @@ def test_duplex_and_batches(batch, monkeypatch):
 def test_a_large_set_goes_through_the_disk_in_order(monkeypatch):
     options = ["forward", "-n", 2, "--versions", 7, "--seed", 1, "--separate"]
     sheets = make(*options, folder="whole")
-    for name in ("print_run._QUICK", "print_run._USUAL", "print_run._BATCH", "printers._GRID"):
+    for name in ("print_run._BATCH", "printers._GRID"):
         monkeypatch.setattr(f"srmdrill.paper.{name}", 6)
     monkeypatch.setattr("srmdrill.base.spool._IN_MEMORY", 1)
     assert make(*options) == sheets
