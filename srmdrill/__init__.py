@@ -4,37 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from srmdrill.bank import Bank, load_bank
-    from srmdrill.bank.checking import check_bank
-    from srmdrill.bank.plan import read_plan
-    from srmdrill.bank.selection import variants
-    from srmdrill.base.errors import SrmdrillError, Unreadable
-    from srmdrill.grading.record import Grade
-    from srmdrill.marking.marks import mark_class
-    from srmdrill.paper.design import Design
-    from srmdrill.paper.joining import add_sheets
-    from srmdrill.paper.worksheets import write_class_set
-    from srmdrill.questions.question import Question, Variant
-    from srmdrill.reading import read_answer
+    from srmdrill.bank import Bank as Bank
+    from srmdrill.bank import load_bank as load_bank
+    from srmdrill.bank.checking import check_bank as check_bank
+    from srmdrill.bank.plan import read_plan as read_plan
+    from srmdrill.bank.selection import variants as variants
+    from srmdrill.base.errors import SrmdrillError as SrmdrillError
+    from srmdrill.base.errors import Unreadable as Unreadable
+    from srmdrill.grading.record import Grade as Grade
+    from srmdrill.marking.marks import mark_class as mark_class
+    from srmdrill.paper.design import Design as Design
+    from srmdrill.paper.joining import add_sheets as add_sheets
+    from srmdrill.paper.worksheets import write_class_set as write_class_set
+    from srmdrill.questions.question import Question as Question
+    from srmdrill.questions.question import Variant as Variant
+    from srmdrill.reading import read_answer as read_answer
 
 __version__ = "0.3.0"
-__all__ = [
-    "Bank",
-    "Design",
-    "Grade",
-    "Question",
-    "SrmdrillError",
-    "Unreadable",
-    "Variant",
-    "add_sheets",
-    "check_bank",
-    "load_bank",
-    "mark_class",
-    "read_answer",
-    "read_plan",
-    "variants",
-    "write_class_set",
-]
 
 # Names load on first use, so that `srmdrill --help` does not wait for sympy.
 _HOMES = {
@@ -54,6 +40,7 @@ _HOMES = {
     "variants": "bank.selection",
     "write_class_set": "paper.worksheets",
 }
+__all__ = [*_HOMES]
 
 
 def __getattr__(name: str) -> object:

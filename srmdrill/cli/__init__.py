@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, so `--help` is instant."""
+"""This is the command line. Each command imports what it needs when it runs, so help is instant."""
 
 import gc
 import signal
@@ -11,21 +11,15 @@ from srmdrill import __version__
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.cli import (
-    check,
     export,
-    generate,
-    grade,
     learn,
-    listing,
     mark,
-    new,
-    plan,
     progress,
+    questions,
     quiz,
     review,
     serve,
-    solve,
-    templates,
+    starters,
     worksheet,
 )
 from srmdrill.cli.streams import use_utf8
@@ -59,17 +53,17 @@ def main() -> None:
     """
 
 
-for _module in (
-    *(quiz, serve, learn, progress, review, listing, solve, grade, generate),
-    *(plan, worksheet, mark, export, templates, new, check),
+for _command in (
+    *(quiz.command, serve.command, learn.command, progress.command, review.command),
+    *(questions.listing, questions.solve, questions.grade, questions.generate),
+    *(starters.plan, worksheet.command, mark.command, export.command, starters.templates),
+    *(starters.new, questions.check, learn.formulas, learn.tables),
 ):
-    main.add_command(_module.command)
-main.add_command(learn.formulas)
-main.add_command(learn.tables)
+    main.add_command(_command)
 
 
 def run() -> None:
-    """The program: `main`, with the settings that belong to a whole process."""
+    """Run `main` with the settings that belong to a whole process."""
     # Importing sympy makes many objects and no garbage. Collecting less often, and not at all on
     # the way out, saves a fifth of a short command's time.
     gc.set_threshold(700_000, 5, 5)

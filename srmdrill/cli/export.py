@@ -1,11 +1,11 @@
-"""The `export` command."""
+"""The `export` command writes a file for an LMS."""
 
 from pathlib import Path
 
 import click
 
 from srmdrill.cli import options
-from srmdrill.cli.streams import late_progress_bar, tell
+from srmdrill.cli.streams import progress_bar, tell
 
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
 
@@ -60,7 +60,7 @@ def command(
         raise click.UsageError(f"For {system.title()}, end the file's name in {_SUFFIXES[system]}.")
     bank, seed = load_bank(bank_dir), new_seed() if seed is None else seed
     plan = read_plan(plan_file) if plan_file else None
-    with late_progress_bar("Pools") as advance:
+    with progress_bar("Pools") as advance:
         sizes = export(
             bank,
             system,

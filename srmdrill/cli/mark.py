@@ -1,15 +1,13 @@
+"""The `mark` command marks a class."""
+
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from srmdrill.cli import options
-from srmdrill.cli.columns import named_columns
 from srmdrill.cli.streams import print_json, tell
-
-if TYPE_CHECKING:
-    from srmdrill.tables.table import Named
 
 
 def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> set[int]:
@@ -67,7 +65,21 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
     type=click.Choice(["first", "last"], False),
     help="Which of a student's repeated submissions counts: the last, until you say.",
 )
-@named_columns(responses=True)
+@options.name_column
+@options.id_column
+@options.tab
+@click.option("--code-column", metavar="COLUMN", help="The column of sheet codes.")
+@click.option(
+    "--answer-column",
+    multiple=True,
+    metavar="COLUMN",
+    help="The column of each answer, in order. Repeat it, or give a range such as D:M.",
+)
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"], False),
+    help="Whether a time such as 1/5/2027 puts the day or the month first.",
+)
 @click.option("--trust-key", is_flag=True, help="Mark answers that seem to be for another key.")
 @options.as_json
 @options.force
@@ -76,7 +88,12 @@ def command(
     key_file: Path,
     responses: tuple[Path, ...],
     output: Path | None,
-    named: "Named",
+    name_column: tuple[str, ...],
+    id_column: str | None,
+    tab: str | None,
+    code_column: str | None,
+    answer_column: tuple[str, ...],
+    date_order: str | None,
     trust_key: bool,
     as_json: bool,
     force: bool,
@@ -100,8 +117,10 @@ def command(
     from srmdrill.marking.options import Options
     from srmdrill.marking.reports import reports
     from srmdrill.paper.keyfile import read_key
+    from srmdrill.tables.table import Named
     from srmdrill.terminal.screen import Screen
 
+    named = Named(name_column, id_column, code_column, answer_column, tab, date_order)
     key, spell, given = read_key(key_file), options.command_line(bank_dir), Options(**decided)
     with locked(output) if output else nullcontext():
         folder = MarksFolder(output, key, force=force) if output else None

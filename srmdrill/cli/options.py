@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Several commands share these options."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -26,13 +26,12 @@ def completer(names: Callable[["Bank"], Iterable[str]]) -> Complete:
         from srmdrill.bank import load_bank
 
         try:
-            found = dict.fromkeys(names(load_bank(context.params.get("bank_dir"))))
+            found = [*dict.fromkeys(names(load_bank(context.params.get("bank_dir"))))]
         except SrmdrillError:
             return []
         if [*(context.params.get("selectors") or ()), start][-3:-1] == ["trap", ":"]:
-            found = {
-                name[5:]: None for name in found if name.startswith("trap:")
-            }  # bash cuts at ":".
+            # bash cuts a word at ":".
+            found = [name.removeprefix("trap:") for name in found if name.startswith("trap:")]
         return [
             name for name in found if name.startswith(start) and re.fullmatch(r"[\w/:-]+", name)
         ]
@@ -87,6 +86,14 @@ plan = click.option(
     type=FILE,
     help="The questions, their order and points; see `srmdrill plan`.",
 )
+name_column = click.option(
+    "--name-column",
+    multiple=True,
+    metavar="COLUMN",
+    help="The column of names, by heading or letter. Repeat it for first and last names.",
+)
+id_column = click.option("--id-column", metavar="COLUMN", help="The column of ids.")
+tab = click.option("--tab", metavar="NAME", help="The workbook's tab to read.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force = click.option("--force", is_flag=True, help="Replace files that are already there.")
 
@@ -109,6 +116,6 @@ def given_values(pairs: Iterable[str]) -> dict[str, str]:
 
 
 def command_line(bank_dir: Banks | None) -> Callable[..., str]:
-    """Spells out a command that the user could run next, on the same bank."""
+    """Spell out a command that the user could run next, on the same bank."""
     own = [word for each in bank_dir or () for word in ("--bank", each)]
     return lambda *words: spelled(["srmdrill", *words, *own])

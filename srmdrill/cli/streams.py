@@ -1,9 +1,10 @@
-"""Standard streams: UTF-8, JSON, and progress bars."""
+"""Commands write UTF-8, JSON and progress bars to the standard streams."""
 
 import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import click
 
@@ -17,7 +18,7 @@ def use_utf8() -> None:
 
 
 def print_json(data: object) -> None:
-    """One line, in ASCII, so that it survives any encoding."""
+    """Print one line, in ASCII, so that it survives any encoding."""
     import json
 
     from msgspec import to_builtins
@@ -30,23 +31,18 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, length: int, *, long: bool) -> Iterator[Callable[[int], None]]:
-    hidden = not (long and sys.stderr.isatty())
-    with click.progressbar(
-        length=length, label=label, file=sys.stderr, hidden=hidden, width=0
-    ) as bar:
-        yield bar.update
-
-
-@contextmanager
-def late_progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """For a job that gives its length with each step. One done in a single step shows no bar."""
+def progress_bar(label: str, *, hidden: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """The job gives its length with each step. One that is done in a single step shows no bar."""
     with ExitStack() as stack:
-        bars: list[Callable[[int], None]] = []
+        bars: list[Any] = []
 
         def advance(steps: int, length: int) -> None:
             if not bars:
-                bars.append(stack.enter_context(progress_bar(label, length, long=steps < length)))
-            bars[0](steps)
+                off = hidden or steps == length or not sys.stderr.isatty()
+                bar = click.progressbar(
+                    range(length), label=label, file=sys.stderr, hidden=off, width=0
+                )
+                bars.append(stack.enter_context(bar))
+            bars[0].update(steps)
 
         yield advance

@@ -1,16 +1,16 @@
+"""The `worksheet` command prints a class set."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from srmdrill.cli import options
-from srmdrill.cli.columns import named_columns
-from srmdrill.cli.streams import late_progress_bar, tell
+from srmdrill.cli.streams import progress_bar, tell
 
 if TYPE_CHECKING:
     from srmdrill.paper.joining import Added
     from srmdrill.paper.keyfile import Sheet
-    from srmdrill.tables.table import Named
 
 
 @click.command("worksheet", epilog=options.SELECTORS_HELP)
@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 @click.option("--versions", type=click.IntRange(1, 5000), help="How many different sheets.")
 @click.option("--roster", type=options.FILE, help="One named sheet for each student in this file.")
 @click.option("--add", is_flag=True, help="Add late joiners, and take in corrected names and ids.")
-@named_columns()
+@options.name_column
+@options.id_column
+@options.tab
 @click.option("--format", type=click.Choice(["pdf", "html", "md"], False), help="[default: pdf]")
 @click.option("--paper", type=click.Choice(["letter", "a4"], False), help="[default: letter]")
 @click.option("--duplex", is_flag=True, help="Start each sheet on a fresh leaf (PDF).")
@@ -47,7 +49,9 @@ def command(
     versions: int | None,
     roster: Path | None,
     add: bool,
-    named: "Named",
+    name_column: tuple[str, ...],
+    id_column: str | None,
+    tab: str | None,
     seed: int | str | None,
     force: bool,
     bank_dir: options.Banks,
@@ -63,10 +67,8 @@ def command(
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
     from srmdrill.paper.design import Design
-    from srmdrill.paper.joining import add_sheets
     from srmdrill.paper.worksheets import kept_key, left_over, write_class_set
     from srmdrill.tables.account import counted
-    from srmdrill.tables.roster import read_roster
     from srmdrill.tables.students import Student
 
     if versions and roster:
@@ -77,17 +79,22 @@ def command(
     design = Design(seed=seed, plan=read_plan(plan_file) if plan_file else None, **asked)
     students: list[Student | None] = [None] * (versions or 1)
     if roster:
-        read = read_roster(roster, named)
+        from srmdrill.tables.roster import read_roster
+        from srmdrill.tables.table import Named
+
+        read = read_roster(roster, Named(name_column, id_column, tab=tab))
         students = [*read.students]
         for line in read.account.lines():
             tell(line)
     bank = load_bank(bank_dir)
     if add:
-        with late_progress_bar("Sheets") as advance:
+        from srmdrill.paper.joining import add_sheets
+
+        with progress_bar("Sheets") as advance:
             added = add_sheets(bank, design, students, output, advance=advance)
         return _tell_added(added)
     lacking = design.lacking_tables(bank)
-    with late_progress_bar("Sheets") as advance:
+    with progress_bar("Sheets") as advance:
         written = write_class_set(bank, design, students, output, force=force, advance=advance)
     tell(f"Wrote {counted(len(students), 'sheet')} with seed {seed}:")
     _tell_files(written, output)

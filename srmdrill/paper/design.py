@@ -1,4 +1,4 @@
-"""What the instructor asks for, and the questions that follow from it."""
+"""A design is what the instructor asks for, from which the questions follow."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,11 +15,12 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.paper.outline import Outline, Printing
 from srmdrill.questions.question import Variant
 from srmdrill.tables.account import counted
-from srmdrill.tables.roster import MAX_NAME
+
+_LONGEST_TITLE = 200
 
 
 class Design(Struct, frozen=True, kw_only=True):
-    """The options of `worksheet`."""
+    """These are the options of `worksheet`."""
 
     seed: Seed = None
     selectors: Sequence[str] = ()
@@ -42,8 +43,8 @@ class Design(Struct, frozen=True, kw_only=True):
             )
         if self.n is not None and not 0 < self.n <= MAX_QUESTIONS:
             raise SrmdrillError(f"A sheet has from 1 to {MAX_QUESTIONS} questions. Change n.")
-        if len(self.title or "") > MAX_NAME:
-            raise SrmdrillError(f"The title is over {MAX_NAME} characters. Shorten it.")
+        if len(self.title or "") > _LONGEST_TITLE:
+            raise SrmdrillError(f"The title is over {_LONGEST_TITLE} characters. Shorten it.")
 
     @property
     def names_questions(self) -> bool:
