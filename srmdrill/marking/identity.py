@@ -157,8 +157,9 @@ class Register:
             return _held(row, "other-sheet" if by_row else "mixed-identity", f"The {claims}")
         if not fitting and (sheet or not row.response.code):
             alike = {x.student.name for word in words(said) for x in self._index.get(word, ())}
-            near = get_close_matches(said.name[:200], sorted(alike)[:_MOST_COMPARED], 1)
-            return _held(row, "not-on-roster", "The roster has no such student", *near)
+            near = get_close_matches(said.name[:200], sorted(alike)[:_MOST_COMPARED], 3)
+            cause = f"The roster has no such student (nearest: {'; '.join(near) or 'none'})"
+            return _held(row, "not-on-roster", cause, "" if near[1:] else "".join(near))
         if not sheet and len(fitting) == 1 and not is_sound(row.response.code):
             sheet = next(iter(fitting)).own
         if not sheet:
@@ -247,20 +248,25 @@ def look_alikes(everyone: list[Person]) -> Iterator[Finding]:
         row, code = person.rows[-1].row, person.rows[-1].sheet.code
         if person.listed or not row.answered or any(each.assigned for each in person.rows):
             continue
-        clues = [*(identifiers(person.student) or [code]), (row.file, *row.response.answers)]
-        clues.append((row.file, row.response.row))
+        clues: list[object] = [*(identifiers(person.student) or [code])]
+        clues.append((row.file, *row.response.answers))
+        clues += [(row.file, row.response.row), row.response.sent or row]
+        clues += [] if all(row.response.answers) else [(code, x) for x in words(person.student)]
         others = (other for clue in clues for other in index[clue][:_MOST_COMPARED])
         if other := next((each for each in others if _may_be_one(each, row)), None):
             a, b = (other, row) if other.state == "gone" else (row, other)
             cause = f"Both this row and {b.place} ({b.label()}) are marked."
-            yield Finding(a, "look-alike", f"{cause} If they are one student's, --assign one.")
+            fix = f'--assign "{a.reference}={b.label()}"'
+            yield Finding(a, "look-alike", f"{cause} If they are one student's, use {fix}.")
         for clue in clues:
             index[clue].append(row)
 
 
 def _may_be_one(a: Row, b: Row) -> bool:
     x, y = a.response.student, b.response.student
-    if "gone" in (a.state, b.state) and not ids(x) & ids(y):
+    is_split = not any(map(all, zip(a.response.answers, b.response.answers, strict=True)))
+    is_version = "gone" in (a.state, b.state) or a.response.sent == b.response.sent != ""
+    if (is_split or is_version) and not ids(x) & ids(y):
         return not (x.name and y.name) or bool(get_close_matches(x.name[:200], [y.name[:200]]))
     is_copy = a.response.answers == b.response.answers
     return bool(ids(x) & ids(y)) or (words(x) == words(y) and (is_copy or not clashes(x, y)))

@@ -41,7 +41,7 @@ def take_in(ledger: Ledger, key: Key, name: str, new: list[Response], replacing:
     for row in lost:
         row.state = "replaced" if replacing else "gone" if row.file == name else row.state
     for row in rows if replacing else ():
-        row.state = "current"
+        row.state = "current" if row.file == name or row.state == "replaced" else row.state
         if row.batch == file.batch:  # A correction keeps the turn of what it corrects.
             row.batch = min(each.batch for each in (row, *lost[:1]))
     file.rows, file.lost = [row.number for row in rows], [] if replacing else file.lost
@@ -51,7 +51,7 @@ def take_in(ledger: Ledger, key: Key, name: str, new: list[Response], replacing:
     if replacing and not is_known:
         notes.append(f"No rows had been marked from {file.typed}.")
     if out := [row.label() for row in rows if row not in live]:
-        notes.append(f"Still left out, as you decided: {listed(out, 5)}.")
+        notes.append(f"Still removed or replaced: {listed(out, 5)}.")
     if kept := [row.label() for row in lost if row in live and row.answered]:
         notes.append(f"Its earlier rows for {listed(kept, 5)} are kept.")
         notes.append(f"If this version corrects them, run with {file.replacing}.")
@@ -59,7 +59,10 @@ def take_in(ledger: Ledger, key: Key, name: str, new: list[Response], replacing:
 
 
 def _add(ledger: Ledger, key: Key, name: str, responses: list[Response]) -> list[Row]:
-    """A row that the file had when last marked is not added again, and nor is a copy of one."""
+    """A row that the file had when last marked is not added again.
+
+    Nor is a copy of one that is known by its time or by a decision, or that names nobody.
+    """
 
     def content(x: Response) -> object:
         """A spreadsheet may drop the seconds, and a later file show which number is the month."""
@@ -67,11 +70,15 @@ def _add(ledger: Ledger, key: Key, name: str, responses: list[Response]) -> list
         code = x.code or ("" if key.sheets[1:] else key.sheets[0].code)
         return identifiers(x.student), code, when, x.misfit, x.unfinished, *x.answers, *x.altered
 
-    own = [*map(ledger.row, ledger.files[name].rows)]
-    is_edited = not {content(row.response) for row in own} <= {*map(content, responses)}
-    copies = [] if is_edited else [row for row in ledger.rows if row.state == "current"]
+    decided = {each.row for each in ledger.decisions if isinstance(each, Assign | Remove)}
+    copies = (
+        row
+        for row in ledger.rows
+        if row.response.sent or row.number in decided or not identifiers(row.response.student)
+        if row.state != "replaced" or row.response.sent
+    )
     known = defaultdict[object, list[Row]](list)
-    for row in dict.fromkeys([*own, *copies, *(ledger.row(x.row) for x in ledger.decided(Remove))]):
+    for row in dict.fromkeys([*map(ledger.row, ledger.files[name].rows), *copies]):
         known[content(row.response)].append(row)
     unread = [i for i in sorted(ledger.dropped()) if not any(x.answers[i - 1] for x in responses)]
     batch, rows = max((row.batch for row in ledger.rows), default=0) + 1, []

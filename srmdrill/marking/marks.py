@@ -156,7 +156,8 @@ def update(
         name, count = file_name(ledger, path, folder, paths), len(ledger.rows)
         notes = take_in(ledger, key, name, read.responses, path in replacing)
         (file := ledger.files[name]).passed_over = read.account.passed_over
-        intakes.append(Intake(name, read.account.summary, file.passed_over, notes))
+        summary = read.account.summary.replace(f"from {path.name}.", f"from {name}.", 1)
+        intakes.append(Intake(name, summary, file.passed_over, notes))
         decider.recent |= {*file.rows}
         if len(ledger.rows) > count and not trust_key:
             refuse_another_key(key, Register(key, ledger), name, [*map(ledger.row, file.rows)])

@@ -92,20 +92,23 @@ def from_pages(folder: Path, key: Key) -> Ledger:
 
 def from_format_1(book: dict[str, Any], folder: Path, key: Key) -> Ledger:
     """A row that 0.2.0 took for corrected becomes one that was replaced."""
-    old = book["submissions"]
+    old = [*book["submissions"]]
     earlier = [(x["batch"], *each) for x in old for each in x.get("earlier", ())]
     old += [{"file": y, "batch": x, "response": z, "settled": True} for x, y, z in earlier]
     files = {x: {"typed": x, "passed_over": y} for x, y in book["passed_over"].items()}
+    batches = defaultdict[str, set[int]](set)
+    for x in book["submissions"]:
+        batches[x["file"]].add(x["batch"])
     for number, x in enumerate(old, 1):
         x["number"], x["file"] = x.get("number", number), x["file"] or _UNNAMED
+        if len(batches[x["file"]]) > 1:  # Nothing shows which of these a path now means.
+            x["file"] += f" (table {x['batch']})"
         x["state"] = "replaced" if x.get("settled") else "current"
         files.setdefault(x["file"], {"typed": x["file"]})
     fields = {"format": FORMAT, "files": files, "rows": old, "decisions": []}
     ledger = msgspec.convert(book | fields, Ledger)
-    for row in sorted(ledger.live(), key=lambda row: row.arrival):
-        file = ledger.files[row.file]  # Of the tables that had one name, the last is the file now.
-        file.rows, file.batch = file.rows if row.batch == file.batch else [], row.batch
-        file.rows.append(row.number)
+    for row in (each for each in ledger.rows if each.state == "current"):
+        ledger.files[row.file].rows.append(row.number)
     if not ledger.fits(key):
         return ledger
     register = Register(key, ledger)

@@ -77,7 +77,7 @@ class Decider:
         options, n = self.options, len(self.questions)
         for text in map(str.strip, options.undo):
             if not any(map(self._forget, self._undone(text))):
-                raise SrmdrillError(f"--undo: there is no decision about {text!r}. -o lists them.")
+                raise SrmdrillError(f"--undo: there is no decision about {text!r}.")
         for number in sorted(options.drop):
             self._decide(Drop(number))
         if not self.ledger.dropped() < {*range(1, n + 1)}:

@@ -136,6 +136,8 @@ def _answer_columns(columns: Columns, n: int) -> dict[int, int]:
         problem += listed([f"Q{i}" for i in missing])
         if unplaced := [i for i in free if question_of(columns.headings[i]) is None]:
             problem += f", and {header.labels(unplaced, 20)} could not be placed"
+        elif numbered:
+            advice = "If another file has those answers, add empty columns for them."
         drop = replace(named, dropped=(*named.dropped, *missing))
         fixes = {" ".join(f"--drop Q{i}" for i in missing): drop}
         raise Doubt(f"{problem}. {advice}", fixes if numbered and not unplaced else {})

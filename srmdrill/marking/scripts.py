@@ -73,13 +73,15 @@ class Rules:
         readable = [each for each in answered if each.is_readable]
         if not (rows := [each for each in readable if not each.row.response.unfinished]):
             return (readable or answered or person.rows)[-1:]
+        files = {each.row.file for each in rows}
+        drafts = [x for x in readable if x.row.file not in files and not any(map(self.sent, rows))]
         attempts, untimed = self.attempts(rows), [each for each in rows if not self.sent(each)]
         timely = [each for each in attempts if not self.lateness(each[0])]
         allowed = timely if timely or untimed else attempts
         rows = [*(allowed[0 if self.keep_first else -1] if allowed else ()), *untimed]
         if not self.due:  # With a deadline, a later row that has no time replaces nothing.
             rows.sort(key=lambda each: each.row.arrival, reverse=not self.keep_first)
-        return [each for each in rows if each.sheet is rows[0].sheet]
+        return [each for each in (*rows, *drafts[-1:]) if each.sheet is rows[0].sheet]
 
 
 class Script:
@@ -149,11 +151,13 @@ class Script:
         is_certain = self.person.listed or ids(self.person.student) or placed.assigned
         is_corrected = row.state == "gone" and all(self.sources[i] in newer for i in given)
         is_harmless = is_certain or all(placed.grades[i].verdict == "unreadable" for i in lost)
-        if not beaten or (is_certain and not lost) or (is_corrected and is_harmless):
+        is_copy = all(self.sources[i].row.response == row.response for i in beaten)
+        if not beaten or (not lost and (is_certain or is_copy)) or (is_corrected and is_harmless):
             return None
         lost = lost or beaten
         other, numbers = self.sources[lost[0]].row, (f"Q{i + 1}" for i in lost)
         message = f"{fault or 'A repeated submission'}: for {', '.join(numbers)}, {other.place} "
-        message += f"counts instead. To take that row back, use {rules.ledger.taking_back(other)}."
+        fix = f" To take that row back, use {rules.ledger.taking_back(other)}."
+        message += "counts instead." + ("" if row.state == "gone" else fix)
         new = f' If this is another student, use --assign "{row.reference}=new".'
         return kind, message if is_certain else message + new

@@ -50,7 +50,7 @@ def test_several_files_and_the_same_file_twice(rows):
     assert folder() == before
     marks = mark(rows[:2], name="copy.csv")
     assert (scores(marks), marks["changes"]) == ([2, 1.5, 2, 2], [])
-    assert marks["files"][0]["changes"] == ["Rows: 0 new, 2 as before."]
+    assert "repeated" not in str(kinds(marks))
 
 
 def test_every_output_comes_from_the_one_file(rows):

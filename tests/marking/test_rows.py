@@ -203,3 +203,38 @@ def test_a_folder_can_move_with_its_files():
         ("Ada Okafor", 2, 3),
         ("Ben Tran", 3, None),
     ]
+
+
+def test_replacing_one_file_leaves_the_same_row_in_another(right):
+    rows = [["Ann Lee", *right], ["Bo Diaz", *right]]
+    mark(rows, header=NAMED), mark(rows[:1], header=NAMED, name="b.csv")
+    marks = mark(rows[1:], header=NAMED, replace=True)
+    assert (by_name(marks), changes(marks)) == ({"Ann Lee": 3, "Bo Diaz": 3}, [])
+
+
+def test_a_correction_counts_though_an_older_file_said_the_same(right):
+    for name, first in (("a.csv", right[0]), ("b.csv", "0"), ("c.csv", right[0])):
+        marks = mark([["Ann Lee", first, *right[1:]]], header=NAMED, name=name)
+    assert changes(marks) == [("Ann Lee", 2, 3)]
+
+
+@pytest.mark.parametrize("download", ["table.csv", "table (1).csv"])
+def test_the_next_download_of_a_form_undoes_no_correction(right, download):
+    header = [*NAMED, "Timestamp"]
+    sent = [["Bob Rey", "7O", *right[1:], "2027-03-01 09:00"], ["Cy", *right, "2027-03-02 09:00"]]
+    mark(sent[:1], header=header)
+    mark([["Bob Ray", *right, sent[0][-1]]], header=header, replace=True)
+    assert by_name(mark(sent, header=header, name=download)) == {"Bob Ray": 3, "Cy": 3}
+
+
+def test_a_name_that_two_markers_spell_differently_is_listed(markers, right):
+    save([NAMED, ["Anne Lee", "", "", right[2]]], name=markers[1])
+    [problem] = mark(None, *markers)["problems"]
+    assert '--assign "row 2 of ta2/answers.csv=Ann Lee"' in problem["message"]
+    assert by_name(mark(None, "--assign", "row 2 of ta2/answers.csv=Ann Lee")) == {"Ann Lee": 3}
+
+
+def test_a_marker_can_add_to_an_attempt_that_was_never_submitted(right):
+    mark([["Bo Diaz", "In progress", *right[:2], "-"]], header=["name", "State", *QUESTIONS])
+    marks = mark([["Bo Diaz", "", "", right[2]]], header=NAMED, name="paper.csv")
+    assert (scores(marks), kinds(marks)) == ([3], [(2, "unfinished")])
