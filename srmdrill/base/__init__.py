@@ -1,1 +1,1 @@
-"""Errors, safe files, and the few names that every layer uses."""
+"""Every layer uses these errors, safe files and names."""

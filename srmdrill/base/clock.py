@@ -1,4 +1,4 @@
-"""A length of time, as a clock shows it."""
+"""A length of time is written as a clock shows it."""
 
 
 def clock_face(seconds: float, hours: bool = True) -> str:

@@ -1,4 +1,4 @@
-"""Control characters, which no bank, roster or typed answer may put on a screen or a page."""
+"""No bank, roster or typed answer may put control characters on a screen or a page."""
 
 import re
 

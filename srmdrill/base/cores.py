@@ -1,4 +1,4 @@
-"""Doing independent jobs on several cores."""
+"""Independent jobs are done on several cores."""
 
 import gc
 import os

@@ -1,37 +1,37 @@
-"""Every error that a user can cause. Each message names the cause and the fix."""
+"""These are the errors that a user can cause. Each message names the cause and the fix."""
 
 from collections.abc import Iterable
 from types import TracebackType
 
 
 class SrmdrillError(ValueError):
-    """Bad input. The command line prints the message and no traceback."""
+    """The input is bad. The command line prints the message and no traceback."""
 
 
 class Unreadable(SrmdrillError):
-    """Typed text that does not mean exactly one answer."""
+    """Typed text does not mean exactly one answer."""
 
 
 class UnknownName(SrmdrillError, KeyError):
-    """A question, topic or trap that the bank does not have."""
+    """The bank has no such question, topic or trap."""
 
     __str__ = SrmdrillError.__str__
 
 
 class FormulaError(SrmdrillError):
-    """A formula or a piece of prose that cannot be read or worked out."""
+    """A formula or a piece of prose cannot be read or worked out."""
 
 
 class Undefined(FormulaError):
-    """A sound formula that has no value for these numbers, such as a division by zero."""
+    """A sound formula has no value for these numbers, as when it divides by zero."""
 
 
 class TooLarge(Undefined):
-    """A value past a stated limit."""
+    """A value is past a stated limit."""
 
 
 class BankError(SrmdrillError):
-    """A fault at one key of one file in a bank."""
+    """There is a fault at one key of one file in a bank."""
 
     def __init__(self, file: str, key: str, problem: str) -> None:
         super().__init__(": ".join(filter(None, (file, key, problem))))
@@ -42,11 +42,11 @@ class BankError(SrmdrillError):
 
 
 class ProgressUnavailable(SrmdrillError):
-    """Stored progress that cannot be read or added to. The file is left as it is."""
+    """Stored progress cannot be read or added to. The file is left as it is."""
 
 
 class Blame:
-    """A context in which any fault in a formula is laid at one key of a bank file."""
+    """Within this context, any fault in a formula is laid at one key of a bank file."""
 
     def __init__(self, file: str, key: str) -> None:
         self.file, self.key = file, key
@@ -62,7 +62,7 @@ class Blame:
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known names, or a list of them if none is near."""
+    """Write a sentence that offers the nearest known names, or a list of them if none is near."""
     from difflib import get_close_matches
 
     known = list(known)

@@ -1,4 +1,4 @@
-"""Writing a set of files all together or not at all, even if the program is killed.
+"""A set of files is written all together or not at all, even if the program is killed.
 
 The files are first written to a hidden folder. Renaming that folder commits the run, and each file
 then takes its place in one step. Whoever locks the folder next finishes a committed run, or clears
@@ -31,7 +31,7 @@ def refuse_existing(folder: Path, names: Iterable[str], fix: str = "add --force"
 
 
 def kept_copies(folder: Path, names: Iterable[str]) -> dict[str, bytes]:
-    """Each file's content under a free name, such as `key-kept-1.json`. All get one number."""
+    """Give each file's content a free name, such as `key-kept-1.json`. All get one number."""
     paths = [Path(name) for name in names]
     for number in count(1):
         if not any(any((folder / x.parent).glob(f"*-kept-{number}.*")) for x in paths):
@@ -44,7 +44,7 @@ def kept_copies(folder: Path, names: Iterable[str]) -> dict[str, bytes]:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Makes any other run wait. A run may lock a folder that it has locked already."""
+    """Make any other run wait. A run may lock a folder that it has locked already."""
     from filelock import FileLock, Timeout
 
     with ExitStack() as stack:

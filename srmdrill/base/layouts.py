@@ -1,4 +1,4 @@
-"""The layouts in `templates/`, any of which a user's own folder can replace."""
+"""The layouts are in `templates/`, and a user's own folder can replace any of them."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -23,7 +23,7 @@ def copy_layouts(kind: str, folder: Path) -> None:
 
 
 class Layouts:
-    """One folder of layouts. HTML and XML ones escape whatever is put into them."""
+    """This is one folder of layouts. HTML and XML ones escape whatever is put into them."""
 
     def __init__(self, kind: str, own: Path | None = None) -> None:
         if own and not any((own / path.name).is_file() for path in (BUILT_IN / kind).iterdir()):

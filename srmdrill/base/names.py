@@ -1,4 +1,4 @@
-"""Names: of choices, of questions and traps, and sets such as `X1, X3`, `forward`, `none`."""
+"""Choices, questions and traps have names, and an answer can be a set of them, as in `X1, X3`."""
 
 import re
 
@@ -8,13 +8,11 @@ NONE = "none"
 _NAME = r"[A-Za-z][A-Za-z0-9]{0,29}"
 
 LETTERS = "ABCDE"
-"""The names of the five choices."""
 
 NUMERALS = ("I", "II", "III")
-"""The names of three statements."""
 
 NOT_GIVEN = "The answer is not given by (A), (B), (C) or (D)."
-"""The fifth choice among three statements."""
+"""This is the fifth choice among three statements."""
 
 
 def topic_of(id: str) -> str:
@@ -35,5 +33,5 @@ def show_names(names: Names) -> str:
 
 
 def split_names(text: str) -> Names:
-    """The inverse of `show_names`."""
+    """Undo `show_names`."""
     return frozenset(text.replace(",", " ").split()) - {NONE}

@@ -1,4 +1,4 @@
-"""Commands that we suggest, written so that the user's own shell takes them."""
+"""Commands that we suggest are written so that the user's own shell takes them."""
 
 import re
 import shlex
@@ -19,7 +19,7 @@ def _for_windows(word: str) -> str:
 
 
 def folded(line: str, width: int) -> str:
-    """A long command, continued over lines. Windows' shells share no way to do that."""
+    """Continue a long command over lines. Windows' shells share no way to do that."""
     if sys.platform == "win32":
         return line
     whole = re.sub(r"""(['"]).*?\1""", lambda quoted: quoted[0].replace(" ", "\0"), line)

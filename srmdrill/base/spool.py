@@ -8,7 +8,7 @@ _IN_MEMORY = 4_000_000
 
 
 class Spool:
-    """Pieces of bytes, given back in order. Its file has no name, and goes when it does."""
+    """A spool gives pieces of bytes back in order. Its file has no name, and goes when it does."""
 
     def __init__(self) -> None:
         self._file, self._ends = SpooledTemporaryFile(_IN_MEMORY), [0]  # noqa: SIM115
@@ -19,7 +19,7 @@ class Spool:
         self._ends.append(self._ends[-1] + self._file.write(piece))
 
     def later(self, i: int) -> Iterator[bytes]:
-        """One piece, which is not read until it is wanted."""
+        """Yield one piece, which is not read until it is wanted."""
         self._file.seek(self._ends[i])
         yield self._file.read(self._ends[i + 1] - self._ends[i])
 

@@ -1,4 +1,4 @@
-"""Writing spreadsheets in which text stays text."""
+"""In the spreadsheets that are written, text stays text."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ def _inert(cell: str | float | None) -> str | float | None:
 
 
 def csv_bytes(rows: Rows) -> bytes:
-    """UTF-8. Excel needs a byte-order mark to see that, once there is more than ASCII."""
+    """Write UTF-8. Excel needs a byte-order mark to see that, once there is more than ASCII."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
     content = text.getvalue()

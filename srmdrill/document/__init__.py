@@ -1,1 +1,1 @@
-"""Blocks and figures as data, and a writer for each format. Writers decide nothing."""
+"""Blocks and figures are data, and each format has a writer. Writers decide nothing."""

@@ -1,4 +1,4 @@
-"""A figure's axes and numbers, which its picture and its text form share."""
+"""A figure's picture and its text form share their axes and numbers."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Prose as plain data. Text is only ever text: each writer escapes it for its own format."""
+"""Prose is plain data. Text is only ever text: each writer escapes it for its own format."""
 
 from msgspec import Struct
 
@@ -32,14 +32,14 @@ class Heading(Struct, frozen=True, tag=True):
 
 
 class Items(Struct, frozen=True, tag=True):
-    """A list whose markers, such as "I." or "•", hang in the margin."""
+    """This list's markers, such as "I." or "•", hang in the margin."""
 
     markers: tuple[str, ...]
     lines: tuple[Line, ...]
 
 
 class Listing(Struct, frozen=True, tag=True):
-    """Text that is monospaced and never wrapped, as a program's output is."""
+    """This text is monospaced and never wrapped, as a program's output is."""
 
     text: str
 
@@ -87,7 +87,7 @@ class Tally(Struct, frozen=True):
 
 
 class Picture(Struct, frozen=True, tag=True):
-    """Rows of marks, such as one row for each step of a search."""
+    """A picture has rows of marks, such as one row for each step of a search."""
 
     rows: tuple[Tally, ...]
     legend: str

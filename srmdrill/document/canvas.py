@@ -1,4 +1,4 @@
-"""An SVG canvas that grows to hold what is drawn on it. Lengths are in points, and y points up."""
+"""An SVG canvas grows to hold what is drawn on it. Lengths are in points, and y points up."""
 
 from collections.abc import Iterable, Sequence
 from math import ceil
@@ -11,7 +11,7 @@ from srmdrill.document.columns import columns
 
 Point = tuple[float, float]
 Ticks = Iterable[tuple[float, str]]
-"""The place of each tick along its axis, and its label."""
+"""Each tick has a place along its axis, and a label."""
 
 SIZE = 10
 _FONTS = "'Libertinus Serif', 'Times New Roman', 'Liberation Serif', serif"
@@ -31,7 +31,7 @@ _EMS = {
     }.items()
     for character in characters
 }
-"""How wide those fonts set the characters that are not ordinary letters of their case."""
+"""Those fonts set these characters wider or narrower than ordinary letters of their case."""
 _MARGIN = 3
 
 
@@ -39,7 +39,7 @@ class Pen(Struct, frozen=True):
     width: float = 1
     colour: str = "#000"
     dashes: str | None = None
-    """The lengths of a dash and of a gap, in turn."""
+    """These are the lengths of a dash and of a gap, in turn."""
 
 
 SOLID, AXIS = Pen(), Pen(0.7)

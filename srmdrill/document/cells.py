@@ -1,4 +1,4 @@
-"""A sheet of character cells, on which text figures are drawn. Rows count downwards."""
+"""Text figures are drawn on a sheet of character cells. Rows count downwards."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -6,11 +6,11 @@ from itertools import pairwise
 from srmdrill.document.columns import columns, wrapped
 
 Cell = tuple[int, int]
-"""A row and a column."""
+"""A cell is a row and a column."""
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _BOX = " │││─┘┐┤─└┌├─┴┬┼"
-"""The character for each set of directions in which lines leave a cell."""
+"""This has a character for each set of directions in which lines leave a cell."""
 
 
 class Cells:

@@ -1,4 +1,4 @@
-"""Text measured in a terminal's columns: the hat of β̂ takes none, and 漢 takes two."""
+"""Text is measured in a terminal's columns: the hat of β̂ takes none, and 漢 takes two."""
 
 import re
 import textwrap

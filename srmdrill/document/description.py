@@ -1,4 +1,4 @@
-"""Figures and maths in words, for people who cannot see them.
+"""Figures and maths are put in words, for people who cannot see them.
 
 A description gives what a sighted reader can read off the figure, and draws no conclusion from it.
 """
@@ -43,7 +43,7 @@ SPOKEN = replace(
         "matrix": "matrix with rows {}",
     },
 )
-"""Plain notation, with words for the marks that a screen reader passes over in silence."""
+"""This is plain notation, with words for the marks that a screen reader passes over in silence."""
 
 _KINDS = {
     "points": "Points{} at",

@@ -1,4 +1,4 @@
-"""A figure as an SVG or a PNG file. The libraries are imported only when one is drawn."""
+"""A figure becomes an SVG or a PNG file. The libraries are imported only when one is drawn."""
 
 import io
 from base64 import b64encode

@@ -1,4 +1,4 @@
-"""Figures as plain data. Each one's `alt` says what it is, and never what it shows."""
+"""Figures are plain data. Each one's `alt` says what it is, and never what it shows."""
 
 import zlib
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ MAX_TEXT_LINES, MAX_TEXT_COLUMNS = 40, 76
 
 
 class Series(Struct, frozen=True):
-    """Data in a plot. A `marked` line has a mark at each of its points."""
+    """A series is data in a plot. A `marked` line has a mark at each of its points."""
 
     kind: Literal["points", "line", "marked", "stems", "arrows"]
     xs: tuple[float, ...]
@@ -35,7 +35,7 @@ class Series(Struct, frozen=True):
 
 
 class Reference(Struct, frozen=True):
-    """A dashed line right across a plot."""
+    """This dashed line runs right across a plot."""
 
     at: float
     name: str = ""
@@ -62,7 +62,7 @@ class Plot(Struct, frozen=True, cache_hash=True, tag=True):
 
 
 class Branch(Struct, frozen=True):
-    """A condition, such as "Age" and "< 40", and the prediction or the split that it leads to."""
+    """A condition, such as "Age" and "< 40", leads to a prediction or to a further split."""
 
     variable: str
     test: str
@@ -97,7 +97,7 @@ class Partition(Struct, frozen=True, cache_hash=True, tag=True):
 
 
 class Dendrogram(Struct, frozen=True, cache_hash=True, tag=True):
-    """The last fusion. Each side is a leaf's label or an earlier fusion."""
+    """Each side of the last fusion is a leaf's label or an earlier fusion."""
 
     left: "str | Dendrogram"
     right: "str | Dendrogram"
@@ -118,7 +118,7 @@ class Dendrogram(Struct, frozen=True, cache_hash=True, tag=True):
 
 
 class Image(Struct, frozen=True, cache_hash=True, tag=True):
-    """An author's own picture, and the text that a terminal shows in its place."""
+    """An author's own picture comes with the text that a terminal shows in its place."""
 
     png: bytes
     text: str

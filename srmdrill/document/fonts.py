@@ -1,4 +1,4 @@
-"""Typst's fonts, checked to cover the text that they are to set."""
+"""Typst's fonts are checked to cover the text that they are to set."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ _SURELY_COVERED = frozenset("●○²×≈−⋯≤≥≠αβηλμφρσθ")
 
 
 class Fonts:
-    """The built-in fonts, and the system's too once a character needs them."""
+    """This holds the built-in fonts, and the system's too once a character needs them."""
 
     def __init__(self) -> None:
         self.loaded = typst.Fonts(include_system_fonts=False)

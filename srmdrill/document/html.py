@@ -1,4 +1,4 @@
-"""HTML, with MathML for browsers or with whatever markup an LMS wants for maths."""
+"""HTML has MathML for browsers, or whatever markup an LMS wants for maths."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -27,7 +27,7 @@ from srmdrill.formula.show import pieces
 from srmdrill.formula.tree import Node
 
 _PIXELS_PER_POINT = 1.5
-"""A little over life size, since text on a screen is larger than on paper."""
+"""This is a little over life size, since text on a screen is larger than on paper."""
 _INERT = str.maketrans("\\$[]@_", "＼＄［］＠＿")
 """These signs start an LMS's maths or placeholders. Their wide forms are read out the same."""
 _SUMMARY = "<summary>The figure in words</summary>"
@@ -58,7 +58,7 @@ class Html:
         return Markup(self.source(blocks))
 
     def source(self, blocks: Iterable[Block]) -> str:
-        """The same as a plain string, which an XML layout will escape once more."""
+        """Return the HTML as a plain string, which an XML layout will escape once more."""
         return "\n".join(map(self._block, blocks))
 
     def line(self, line: Line) -> str:

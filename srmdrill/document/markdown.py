@@ -1,4 +1,4 @@
-"""Markdown, with maths between dollar signs."""
+"""Markdown has its maths between dollar signs."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Typesetting PDFs with Typst, and joining them with pdfium."""
+"""Typst typesets PDFs, and pdfium joins them."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Trees, partitions and dendrograms in black and white."""
+"""Trees, partitions and dendrograms are drawn in black and white."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -17,12 +17,12 @@ _BRANCH, _LEADER = Pen(0.8), Pen(0.5, "#b3b3b3", "0.75 1.5")
 
 
 class _Placed(Struct, frozen=True):
-    """A branch, with what is below it placed from its own line."""
+    """What is below a branch is placed from the branch's own line."""
 
     label: str
     below: "str | list[tuple[float, _Placed]]"
     outline: list[tuple[float, float]]
-    """How far it reaches to the left and the right, at each depth."""
+    """It reaches this far to the left and the right, at each depth."""
 
 
 def _leaves(branch: Branch) -> int:
@@ -93,7 +93,7 @@ def draw_tree(canvas: Canvas, tree: Tree) -> None:
 
 
 def _spread(cuts: list[float], size: float, least: float) -> dict[float, float]:
-    """Where each cut is drawn: to scale, except that none are closer than `least`."""
+    """Place the cuts to scale, except that none are closer than `least`."""
     gaps = (max(least, (b - a) / (cuts[-1] - cuts[0]) * size) for a, b in pairwise(cuts))
     return dict(zip(cuts, accumulate(gaps, initial=0.0), strict=True))
 

@@ -1,4 +1,4 @@
-"""Plots in black and white."""
+"""Plots are drawn in black and white."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -36,14 +36,14 @@ _SHAPES: tuple[Sequence[Point], ...] = (
     ((-1.2, 0), (1.2, 0), (0, 0), (0, 1.2), (0, -1.2), (0, 0)),
     ((0, -1), (-1, 1), (1, 1)),
 )
-"""The corners of each series' mark. A mark with none is a circle."""
+"""Each series' mark has these corners. A mark with none is a circle."""
 _AROUND = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _SAMPLE = 28
-"""The length of a line in the legend."""
+"""A line in the legend is this long."""
 
 
 class _Layer(Struct, frozen=True):
-    """A series, its points on the canvas, and the pen and mark that tell it from the others."""
+    """A series has points on the canvas, and a pen and a mark that tell it from the others."""
 
     series: Series
     points: list[Point]
@@ -109,7 +109,7 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
 
 
 def _window(plot: Plot, xs: list[float], ys: list[float]) -> tuple[float, float, Range, Range]:
-    """The size of the axes and their limits. With arrows, angles are kept true."""
+    """The axes have a size and limits. With arrows, angles are kept true."""
     across, up = extent(plot)
     across = [x + side * 5 * (xs[-1] - xs[0]) / _WIDE for x in across for side in (-1, 1)]
     up = [y + side * 5 * (ys[-1] - ys[0]) / _HIGH for y in up for side in (-1, 1)]

@@ -1,4 +1,4 @@
-"""Plain text, for JSON and the terminal."""
+"""Plain text is written for JSON and the terminal."""
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest

@@ -1,4 +1,4 @@
-"""Trees, partitions and dendrograms as box-drawn text."""
+"""Trees, partitions and dendrograms are drawn in box characters."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count

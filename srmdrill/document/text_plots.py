@@ -1,4 +1,4 @@
-"""Plots as text. Cells are coarse, so the values that a question may turn on are listed below."""
+"""A plot in text is coarse, so the values that a question may turn on are listed below it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

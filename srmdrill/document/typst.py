@@ -1,4 +1,4 @@
-"""Data for the Typst layouts. Text travels as JSON strings, which Typst never reads as markup."""
+"""The Typst layouts get their text as JSON strings, which Typst never reads as markup."""
 
 import re
 from collections.abc import Iterable

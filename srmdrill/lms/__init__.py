@@ -1,4 +1,4 @@
-"""Exports for learning management systems: a pool of variants for each family."""
+"""An export for a learning management system has a pool of variants for each family."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

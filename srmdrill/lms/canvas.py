@@ -1,4 +1,4 @@
-"""A Canvas quiz in QTI 1.2: a pick-one group for each family."""
+"""A Canvas quiz is written in QTI 1.2, with a pick-one group for each family."""
 
 import hashlib
 import io

@@ -1,4 +1,4 @@
-"""Writing an export and its parts. Each file ends with a checksum, which shows any later edit."""
+"""An export and each of its parts end with a checksum, which shows any later edit."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from pathlib import Path
 from srmdrill.base.files import refuse_existing, write_files
 
 Body = Sequence[bytes]
-"""A file without its checksum, in pieces that an export and its parts can share."""
+"""A body is a file without its checksum, in pieces that an export and its parts can share."""
 
 _LARGEST_BYTES = 1_000_000_000
 

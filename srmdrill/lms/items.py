@@ -1,4 +1,4 @@
-"""Variants as LMS questions, in a form that suits either system."""
+"""Variants become LMS questions, in a form that suits either system."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -24,7 +24,7 @@ _DELIMITER = re.compile(r"\\(?=[(\[a-z])|\$(?=\$)|\[(?=\[)|@(?=@)")
 
 
 class LmsHtml(Html):
-    """HTML for an LMS's theme, which gives a table no margin and a caption no room."""
+    """An LMS's theme gives a table no margin and a caption no room."""
 
     def source(self, blocks: Iterable[Block]) -> str:
         return "\n".join(map(self._spaced, blocks))
@@ -39,7 +39,7 @@ class LmsHtml(Html):
 
 
 class ScoredAnswer(Struct, frozen=True):
-    """A choice, with its HTML in `typeset`, or a number with its `tolerance`."""
+    """This is a choice, with its HTML in `typeset`, or a number with its `tolerance`."""
 
     value: str
     correct: bool
@@ -50,7 +50,7 @@ class ScoredAnswer(Struct, frozen=True):
 
 
 class Item(Struct, frozen=True):
-    """One question, with its texts as HTML."""
+    """An item is one question, with its texts as HTML."""
 
     prompt: str
     solution: str
@@ -62,7 +62,7 @@ class Item(Struct, frozen=True):
 
 
 class Pool(Struct, frozen=True):
-    """The variants of one family, from which an LMS draws one for each student."""
+    """An LMS draws one of a pool's variants for each student. They are of one family."""
 
     id: str
     title: str
@@ -91,7 +91,7 @@ class Assessment(Struct, frozen=True):
 
 
 class System(Struct, frozen=True):
-    """An LMS. Past `most_places` or `most_digits`, it cannot tell a key from its neighbour."""
+    """Past `most_places` or `most_digits`, an LMS cannot tell a key from its neighbour."""
 
     html: Html
     most_places: int

@@ -1,4 +1,4 @@
-"""Moodle XML: a category for each family, from which a quiz draws a random question."""
+"""Moodle XML has a category for each family, from which a quiz draws a random question."""
 
 import re
 from base64 import b64encode

@@ -1,1 +1,1 @@
-"""Class sets: sheets, their codes and their key."""
+"""A class set has sheets, their codes and their key."""

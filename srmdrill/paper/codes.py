@@ -1,4 +1,4 @@
-"""Sheet codes: three letters and a check letter."""
+"""A sheet's code is three letters and a check letter."""
 
 import json
 from collections.abc import Container, Iterable, Sequence
@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from random import Random
 
 ALPHABET = "BCDFGHJKMNPQRSTVWXZ"
-"""No digits and no vowels: nothing passes for 0, 1, a number, a date or a word.
+"""It has no digits or vowels, so nothing passes for 0, 1, a number, a date or a word.
 
 Its length is prime, so the check letter catches any one wrong letter and any swap of two.
 """
@@ -19,12 +19,12 @@ def _code(a: int, b: int, c: int) -> str:
 def sheet_contents(
     seed: object, title: str, name: str | None, asked: Iterable[tuple[str, Sequence[str]]]
 ) -> str:
-    """What a sheet's code is drawn from. `asked` has each question's prompt and choices."""
+    """Return what a sheet's code is drawn from. `asked` has each question's prompt and choices."""
     return json.dumps([seed, title, name, *asked])
 
 
 def code_for(contents: str, taken: Container[str] = ()) -> str:
-    """A free code, drawn from what the sheet holds, so that another set has other codes."""
+    """Draw a free code from what the sheet holds, so that another set has other codes."""
     rng = Random(contents)
     while (code := _code(*rng.choices(range(len(ALPHABET)), k=3))) in taken:
         pass
@@ -36,12 +36,12 @@ def tidy_code(text: str) -> str:
 
 
 def is_sound(code: str) -> bool:
-    """Whether the check letter holds, as it does for no miscopied code."""
+    """Say whether the check letter holds, as it does for no miscopied code."""
     return (
         len(code) == 4 and {*code} <= {*ALPHABET} and code == _code(*map(ALPHABET.index, code[:3]))
     )
 
 
 def nearest_codes(code: str, known: Iterable[str]) -> list[str]:
-    """The codes that have three letters in common with `code`, in order."""
+    """List the codes that have three letters in common with `code`, in order."""
     return get_close_matches(code[:10], list(known), cutoff=0.65)

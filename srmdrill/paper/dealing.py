@@ -1,4 +1,4 @@
-"""Dealing a class set: the same families on every sheet, with different numbers."""
+"""Every sheet of a class set is dealt the same families, with different numbers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from srmdrill.tables.students import Student
 _REDEALS = 40
 
 Seat = Sheet | Student | None
-"""A place in the class: someone's sheet, a student who needs one, or None for a nameless one."""
+"""A seat holds someone's sheet, a student who needs one, or None for a nameless one."""
 
 
 class Paper(Struct, frozen=True):
@@ -72,7 +72,7 @@ def deal_papers(
 
 
 class _Deck:
-    """Deals to one sheet after another, knowing what the earlier sheets hold."""
+    """A deck deals to one sheet after another, knowing what the earlier sheets hold."""
 
     def __init__(self, bank: Bank, seed: str, dealt: list[list[_Seen]]) -> None:
         self._dealer = Dealer(bank, seed)

@@ -1,4 +1,4 @@
-"""Bringing a class set up to date with its roster. No sheet's questions ever change."""
+"""A class set is brought up to date with its roster. No sheet's questions ever change."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -24,10 +24,10 @@ from srmdrill.tables.students import Student, name_words
 class Added(Struct, frozen=True):
     sheets: list[Sheet]
     unlisted: list[Sheet]
-    """Those of students whom the roster no longer has. They stay in the key."""
+    """The roster no longer has these sheets' students. They stay in the key."""
     files: list[Path]
     updated: list[Sheet] = []
-    """Those whose student has another name, id or other detail on the roster now."""
+    """These sheets' students have another name, id or other detail on the roster now."""
 
 
 def add_sheets(
@@ -121,11 +121,13 @@ def _same_name(a: Student, b: Student) -> bool:
 
 
 def _renamed(a: Student, b: Student) -> bool:
-    return not {*name_words(a.name).split()}.isdisjoint(name_words(b.name).split())
+    """Say whether two students who share an id also share a word of their names, or another id."""
+    agreeing = len({*a.identifiers()} & {*b.identifiers()})
+    return agreeing > 1 or bool({*name_words(a.name).split()} & {*name_words(b.name).split()})
 
 
 def _no_clash(a: Student, b: Student) -> bool:
-    """Whether neither student has a kind of id or address that the other has."""
+    """Say whether neither student has a kind of id or address that the other has."""
     return not any(getattr(a, field) and getattr(b, field) for field in IDENTIFYING)
 
 
@@ -138,7 +140,7 @@ _PASSES: tuple[tuple[bool, Callable[[Student, Student], bool]], ...] = (
 
 
 def seated(sheets: Sequence[Sheet], students: Sequence[Student]) -> list[Seat]:
-    """Each student's sheet, or the student if they have none. No sheet goes to two."""
+    """Return each student's sheet, or the student if they have none. No sheet goes to two."""
     index = defaultdict[tuple[str, str], list[tuple[Sheet, Student]]](list)
     for sheet in sheets:
         if owner := sheet.owner:

@@ -1,4 +1,4 @@
-"""`key.json`: every sheet's questions, with all that marking needs."""
+"""`key.json` holds every sheet's questions, with all that marking needs."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ FORMAT = 3
 MAX_BYTES = 1_000_000_000
 
 IDENTIFYING = {"id": "id", "email": "e-mail", "login": "username", "canvas_id": "Canvas id"}
-"""The fields of a `Student` that no two people share, and what each is called."""
+"""No two people share these fields of a `Student`. Each is given with its name in words."""
 
 _PNG = re.compile(rb'(?<="png":) ?"([^"]*)"')
 _PLACEHOLDER = b'"document": 0'
@@ -32,9 +32,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     student: str | None
     questions: Annotated[list[Posed], Meta(min_length=1)]
     roster: Student | None = None
-    """The student's row of the roster."""
+    """This is the student's row of the roster."""
     earlier: list[Student] = []
-    """The student's rows of earlier rosters, which marking still recognizes."""
+    """Marking still recognizes the student's rows of earlier rosters."""
 
     @property
     def owner(self) -> Student | None:
@@ -46,12 +46,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
 
 def filled(student: Student, other: Student) -> Student:
-    """The student, with any detail that they lack taken from `other`."""
+    """Return the student, with any detail that they lack taken from `other`."""
     return replace(other, **{field: x for field, x in asdict(student).items() if x})
 
 
 def file_stem(name: str | None, code: str) -> str:
-    """What a file for one student is called, such as `ada-okafor-tkbn`."""
+    """Name a file for one student, such as `ada-okafor-tkbn`."""
     return "-".join(simplified(f"{(name or '')[:40]} {code[:10]}").split())
 
 
@@ -64,10 +64,10 @@ class Key(Struct, frozen=True):
     """Each image is stored once, in Base64. A question's document has its name in its place."""
     outline: Outline | None = None
     has_own_codes: bool = True
-    """Whether a sheet's code shows which set it is from."""
+    """This says whether a sheet's code shows which set it is from."""
 
     def shown(self, sheet: Sheet) -> list[Posed]:
-        """The sheet's questions, with their images put back."""
+        """Return the sheet's questions, with their images put back."""
 
         def image(name: re.Match[bytes]) -> bytes:
             return msgspec.json.encode(self.images.get(name[1].decode(), ""))
@@ -76,7 +76,7 @@ class Key(Struct, frozen=True):
 
 
 class KeyWriter:
-    """Takes each sheet as it is made, so that a large key is never whole in memory."""
+    """This takes each sheet as it is made, so that a large key is never whole in memory."""
 
     def __init__(self, key: Key) -> None:
         self.key, self._sheets = replace(key, format=FORMAT, images=dict(key.images)), Spool()

@@ -1,4 +1,4 @@
-"""Key files of formats 1 and 2, converted to the current format as they are read."""
+"""Key files of formats 1 and 2 are converted to the current format as they are read."""
 
 import re
 import zlib
@@ -58,7 +58,7 @@ def _tabled(block: Block) -> Block:
 
 
 def _unpacked(packed: str) -> dict[int, dict[str, Any]]:
-    """Each question's document, by the checksum of its text. If they are damaged there are none."""
+    """Return each question's document, by the checksum of its text. Damage leaves none."""
     try:
         content = zlib.decompressobj().decompress(b64decode(packed), _MAX_UNPACKED)
         rows = _converted(msgspec.msgpack.decode(content))
@@ -101,7 +101,7 @@ def _with_statements(document: dict[str, Any], statements: list[dict[str, str]])
 
 
 def _found(text: str, lines: list[tuple[list[Any], Line]]) -> list[Any]:
-    """The run of stored spans whose plain form is `text`."""
+    """Find the run of stored spans whose plain form is `text`."""
     for stored, line in lines:
         pieces = [plain_line((span,)) for span in line]
         start, edges = "".join(pieces).find(text), [0, *accumulate(map(len, pieces))]

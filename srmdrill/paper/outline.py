@@ -1,4 +1,4 @@
-"""What all the sheets of a set have in common. The key holds it, so that sheets can be added."""
+"""An outline is what all the sheets share. The key holds it, so that sheets can be added."""
 
 from typing import Literal, get_args
 

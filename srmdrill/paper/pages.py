@@ -1,4 +1,4 @@
-"""What the paper layouts are given. It is the same for PDF, HTML and Markdown."""
+"""The paper layouts are given the same views for PDF, HTML and Markdown."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -22,7 +22,7 @@ _SIDE_BY_SIDE = 26
 
 
 class Format(Struct, frozen=True):
-    """How blocks and bare lines are written for one kind of layout."""
+    """A format writes blocks and bare lines for one kind of layout."""
 
     blocks: Callable[[Iterable[Block]], object]
     line: Callable[[Line], object]

@@ -1,4 +1,4 @@
-"""A class set: the worksheet, its key, the key file and a blank table for the responses."""
+"""A class set is the worksheet, its key, the key file and a blank table for the responses."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress

@@ -14,6 +14,9 @@
   if data.tagged { heading(level: level, bold) } else { bold }
 }
 
+// Typst sets plain bold text faster, and only a tagged file needs real emphasis.
+#let strong = if data.tagged { strong } else { text.with(weight: "bold") }
+
 #let title(body) = block(below: 1em, headline(1, 15pt, body))
 #let typeset(line) = line.map(span).join()
 #let footer(body) = text(size: 8pt, fill: grey, body)

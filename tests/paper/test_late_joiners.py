@@ -196,3 +196,11 @@ def test_a_corrected_name_or_a_new_id_reaches_the_key_and_the_marks():
     [student] = run_json("mark", "out/key.json", "-o", "marks")["students"]
     assert (student["name"], student["id"], student["score"]) == ("Bo Diaz", "2", 1)
     assert "nothing was written" in add(*roster(*CLASS[:2]))
+
+
+@pytest.mark.parametrize("second", [{"email": "al@example.edu"}, {"login": "alee"}])
+def test_a_wholly_new_name_keeps_its_sheet_when_two_identifiers_agree(second):
+    sheet = Sheet("BCDF", "Ann Lee", [], Student(name="Ann Lee", id="1", **second))
+    assert seated([sheet], [Student(name="Anne Leigh", id="1", **second)]) == [sheet]
+    with pytest.raises(SrmdrillError, match="was printed for Ann Lee"):
+        seated([sheet], [Student(name="Anne Leigh", id="1")])
