@@ -158,7 +158,7 @@ def _with_scores_kept(ledger: Ledger, key: Key, folder: Path, recovered: set[Row
     marks, written = Marks(key, ledger), defaultdict[tuple[str, ...], list[float]](list)
     for name, id, _, _, code, score, *_ in _gradebook(folder, ledger.written)[1:]:
         written[name, id, code] += [tidy(float(score))] if score else []
-    for x in marks.scripts:
+    for x in sorted(marks.scripts, key=lambda x: not x.took_part):
         if old := written[x.student.name, x.student.id, x.sheet.code]:
             marks.scores[x.person.key] = (x.student.name, old.pop(0), x.row.number)
     unmatched = [(who[0], score, 0) for who, scores in written.items() for score in scores]
