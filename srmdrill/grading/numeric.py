@@ -17,7 +17,7 @@ from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
 from srmdrill.grading.record import Grade, Near, reach
 from srmdrill.reading.numbers import read_number, read_work
-from srmdrill.reading.units import expected_in, has_currency, has_scale, stated_scale
+from srmdrill.reading.units import MONEY, SCALED, expected_in, stated_scale
 
 _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
@@ -37,9 +37,9 @@ class Numeric(Kind):
         reading, record = super().read(text), self.record
         if reading.number is None or (shift := expected_in(self._unit).shift) <= 0:
             return reading
-        if has_scale(text):  # Unless the bank states the unit, the answer may be a plain count.
+        if SCALED.search(text):  # Unless the bank states the unit, the answer may be a plain count.
             shift = 0 if record.unit else -shift
-        elif not record.unit and not has_currency(text):
+        elif not record.unit and not MONEY.search(text):
             return reading
         rescaled = reading.number * unit(shift)
         for value in (record.answer, *record.traps.values()):

@@ -7,14 +7,22 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from srmdrill.base.errors import Unreadable
 from srmdrill.reading import vocabulary as known
 
 _ONLY_IF_ASKED = known.words("minute hour day quarter")
 _SCALE = "|".join(known.SCALES)
 _IN_A_SCALE = re.compile(rf"\bin ((?:{_SCALE})s)\b")
-_SCALED = re.compile(rf"{_SCALE}|\d ?(?:k|mm?|bn?)\b", re.IGNORECASE)
-_MONEY = re.compile(f"[{known.CURRENCY_SIGNS}]|usd|dollar", re.IGNORECASE)
+SCALED = re.compile(rf"{_SCALE}|\d ?(?:k|mm?|bn?)\b", re.IGNORECASE)
+MONEY = re.compile(f"[{known.CURRENCY_SIGNS}]|usd|dollar", re.IGNORECASE)
 _RATE = re.compile(r"\bper 1[0, ]*0\b")
+_ASKS_FOR_A_RATIO = re.compile(
+    r"""\b(?:calculate|determine|find)[ ](?:(?:the|its|that|this|sample|partial|\w+'s)[ ])*(?:(?:[tfz]|test)[ ]statistic
+    |correlation|proportion|probability|leverage|vif|variance[ ]inflation|cook's[ ]distance
+    |coefficient[ ]of[ ]determination|(?:standardized|studentized|pearson)[ ]residual)\b
+    (?!.*\b(?:calculate|determine|find|give|then|hence)\b)""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 _NO_NOUNS = known.SCALING.union(known.DOUBTING, known.FALLS, known.REFUSALS, known.FRACTIONS)
 
 
@@ -41,6 +49,10 @@ class Expected(Struct, frozen=True):
         if self.shift > 0 and (found := _IN_A_SCALE.search(text)) and self.takes(found[1]):
             phrase = f"{found[0]}(?: of dollars)?"
             text = re.sub(rf" ?\({phrase}\)|,? ?{phrase}", "", text)
+        for noun in re.findall(rf"{_RATE.pattern} (\w+)", self.prompt) if "per " in text else ():
+            each = re.search(rf"\bper (?:{'|'.join(_singulars(noun))})\b", text)
+            if each and each[0] not in self.prompt:
+                raise Unreadable(f"'{each[0]}' is not the question's rate. Type just the number.")
         if "per 1" in text:
             rates = [re.sub(r"\D", "", rate) for rate in _RATE.findall(self.prompt)]
             text = _RATE.sub(lambda x: "per" if re.sub(r"\D", "", x[0]) in rates else x[0], text)
@@ -105,14 +117,9 @@ def expected_in(unit: str | None) -> Expected:
 
 
 def stated_scale(prompt: str) -> str:
-    """Return the one scale that a prompt gives its amounts in, such as "thousands", if any."""
+    """Return the one scale that a prompt gives its amounts in, such as "thousands", if any.
+
+    A question that asks for a ratio, such as a correlation, has none.
+    """
     scales = set(_IN_A_SCALE.findall(prompt))
-    return scales.pop() if len(scales) == 1 else ""
-
-
-def has_scale(text: str) -> bool:
-    return bool(_SCALED.search(text))
-
-
-def has_currency(text: str) -> bool:
-    return bool(_MONEY.search(text))
+    return scales.pop() if len(scales) == 1 and not _ASKS_FOR_A_RATIO.search(prompt) else ""

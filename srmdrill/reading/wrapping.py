@@ -6,7 +6,7 @@ from srmdrill.base.errors import Unreadable
 from srmdrill.formula.tree import Number
 from srmdrill.reading import vocabulary as known
 from srmdrill.reading.tokens import ENDS_VALUE, NOTHING, STARTS_VALUE, Token
-from srmdrill.reading.units import Expected, has_currency
+from srmdrill.reading.units import MONEY, Expected
 
 _NUMBERS = ("NUMBER", "CONSTANT")
 _PROSE = ("WORD", "MARK")
@@ -197,9 +197,9 @@ def _as_a_loss(maths: list[Token], text: str, expected: Expected) -> str:
         is_factor = before.kind in ("FUNCTION", "_BESIDE") or after == "_BESIDE"
         is_count = numeral.isdigit() and end == i + 2 and not (expected.signed or expected.rounds)
         if (
-            (is_side and (not is_count or has_currency(text) or expected.asks_for_money))
+            (is_side and (not is_count or MONEY.search(text) or expected.asks_for_money))
             or (is_term and "," in numeral)
-            or (has_currency(inside) and not is_factor)
+            or (MONEY.search(inside) and not is_factor)
         ):
             return f"Brackets round {numeral} could make it negative. {_SIGN}"
     return ""

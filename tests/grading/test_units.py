@@ -10,6 +10,12 @@ from srmdrill.grading.record import Record
 from srmdrill.paper.keyfile import read_key
 
 INTERVAL = BANK["simple/mean-interval"].at(b0=4, b1=1.5, s=3, n=10, xbar=12, sx=4, x0=18, level=95)
+RATIOS = """
+    simple/correlation simple/slope-test simple/r2-from-t multiple/f-statistic multiple/r2-from-f
+    multiple/partial-f multiple/partial-correlation diagnostics/leverage diagnostics/cook
+    diagnostics/missing-leverage diagnostics/standardized diagnostics/vif diagnostics/vif-from-se
+    glm/pearson-residual
+""".split()
 
 
 def record(prompt, answer, kind="number", **more):
@@ -39,7 +45,8 @@ def test_each_key_is_right_with_the_units_of_its_prompt(id):
                 continue  # A count of fits is not in thousands, whatever the claims are.
             if unit == "falls":
                 continue  # It is a verb.
-            assert variant.grade(f"{key.answer} {unit}").verdict == "correct", (unit, key.prompt)
+            is_right = variant.grade(f"{key.answer} {unit}").verdict == "correct"
+            assert is_right != (is_scale and id in RATIOS), (unit, key.prompt)
         if scale := {"hundreds": 100, "thousands": 1000}.get(key.unit):
             assert f"in {key.unit}" in key.prompt
             assert variant.grade(f"{Decimal(key.answer) * scale:,f}").verdict == "correct"
@@ -75,6 +82,30 @@ def test_an_amount_in_full_is_right_only_where_the_answer_is_known_to_be_one():
     assert (ratio.verdict, ratio.near, ratio.costs_no_try) == ("wrong", "scale", True)
     count = record("Costs are in thousands. How many fits?", "1500")
     assert grade(count, "1.5 thousand").verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Calculate the F statistic.", "wrong"),
+        ("Determine that observation's standardized residual.", "wrong"),
+        ("Calculate the slope, given the correlation.", "correct"),
+        ("Find the correlation and hence the slope.", "correct"),
+        ("Actuaries find the leverage useful. Calculate the residual.", "correct"),
+    ],
+)
+def test_a_ratio_is_not_in_thousands(question, verdict):
+    key = record(f"Costs are in thousands. {question}", "7.58", places=2)
+    assert grade(key, "7.58 thousand").verdict == verdict
+    assert grade(key, "7.58").verdict == "correct"
+
+
+def test_a_rate_per_thousand_cars_is_not_one_per_car():
+    key = record("The series is claims per 1,000 cars. Find the forecast.", "12.5")
+    assert grade(key, "12.5 claims per 1000 cars").verdict == "correct"
+    assert grade(key, "12.5 claims per car").verdict == "unreadable"
+    each = replace(key, prompt=f"{key.prompt} Give it per car.")
+    assert grade(each, "12.5 per car").verdict == "correct"
 
 
 def test_a_key_from_an_earlier_release_takes_the_units_of_its_prompts():
