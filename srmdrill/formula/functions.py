@@ -1,6 +1,8 @@
 """This module declares the functions of numbers and of lists."""
 
-from itertools import accumulate, chain
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate, chain, compress
 
 from srmdrill.base.errors import Undefined
 from srmdrill.base.names import Names
@@ -64,24 +66,17 @@ def equal(x: Value, y: Value) -> Real:
     return truth(same(x, y))
 
 
-def _numbers(name: str, values: List) -> Vector:
-    """Accept several numbers, or one list of them."""
-    alone = len(values) == 1 and type(values[0]) is tuple
-    found: Vector = checker(Vector, name, "values")(values[0] if alone else values)
-    if not found:
+def _extreme(choose: Callable[..., Real], first: Value, *rest: Value) -> Real:
+    """Take the least or the greatest of several numbers, or of one list of them."""
+    name, values = choose.__name__, first if type(first) is tuple and not rest else (first, *rest)
+    if not checker(Vector, name, "values")(values):
         raise Undefined(f"'{name}' is given an empty list.")
-    spend(len(found))
-    return found
+    spend(len(values))
+    return choose(values, key=by_size)
 
 
-@function("min")
-def _min(first: Value, *rest: Value) -> Real:
-    return min(_numbers("min", (first, *rest)), key=by_size)
-
-
-@function("max")
-def _max(first: Value, *rest: Value) -> Real:
-    return max(_numbers("max", (first, *rest)), key=by_size)
+function("min")(partial(_extreme, min))
+function("max")(partial(_extreme, max))
 
 
 def total(values: Vector) -> Real:
@@ -126,8 +121,7 @@ def position(items: List, item: Value) -> Real:
 def order(values: Vector) -> Vector:
     """Return the positions of the values, from the least value up."""
     spend(8 * len(values))
-    keys = [*map(by_size, values)]
-    return tuple(exact(i + 1) for i in sorted(range(len(keys)), key=keys.__getitem__))
+    return tuple(exact(i + 1) for i in sorted(range(len(values)), key=lambda i: by_size(values[i])))
 
 
 @function("sorted")
@@ -156,7 +150,7 @@ def _slice(items: List, first: int, last: int) -> List:
 def where(items: List, tests: Vector) -> List:
     if len(items) != len(tests):
         raise Undefined("'where' needs one condition for each item.")
-    return make_list(*(item for item, test in zip(items, tests, strict=True) if test))
+    return make_list(*compress(items, tests))
 
 
 @function()

@@ -30,10 +30,7 @@ _LARGE, _CEILING = 10**60, 10**MAX_DIGITS
 _HALF_OR_MORE = Float("0.5" + "0" * 23 + "1", PRECISION)
 """A float that falls short of a half only in its last digits is rounded as the half."""
 _MAX_BITS = _CEILING.bit_length()
-
-
-def _too_large() -> TooLarge:
-    return TooLarge(f"a value would have over {MAX_DIGITS:,} digits. Use smaller numbers.")
+_TOO_LARGE = f"a value would have over {MAX_DIGITS:,} digits. Use smaller numbers."
 
 
 def _scale(value: Real) -> int:
@@ -45,10 +42,10 @@ def _scale(value: Real) -> int:
 def checked(value: Real) -> Real:
     if type(value) is Float:
         if abs(_scale(value)) > _MAX_BITS:
-            raise _too_large()
+            raise TooLarge(_TOO_LARGE)
     elif (size := abs(value.p) | value.q) > _LARGE:
         if abs(value.p) >= _CEILING or value.q >= _CEILING:
-            raise _too_large()
+            raise TooLarge(_TOO_LARGE)
         spend(size.bit_length() // 200)
     return value
 
@@ -70,7 +67,7 @@ def exact(value: object) -> Real:
     if isinstance(value, Decimal) and not (
         value.is_finite() and (not value or abs(value.adjusted()) <= MAX_DIGITS)
     ):
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     return checked(Rational(*value.as_integer_ratio()))
 
 
@@ -233,7 +230,7 @@ def power(base: Real, exponent: Real) -> Real:
         return base if exponent.p % 2 else ONE
     digits = math.log10(max(abs(base.p), base.q)) if is_ratio else abs(_log10(base))
     if abs(approximate(exponent)) * max(digits, 1e-6) > MAX_DIGITS + 1:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     if is_whole:
         return checked(base * base if exponent.p == 2 else base**exponent)
     if is_negative(base):
@@ -259,7 +256,7 @@ def exp(value: Real) -> Real:
     if approximate(value) < -2 * MAX_DIGITS:
         return inexact(0)
     if approximate(value) > 3 * MAX_DIGITS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     return checked(sympy.exp(value, evaluate=False).evalf(PRECISION)) if value else ONE
 
 
@@ -275,7 +272,7 @@ def _natural(value: Real, role: str) -> int:
 
 def factorial(value: Real) -> Real:
     if (number := _natural(value, "the number in a factorial")) > MAX_DIGITS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     return checked(sympy.factorial(number))
 
 
@@ -284,7 +281,7 @@ def binomial(n: Real, k: Real) -> Real:
     fewer = min(chosen, total - chosen)
     # C(n, k) is at least (n/k)^k, and so at least 2^k.
     if fewer > 0 and (fewer > 4 * MAX_DIGITS or fewer * math.log10(total // fewer) > MAX_DIGITS):
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     spend(max(fewer, 0) // 4)
     return checked(sympy.binomial(total, chosen))
 
@@ -300,7 +297,7 @@ def ceil(value: Real) -> Real:
 def rounded(value: Real, places: int) -> Real:
     """Round half up, which for a negative value is away from zero."""
     if abs(places) > MAX_DIGITS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     if type(value) is Float and places < _TRUSTED_DIGITS:
         return _rounded(value, places, _HALF_OR_MORE)
     value = settled(value)

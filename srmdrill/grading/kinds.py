@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, ClassVar
 
@@ -59,18 +59,16 @@ class Kind(ABC):
     @property
     def letter(self) -> str:
         """Return the letter of the right choice, if there is one."""
-        return self._first(lambda choice: self.matches(choice, self.record.answer))
+        choices = zip(LETTERS, map(self.chosen, self.record.choices), strict=False)
+        return next((letter for letter, x in choices if self.matches(x, self.record.answer)), "")
 
     def letter_of(self, grade: Grade) -> str:
         """Return the letter of the choice that was given, by its letter or written out."""
         return self.letter if grade.verdict == "correct" else self._letter_with(grade.value)
 
     def _letter_with(self, value: str | None) -> str:
-        return self._first(lambda choice: choice.value == value)
-
-    def _first(self, fits: Callable[[Reading], bool]) -> str:
-        lettered = zip(LETTERS, self.record.choices, strict=False)
-        return next((letter for letter, choice in lettered if fits(self.chosen(choice))), "")
+        choices = zip(LETTERS, map(self.chosen, self.record.choices), strict=False)
+        return next((letter for letter, choice in choices if choice.value == value), "")
 
     @property
     def accepted(self) -> str:

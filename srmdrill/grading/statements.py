@@ -10,9 +10,7 @@ from srmdrill.grading.record import Grade, SkillsShown
 from srmdrill.reading import read_statements
 
 _AS_A_DECIMAL = re.compile(r"([123])[.,](?:([123])|0)0*")
-_EVERY_ANSWER = [
-    show_names(frozenset(x)) for size in range(4) for x in combinations(NUMERALS, size)
-]
+_EVERY_ANSWER = [show_names(frozenset(x)) for n in range(4) for x in combinations(NUMERALS, n)]
 
 
 def _backwards(value: str, misjudged: Sequence[Truth]) -> Grade:

@@ -24,6 +24,7 @@ from srmdrill.prose.picture import bar_chart
 MAX_OUTPUT = 100_000
 MAX_CELLS = 2_000
 MAX_OBJECTS = 300
+TOO_LONG = f"it prints over {MAX_OUTPUT:,} characters or {MAX_OBJECTS} formulas. Print less."
 _IMAGE_COST = 50_000
 
 _NUMBERS = (int, Fraction, float, Real)
@@ -57,16 +58,10 @@ def as_text(value: object) -> str:
 
 def sound(text: str) -> str:
     if len(text) > MAX_OUTPUT:
-        raise too_long()
+        raise TooLarge(TOO_LONG)
     if found := CONTROLS.search(text):
         raise FormulaError(f"it prints the control character {found[0]!r}. Remove it.")
     return text
-
-
-def too_long() -> TooLarge:
-    return TooLarge(
-        f"it prints over {MAX_OUTPUT:,} characters or {MAX_OBJECTS} formulas. Print less."
-    )
 
 
 def one_line(value: object) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from srmdrill.base.errors import FormulaError, suggest
+from srmdrill.base.errors import FormulaError, TooLarge, suggest
 from srmdrill.document.blocks import Block, Bold, Document, Line, Maths, Paragraph, Span
 from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain
@@ -19,7 +19,7 @@ from srmdrill.formula.numbers import to_python
 from srmdrill.formula.tree import Node, length
 from srmdrill.formula.working import Working
 from srmdrill.prose import Verbatim
-from srmdrill.prose.helpers import HELPERS, MAX_OBJECTS, MAX_OUTPUT, as_text, too_long
+from srmdrill.prose.helpers import HELPERS, MAX_OBJECTS, MAX_OUTPUT, TOO_LONG, as_text
 from srmdrill.prose.markup import assemble
 from srmdrill.prose.sandbox import CALLED, Lookup, compile_template
 
@@ -145,7 +145,7 @@ class Renderer:
                         item = item.replace(",", "")  # In maths, a comma parts two values.
                 items.append(item)
             if size > MAX_OUTPUT or objects > MAX_OBJECTS:
-                raise too_long()
+                raise TooLarge(TOO_LONG)
         spend(size // 20)
         return Passage(tuple(items))
 

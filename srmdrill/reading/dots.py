@@ -8,6 +8,11 @@ from srmdrill.formula.numbers import Real, decimal_places, exact, multiply
 from srmdrill.formula.runs import Stride, numbers_in, stride_of
 from srmdrill.formula.tree import DOTS, Name, Node, Number, Op, is_op, op, parts
 
+_UNCLEAR = (
+    "the terms that the dots stand for are unclear. "
+    "Write three equally spaced terms, the dots and the last term, as in 10+9+8+...+1."
+)
+
 
 def fill(terms: Sequence[Node]) -> list[Node]:
     """Replace each set of dots with the sum of the terms that it stands for."""
@@ -17,16 +22,9 @@ def fill(terms: Sequence[Node]) -> list[Node]:
             before, after = filled[:i][::-1], filled[i + 1 :]
             signs = {is_op(each, "neg") for each in (*before[:1], term, *after[:1])}
             if not before or not after or len(signs) > 1:
-                raise _unclear()
+                raise FormulaError(_UNCLEAR)
             filled[i] = _hidden(before[0], after[0], _choose_stride(before, after))
     return filled
-
-
-def _unclear() -> FormulaError:
-    return FormulaError(
-        "the terms that the dots stand for are unclear. "
-        "Write three equally spaced terms, the dots and the last term, as in 10+9+8+...+1."
-    )
 
 
 def _length(first: Node, last: Node, stride: Stride | None) -> int | None:
@@ -41,7 +39,7 @@ def _length(first: Node, last: Node, stride: Stride | None) -> int | None:
 
 def _choose_stride(before: Sequence[Node], after: Sequence[Node]) -> Stride:
     """Return the stride that the terms show beyond doubt. `before` runs back from the dots."""
-    first, last = before[0], after[0]
+    first, last, terms = before[0], after[0], [*before[::-1], *after]
     leading = [stride_of(b, a) for a, b in pairwise(before[:3])]
     trailing = [stride_of(a, b) for a, b in pairwise(after[:3])]
     shown = leading[:1] + trailing[:1]
@@ -50,18 +48,15 @@ def _choose_stride(before: Sequence[Node], after: Sequence[Node]) -> Stride:
     for stride in shown:
         if stride is None or not _length(first, last, stride):
             continue
-        agree = [each == stride for each in leading[:1] + trailing[:1]]
         if [stride] * 2 in (leading, trailing, shown):
             return stride
         # Two terms alone also begin other sequences: 2 + 4 + ... + 64 may double each time.
         if all(abs(each) <= 1 for each in stride):
-            if all(agree) or _is_aside(before, after, leading[:1] == [stride]):
+            if {*shown} == {stride} or _is_aside(before, after, leading[:1] == [stride]):
                 return stride
-        elif len(before) + len(after) == 3 and not _geometric([*before[::-1], *after]):
-            aside = _is_aside(before, after, led=len(before) == 1)
-            if not aside:
-                return stride
-    raise _unclear()
+        elif len(terms) == 3 and not (_geometric(terms) or _is_aside(before, after, not leading)):
+            return stride
+    raise FormulaError(_UNCLEAR)
 
 
 def _is_aside(before: Sequence[Node], after: Sequence[Node], led: bool) -> bool:
@@ -74,8 +69,7 @@ def _geometric(terms: Sequence[Node]) -> bool:
     if any(len(each) != 1 or each[0] <= 0 for each in values):
         return False
     low, high = sorted(b[0] / a[0] if b > a else a[0] / b[0] for a, b in pairwise(values))
-    powers = takewhile(lambda reached: reached <= high, accumulate([low] * 64, multiply))
-    return high in powers
+    return high in takewhile(lambda power: power <= high, accumulate([low] * 64, multiply))
 
 
 def _hidden(first: Node, last: Node, stride: Stride) -> Node:

@@ -44,6 +44,7 @@ _HARMLESS = re.compile(
 )
 _BETWEEN_WORDS = re.compile(r"(?<=\w)(?: ?[-/] ?(?=[^\W\d])|[*^](?= ?$))|[ .,;]|\((?=\w)|(?<=\w)\)")
 
+_ALTERING = known.SCALING.union(known.DOUBTING, known.NUMBER_WORDS)
 _FALLING = known.FALLS - {"lower"}
 _NEVER_LAST = known.REFUSALS.keys() - known.words("max min maximum minimum") | {"over", "to"}
 _NO_SYMBOLS = known.DOUBTING | known.SCALING | known.MEASURES.keys() | {"in", "per", "pct"}
@@ -91,19 +92,14 @@ def _is_name(label: str, after: str, expected: Expected) -> bool:
             return False
         label = label.replace("%", "percent")
     words = _BETWEEN_WORDS.sub(" ", label).split()
-    return (
-        bool(words)
-        and all(map(_WORD.fullmatch, words))
-        and words[-1] not in _NEVER_LAST
-        and not any(
-            word in known.SCALING
-            or word in known.DOUBTING
-            or word in known.NUMBER_WORDS
-            or word.endswith("n't")
-            or (expected.signed and word in _FALLING)
-            or (word in known.MEASURES and expected.conflicts(word))
-            for word in words
-        )
+    if not words or words[-1] in _NEVER_LAST or not _ALTERING.isdisjoint(words):
+        return False
+    return not any(
+        not _WORD.fullmatch(word)
+        or word.endswith("n't")
+        or (expected.signed and word in _FALLING)
+        or (word in known.MEASURES and expected.conflicts(word))
+        for word in words
     )
 
 
@@ -124,10 +120,8 @@ def _called(call: re.Match[str]) -> str:
 
 def _event(event: re.Match[str]) -> str:
     """In `the chance of at least one claim`, the bound is on the event and not on the answer."""
-    is_plain = re.fullmatch(r"[\w' -]+", event[0]) and not re.search(
-        r"\b(?:in \w+s|per|times|minus|plus|(?:not|than|least|most)$)|n't$", event[0]
-    )
-    return event[1] if is_plain else event[0]
+    turns = re.search(r"\b(?:in \w+s|per|times|minus|plus|(?:not|than|least|most)$)|n't$", event[0])
+    return event[1] if re.fullmatch(r"[\w' -]+", event[0]) and not turns else event[0]
 
 
 def _has_symbols(formula: str) -> bool:

@@ -1,5 +1,7 @@
 """A typed number is stripped of its words, worked out, and brought to the question's unit."""
 
+from itertools import groupby
+
 from msgspec.structs import replace
 
 from srmdrill.base.errors import Unreadable
@@ -71,12 +73,8 @@ def _shifts(tokens: list[Token], unit: int) -> list[list[int]]:
 
     Beside 12.5%, a side without the sign can be the percentage, 100/8, or the proportion, 1/8.
     """
-    sides: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.kind == "_EQUALS":
-            sides.append([])
-        else:
-            sides[-1].append(token)
+    runs = groupby(tokens, lambda token: token.kind == "_EQUALS")
+    sides = [list(run) for is_equals, run in runs if not is_equals]
     marked = [any(_is_mark(token, unit) for token in side) for side in sides]
     if not any(marked):
         return [[0] * len(sides)]

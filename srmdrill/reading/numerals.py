@@ -38,7 +38,8 @@ def read_numeral(text: str) -> Number:
     digits, _, exponent = text.partition("e")
     digits = digits.rstrip()
     shape = next(filter(None, (shape.fullmatch(digits) for shape in _SHAPES)), None)
-    if not shape or _neighbours(digits):
+    pair = re.fullmatch(r"(\d{3}) (\d{3})", digits)  # 255 256 is more likely two guesses.
+    if not shape or (pair and abs(int(pair[1]) - int(pair[2])) == 1):
         if " " in digits:
             raise Unreadable(f"'{text}' could be more than one number. Type one, as in 1234.5.")
         raise Unreadable(f"The digits in '{text}' are not grouped in threes. Write as in 1234.5.")
@@ -46,12 +47,6 @@ def read_numeral(text: str) -> Number:
     shift = max(-(10**6), min(int(exponent or 0), 10**6))
     value = exact(Decimal(f"{whole or 0}.{part}e{shift}"))
     return Number(value, len(part) - shift if value else len(part))
-
-
-def _neighbours(digits: str) -> bool:
-    """`255 256` is more likely two guesses than one number."""
-    pair = re.fullmatch(r"(\d{3}) (\d{3})", digits)
-    return pair is not None and abs(int(pair[1]) - int(pair[2])) == 1
 
 
 def read_spoken(text: str) -> Number:

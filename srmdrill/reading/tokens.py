@@ -97,8 +97,10 @@ def scan(text: str) -> list[Token]:
             tokens.append(Token("FUNCTION", part, start, _LOGARITHMS[found["base"]]))
         elif group == "constant":
             tokens.append(Token("CONSTANT", part, start, CONSTANTS[part[0]]))
+        elif group == "spoken" and part in known.SCALES and last.kind in ("NUMBER", "_CLOSE"):
+            tokens.append(Token("SCALE", part, start, known.SCALES[part]))
         elif group == "spoken":
-            tokens.append(_spoken(part, start, last))
+            tokens.append(Token("NUMBER", part, start, read_spoken(part)))
         elif group in ("word", "phrase"):
             tokens.append(_word(part.replace("-", " "), start, last, text, position))
         elif group != "sign":
@@ -141,9 +143,3 @@ def _word(word: str, start: int, last: Token, text: str, end: int) -> Token:
     if word in known.OPERATORS and (word != "x" or last is not NOTHING):
         return Token(_SIGNS[known.OPERATORS[word]], word, start)
     return Token("WORD", word, start)
-
-
-def _spoken(words: str, start: int, last: Token) -> Token:
-    if words in known.SCALES and last.kind in ("NUMBER", "_CLOSE"):
-        return Token("SCALE", words, start, known.SCALES[words])
-    return Token("NUMBER", words, start, read_spoken(words))

@@ -17,10 +17,11 @@ SCALED = re.compile(rf"{_SCALE}|\d ?(?:k|mm?|bn?)\b", re.IGNORECASE)
 MONEY = re.compile(f"[{known.CURRENCY_SIGNS}]|usd|dollar", re.IGNORECASE)
 _RATE = re.compile(r"\bper 1[0, ]*0\b")
 _ASKS_FOR_A_RATIO = re.compile(
-    r"""\b(?:calculate|determine|find)[ ](?:(?:the|its|that|this|sample|partial|\w+'s)[ ])*(?:(?:[tfz]|test)[ ]statistic
-    |correlation|proportion|probability|leverage|vif|variance[ ]inflation|cook's[ ]distance
-    |coefficient[ ]of[ ]determination|(?:standardized|studentized|pearson)[ ]residual)\b
-    (?!.*\b(?:calculate|determine|find|give|then|hence)\b)""",
+    r"""\b(?:calculate|determine|find)[ ](?:(?:the|its|that|this|sample|partial|\w+'s)[ ])*
+    (?:(?:[tfz]|test)[ ]statistic|correlation|proportion|probability|leverage|cook's[ ]distance
+      |vif|variance[ ]inflation|coefficient[ ]of[ ]determination
+      |(?:standardized|studentized|pearson)[ ]residual)\b
+    (?!-|[ ]weighted|.*\b(?:calculate|determine|find|give|then|hence)\b)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _NO_NOUNS = known.SCALING.union(known.DOUBTING, known.FALLS, known.REFUSALS, known.FRACTIONS)

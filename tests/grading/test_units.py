@@ -90,6 +90,7 @@ def test_an_amount_in_full_is_right_only_where_the_answer_is_known_to_be_one():
         ("Calculate the F statistic.", "wrong"),
         ("Determine that observation's standardized residual.", "wrong"),
         ("Calculate the slope, given the correlation.", "correct"),
+        ("Calculate the probability-weighted cost.", "correct"),
         ("Find the correlation and hence the slope.", "correct"),
         ("Actuaries find the leverage useful. Calculate the residual.", "correct"),
     ],
