@@ -111,23 +111,24 @@ class Working:
         return isinstance(node, Op) and (node.name in _NOTATED or node.name == "sum")
 
     def _written_out(self, node: Node, letters: Collection[str]) -> Node:
-        match node:
-            case Number() | Text():
-                return node
-            case Name(name) if name in letters:
-                return self.symbol(name)
-            case Name(name) if self._has_structure(node):
-                return self._written_out(self.scope.formulas[name], letters)
-            case Op("if"):
+        if isinstance(node, Name):
+            if node.name in letters:
+                return self.symbol(node.name)
+            if self._has_structure(node):
+                return self._written_out(self.scope.formulas[node.name], letters)
+        elif isinstance(node, Op):
+            if node.name == "if":
                 return self._written_out(self._branch(node), letters)
-            case Op("mean", (Op(),)):
+            if node.name == "mean" and isinstance(node.args[0], Op):
                 return self._written_out(_as_sum(node), letters)
-            case Op("sum") if (terms := self._terms(node)) is not None:
+            if node.name == "sum" and (terms := self._terms(node)) is not None:
                 return _joined("+", terms, ZERO)
-            case Op("+" | "*"):
+            if node.name in ("+", "*"):
                 return self._tidied(node, lambda arg: self._written_out(arg, letters))
-            case Op(name, args) if name in _OPERATIONS:
-                return Op(name, tuple(self._written_out(arg, letters) for arg in args))
+            if node.name in _OPERATIONS:
+                return Op(node.name, tuple(self._written_out(arg, letters) for arg in node.args))
+        else:
+            return node
         return self.value(number(node, self.scope))
 
     def _terms(self, node: Op) -> Sequence[Node] | None:
