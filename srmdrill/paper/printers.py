@@ -101,12 +101,17 @@ class PdfPrinter:
     def _start(self, spool: Spool, layout: str, tagged: bool, **data: object) -> None:
         job = self._typesetter.job(layout, self._settings | data | {"tagged": tagged}, tagged)
         self._waiting.append((spool, self._threads.submit(job)))
-        self._collect(_WAITING)
+        if len(self._waiting) > _WAITING:
+            self._collect()
 
-    def _collect(self, left: int) -> None:
-        while len(self._waiting) > left:
-            spool, pdf = self._waiting.popleft()
-            spool.write(pdf.result())
+    def _collect(self) -> None:
+        spool, pdf = self._waiting.popleft()
+        spool.write(pdf.result())
+
+    def _finished(self, spool: Spool) -> Spool:
+        while any(each is spool for each, _ in self._waiting):
+            self._collect()
+        return spool
 
     def _worksheet(self, spool: Spool, papers: list[Paper], tagged: bool) -> None:
         sheets = [sheet_view(paper, _TAGGED if tagged else _TYPST) for paper in papers]
@@ -138,6 +143,6 @@ class PdfPrinter:
         size = _GRID // len(self._settings["worth"]) or 1
         for i in range(0, len(self._grid), size):
             self._key(self._grids, self._grid[i : i + size], [])
-        self._collect(0)
-        worksheet = joined(self._sheets, on_fresh_leaves=self._printing.duplex)
-        return worksheet, joined(chain(self._grids, self._solutions))
+        worksheet = joined(self._finished(self._sheets), on_fresh_leaves=self._printing.duplex)
+        self._finished(self.singles)
+        return worksheet, joined(chain(*map(self._finished, (self._grids, self._solutions))))
