@@ -1,4 +1,4 @@
-"""Lessons: on a topic, a family, a trap or an idea. Their examples are worked by the engine."""
+"""A lesson is on a topic, a family, a trap or an idea. Its examples are worked by the engine."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -63,10 +63,8 @@ def describer(bank: Bank) -> Callable[[str], Line]:
         topic, _, own = name.rpartition("/")
         with suppress(SrmdrillError):
             for id in bank.ids(topic) if topic else bank:
-                if name in bank.ideas(id):
-                    return _claim(bank, id, name).text
                 if name in bank.skills(id):
-                    return _mistake(bank, id, name)
+                    return _sentence(bank, id, name)
         return (f"{in_words(own).capitalize()}.",)
 
     return describe
@@ -78,9 +76,11 @@ def traps_of(bank: Bank, topic: str) -> list[str]:
     return [*dict.fromkeys(names)]
 
 
-def _mistake(bank: Bank, id: str, name: str) -> Line:
-    """The shared wording comes first, since it fits every family that sets the trap."""
-    topic, trap = topic_of(id), name.rpartition("/")[2]
+def _sentence(bank: Bank, id: str, skill: str) -> Line:
+    """A trap's shared wording comes first, since it fits every family that sets it."""
+    topic, trap = topic_of(id), bank.skills(id)[skill]
+    if trap not in bank.spec(id).traps:
+        return _claim(bank, id, skill).text
     shared = bank.context(topic).shared.traps.get(trap)
     text = (shared and shared.mistake) or str(bank.spec(id).traps[trap].get("mistake", ""))
     return "You ", *_line(bank, topic, f"traps.{trap}.mistake", text), "."
@@ -147,13 +147,10 @@ def _traps(bank: Bank, topic: str) -> Iterator[Line]:
     """Give each trap's advice, under the first family that sets it."""
     told: set[str] = set()
     for id in bank.ids(topic):
-        advice = {trap: line for trap, line in _advice(bank, id).items() if trap not in told}
+        advice = _advice(bank, id)
+        if spans := [x for trap in advice if trap not in told for x in (" ", *advice[trap])]:
+            yield Bold(f"{bank.spec(id).title}:"), *spans
         told.update(advice)
-        if advice:
-            yield (
-                Bold(f"{bank.spec(id).title}:"),
-                *(x for line in advice.values() for x in (" ", *line)),
-            )
 
 
 def _reading(source: str) -> Document:
@@ -189,12 +186,11 @@ def _on_trap(bank: Bank, trap: str, setting: Mapping[str, frozenset[str]]) -> Le
         taught = Paragraph((*claim.text, " ", *claim.why))
         return Lesson(question.title, (taught, *_reading(claim.source)), selector)
     variant = next(question.fresh(Random(0), [name]))
-    body = [Paragraph(line) for line in [_advice(bank, id).get(name)] if line]
-    blocks = [*body, *_worked(variant)]
+    advice = _advice(bank, id).get(name)
+    blocks = [Paragraph(advice), *_worked(variant)] if advice else [*_worked(variant)]
     if value := variant.diagnosis.traps.get(name):
         blocks += Heading(("The trap",)), *variant.feedback(variant.grade(value))
         blocks += [Paragraph((working,)) for working in [variant.working(name)] if working]
     others = [(f"{bank.spec(each).title} ({each})",) for each in setting]
-    return Lesson(
-        f"Trap: {in_words(name)}", (*blocks, *_section("Where it is set", others)), selector
-    )
+    blocks += _section("Where it is set", others)
+    return Lesson(f"Trap: {in_words(name)}", (*blocks,), selector)

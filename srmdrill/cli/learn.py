@@ -1,4 +1,4 @@
-"""The commands that show something to read: lessons, the formula sheet and the exam's tables."""
+"""These commands show something to read: lessons, the formula sheet and the exam's tables."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -41,10 +41,10 @@ def command(
     from srmdrill.terminal.console import Console
 
     bank = load_bank(bank_dir)
-    study = StudyService(bank, tell)
+    study = StudyService(bank, None)
     store = study.store
     store.database.verify()
-    learner = store.learner()
+    learner = study.learner()
     if exam_date:
         study.set_exam_date(exam_date)
     if export:
@@ -59,7 +59,7 @@ def command(
         store.reset()
         tell("Progress is reset.")
     if not export and not reset:
-        report = progress(study, learner, options.command_line(bank_dir))
+        report = progress(study, options.command_line(bank_dir))
         if as_json:
             print_json(report)
         else:

@@ -46,7 +46,7 @@ def command(
     from srmdrill.bank.blueprint import MAX_ASKED
     from srmdrill.study.history import past_questions
     from srmdrill.study.quiz import QuizState
-    from srmdrill.study.results import QUIZ_LENGTH
+    from srmdrill.study.views import QUIZ_LENGTH
     from srmdrill.terminal.exam import TerminalExam, choose_paper
     from srmdrill.terminal.quiz import TerminalQuiz
     from srmdrill.terminal.tools import Tools

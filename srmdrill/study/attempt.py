@@ -1,4 +1,4 @@
-"""The rows of the log, each an answer or a skip, and the log as a spreadsheet."""
+"""Each row of the log is an answer or a skip. The log can be saved as a spreadsheet."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""The exam's calculator. It does arithmetic and nothing else, and keeps every digit in `ans`."""
+"""The exam's calculator does arithmetic and nothing else, and keeps every digit in `ans`."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Choosing what to ask next: reviews first, then wherever most marks are to be won."""
+"""The coach chooses what to ask next: reviews first, then wherever most marks are to be won."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -58,7 +58,10 @@ class _Choice:
         self.topics_asked = Counter(topic_of(turn.family) for turn in self.turns)
         fewest = min(self.asked[id] for id in self.selection)
         self.least_asked = [id for id in self.selection if self.asked[id] == fewest]
-        self.in_unmet_areas = self._in_unmet_areas(self.least_asked)
+        met = set(map(topic_of, chain(learner.families, self.asked)))
+        areas = (area.topics for area in self.bank.areas.values() if met.isdisjoint(area.topics))
+        unmet = set(chain.from_iterable(areas))
+        self.in_unmet_areas = [id for id in self.least_asked if topic_of(id) in unmet]
 
     def going_back(self) -> str | None:
         """Return a family that was missed, is due or sets a recurring trap, if there is room."""
@@ -94,12 +97,6 @@ class _Choice:
         alike = (each for each in candidates if len(each.skills) == len(candidates[0].skills))
         best = max(alike, key=self._worth, default=None)
         return best or next(question.fresh(rng, showing, lettered))
-
-    def _in_unmet_areas(self, ids: Sequence[str]) -> list[str]:
-        met = set(map(topic_of, chain(self.learner.families, self.asked)))
-        areas = [area.topics for area in self.bank.areas.values() if met.isdisjoint(area.topics)]
-        topics = set(chain.from_iterable(areas))
-        return [id for id in ids if topic_of(id) in topics] if topics else []
 
     def _retry(self) -> str | None:
         """A family that was missed comes back once, a few questions on or else at the end."""

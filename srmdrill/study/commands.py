@@ -1,4 +1,4 @@
-"""The words that can be typed in place of an answer."""
+"""These words can be typed in place of an answer."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The progress file: its format, and what to say when it cannot be used."""
+"""This opens the progress file, and says what is wrong when it cannot be used."""
 
 import os
 import sqlite3
@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
+from platformdirs import user_data_path
 
 from srmdrill.base.errors import ProgressUnavailable
 from srmdrill.study import old_progress
@@ -42,8 +43,6 @@ _DAMAGE = (
 
 
 def default_path() -> Path:
-    from platformdirs import user_data_path
-
     home = os.environ.get("SRMDRILL_HOME")
     folder = Path(home).expanduser() if home else user_data_path("srmdrill", appauthor=False)
     return folder / "progress.sqlite3"

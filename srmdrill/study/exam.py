@@ -1,4 +1,4 @@
-"""A mock exam: one clock for the whole paper, and no feedback until it is handed in."""
+"""A mock exam has one clock for the whole paper, and gives no feedback until it is handed in."""
 
 from typing import Literal
 
@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.base.names import LETTERS
 from srmdrill.study.machine import Machine, MachineState, Now, Reply
-from srmdrill.study.results import Summary, summary
 from srmdrill.study.turn import Try
-from srmdrill.study.views import Explanation, kind_of, verdict
+from srmdrill.study.views import Explanation, Summary, kind_of, summary, verdict
 
 Ending = Literal["finished", "time", "discarded"]
 
@@ -49,7 +48,7 @@ class ExamState(MachineState, kw_only=True):
 
 
 class Standing(Struct, frozen=True):
-    """A question as it appears in the list of all of them."""
+    """This is how a question appears in the list of all of them."""
 
     number: int
     answer: str
@@ -74,7 +73,7 @@ class Exam(Machine[ExamState]):
                 ) from None
 
     def standings(self) -> list[Standing]:
-        return [self.standing(number) for number in range(1, len(self.state.turns) + 1)]
+        return [*map(self.standing, range(1, len(self.state.turns) + 1))]
 
     def standing(self, number: int) -> Standing:
         turn = self.turn(number)

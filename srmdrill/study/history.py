@@ -1,25 +1,26 @@
-"""What can be opened again: past misses, bookmarks and papers."""
+"""Past misses, bookmarks and papers can be opened again."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Literal
 
 from msgspec import Struct
 
 from srmdrill.bank.blueprint import EXAM_LENGTH
-from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.exam import ExamState
 from srmdrill.study.memory import study_date
 from srmdrill.study.store import Store
-from srmdrill.study.views import Explanation, excerpt, explanation
+from srmdrill.study.views import Explanation, explanation
 
 Which = Literal["misses", "bookmarks"]
 
+_EXCERPT = 110
 PAGE = 50
 """A list of past questions shows this many at a time."""
 
 
 class Past(Struct, frozen=True):
-    """A question that was asked, and what was typed."""
+    """This is a question that was asked, and what was typed."""
 
     time: float
     family: str
@@ -31,10 +32,11 @@ class Past(Struct, frozen=True):
         return study_date(self.time).isoformat()
 
     def excerpt(self, store: Store) -> str:
-        try:
-            return excerpt(store.question(self.ticket))
-        except SrmdrillError:
+        """Return the opening words, which tell a question from others of its family."""
+        if not (posed := store.question_if_kept(self.ticket)):
             return "It can no longer be shown as it was asked."
+        text = " ".join(statement.text for statement in posed.statements) or posed.prompt
+        return shorten(text.partition("\n\n")[0], _EXCERPT, placeholder=" …")
 
     def explanation(self, store: Store) -> Explanation:
         posed = store.question(self.ticket)

@@ -1,4 +1,4 @@
-"""What the log of answers says about a learner. All of it can be rebuilt from that log."""
+"""A learner is what the log of answers says about a person, and can be rebuilt from that log."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ History = tuple[float, float, float, float]
 
 
 class Evidence(Struct, frozen=True, array_like=True, gc=False):
-    """A first try, with what the log held on its skills beforehand. Readiness learns from these."""
+    """Readiness learns from each first try, and from what the log held on its skills before it."""
 
     family: str
     is_concept: bool
@@ -135,11 +135,5 @@ class Learner(Struct, tag=5):
                 due.setdefault(idea.pool, []).append(name)
         return due
 
-    def was_caught_by(self, trap: str) -> bool:
-        """Say whether it caught the learner in one of its last few chances."""
-        return trap in self.traps and any(self.traps[trap].latest)
-
     def recurring_traps(self) -> list[str]:
-        """List them from the worst."""
-        names = [name for name, trap in self.traps.items() if trap.recurring]
-        return sorted(names, key=lambda name: -sum(self.traps[name].latest[-_RECENT:]))
+        return [name for name, trap in self.traps.items() if trap.recurring]

@@ -1,4 +1,4 @@
-"""What the quiz and the exam share. Neither reads, prints, stores or looks at a clock."""
+"""The quiz and the exam are state machines, which never read, print, store or look at a clock."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -28,7 +28,7 @@ class Now(NamedTuple):
 
 
 class Reply(Struct, frozen=True):
-    """What became of an answer. A refused one costs no try, and a stale one came too late."""
+    """An answer that is refused costs no try, and a stale one came too late."""
 
     status: Literal["counted", "refused", "stale"]
     verdict: ShownGrade | None = None

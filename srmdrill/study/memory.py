@@ -1,4 +1,4 @@
-"""How well one family or idea is remembered, and when it is due. Time is counted in study days."""
+"""A memory says how well a family or an idea is known, and on which study day it is due."""
 
 from datetime import UTC, date, datetime, timedelta
 
@@ -23,7 +23,7 @@ def study_day(time: float) -> int:
 
 
 class Memory(Struct, frozen=True, array_like=True, gc=False):
-    """The state of FSRS for one family or idea, as of its answer on the day `last`."""
+    """This is the state of FSRS for one family or idea, as of its answer on the day `last`."""
 
     stability: float
     difficulty: float

@@ -1,4 +1,4 @@
-"""Progress files of formats 1 and 2, which srmdrill 0.1 and 0.2 wrote.
+"""This converts progress files of formats 1 and 2, which srmdrill 0.1 and 0.2 wrote.
 
 They hold only each question's ticket: its family, values and style. The question is posed from its
 ticket when it is first opened, since only then is its bank at hand, and is stored from then on.

@@ -1,7 +1,8 @@
-"""The progress report: readiness, mastery, mistakes, what is due, and what to do next."""
+"""The progress report gives readiness, mastery, mistakes, what is due, and a plan for each day."""
 
 from collections.abc import Callable, Collection, Mapping
 from datetime import date
+from math import ceil, floor
 from statistics import fmean
 from typing import ClassVar
 
@@ -11,14 +12,20 @@ from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED, expected_counts
 from srmdrill.base.names import topic_of
 from srmdrill.study import history
-from srmdrill.study.daily_plan import DailyPlan, plan
+from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.learner import Learner
 from srmdrill.study.memory import Memory, study_day
 from srmdrill.study.readiness import FEWEST_ANSWERS, FEWEST_IN_AREA, LEVEL, Estimate, Readiness
-from srmdrill.study.results import Advice
 from srmdrill.study.service import StudyService
+from srmdrill.study.views import QUIZ_LENGTH, Advice
 
 _MASTERED = 0.8
+_MOST_A_DAY = 40
+"""At the exam's pace, these questions take four hours."""
+_NEW_IDEAS_A_QUESTION = 2.5
+_SPARE_DAYS = 1
+"""The last few ideas come more slowly than the average."""
+_MOCKS_FROM_DAYS, _MOCK_EVERY_DAYS = 28, 7
 
 Memories = Mapping[str, list[Memory | None]]
 
@@ -64,6 +71,22 @@ class AreaProgress(Struct, frozen=True):
     coverage: Coverage
 
 
+class DailyPlan(Struct, frozen=True):
+    """`days` includes today, and `per_day` includes reviews."""
+
+    exam_date: date
+    days: int
+    per_day: int
+    done_today: int
+    mock_today: bool
+    covers: float
+    """The plan meets this share of what is still new. It is below 1 only if time is too short."""
+
+    @property
+    def left_today(self) -> int:
+        return max(self.per_day - self.done_today, 0) if self.days > 0 else 0
+
+
 class Progress(Struct, frozen=True):
     attempts: int
     topics: list[TopicProgress]
@@ -72,7 +95,7 @@ class Progress(Struct, frozen=True):
     retired: list[str]
     """These families have history, but the bank no longer has them."""
     next: str
-    """This command follows the `advice`."""
+    """At a terminal, this command follows the `advice`."""
     advice: Advice
     estimate: Estimate | None
     """It is the score on a fresh mock exam, or None while too little is known."""
@@ -86,44 +109,45 @@ class Progress(Struct, frozen=True):
     fewest_answers: ClassVar = FEWEST_ANSWERS
 
 
-def progress(study: StudyService, learner: Learner, command_line: Callable[..., str]) -> Progress:
-    bank, today = study.bank, study_day(study.clock().time)
+def progress(study: StudyService, command: Callable[..., str] | None = None) -> Progress:
+    bank, learner, today = study.bank, study.learner(), study_day(study.clock().time)
     memories = {id: learner.memories(bank, id) for id in bank}
     counts = expected_counts(bank) if not all(map(bank.is_beyond_exam, bank)) else {}
-    readiness, coverage = Readiness(bank, learner, today), _coverage(bank, memories, counts)
-    areas = []
+    readiness, areas = Readiness(bank, learner, today), []
     for name, area in bank.areas.items():
         if weights := {id: count for id, count in counts.items() if topic_of(id) in area.topics}:
-            known = readiness.knows_enough(weights, FEWEST_IN_AREA)
-            estimate = readiness.estimate(weights) if known else None
-            areas.append(
-                AreaProgress(name, area.title, estimate, _coverage(bank, memories, weights))
-            )
+            estimate = readiness.estimate_if_known(weights, FEWEST_IN_AREA)
+            coverage = _coverage(bank, memories, weights)
+            areas.append(AreaProgress(name, area.title, estimate, coverage))
     papers = [*history.paper_scores(study.store).values()]
-    unmet = [memories[id].count(None) for id in counts]
-    schedule = _plan(study, today, unmet, papers)
+    schedule = None
+    if exam_date := study.exam_date():
+        latest = study.store.attempts(MAX_ASKED)
+        done = sum(x.tries == 1 and study_day(x.time) == today for x in latest)
+        mocks = [date.fromisoformat(each.date).toordinal() for each in papers if each.is_full]
+        unmet = [memories[id].count(None) for id in counts]
+        schedule = plan(exam_date, today, unmet, done, mocks[-1] if mocks else None)
     topics = _topics(bank, learner, memories, today)
     due = [*filter(learner.due(today).__contains__, bank)]
     mastered = all(each.mastery >= _MASTERED for each in topics)
     advice = _advise(bank, due, schedule, mastered=mastered and not learner.recurring_traps())
     caught = [(name, trap) for name, trap in learner.traps.items() if trap.fallen]
     caught.sort(key=lambda each: (-sum(each[1].latest), -each[1].fallen))
+    ideas = {name: idea.memory for name, idea in learner.ideas.items()}
     return Progress(
         attempts=learner.attempts,
         topics=topics,
         traps=[TrapProgress(name, trap.fallen, trap.met, trap.trend) for name, trap in caught],
         due=due,
         retired=[id for id in learner.families if id not in bank],
-        next=command_line("quiz", *advice.arguments),
+        next=command("quiz", *advice.arguments) if command else "",
         advice=advice,
-        estimate=readiness.estimate(counts) if readiness.knows_enough(counts) else None,
-        coverage=coverage,
+        estimate=readiness.estimate_if_known(counts, FEWEST_ANSWERS),
+        coverage=_coverage(bank, memories, counts),
         areas=areas,
         ideas=[
-            IdeaProgress(
-                name, round(x.memory.mastery(today), 3), not x.memory.right, x.memory.is_due(today)
-            )
-            for name, x in sorted(learner.ideas.items(), key=lambda each: -each[1].memory.last)
+            IdeaProgress(name, round(x.mastery(today), 3), not x.right, x.is_due(today))
+            for name, x in sorted(ideas.items(), key=lambda each: -each[1].last)
         ],
         papers=papers,
         plan=schedule,
@@ -158,12 +182,14 @@ def _topics(bank: Bank, learner: Learner, memories: Memories, today: int) -> lis
     return topics
 
 
-def _plan(
-    study: StudyService, today: int, unmet: list[int], papers: list[history.PaperScore]
-) -> DailyPlan | None:
-    if not (exam_date := study.exam_date()):
-        return None
-    latest = study.store.attempts(MAX_ASKED)
-    done = sum(x.tries == 1 and study_day(x.time) == today for x in latest)
-    mocks = [date.fromisoformat(each.date).toordinal() for each in papers if each.is_full]
-    return plan(exam_date, today, unmet, done, mocks[-1] if mocks else None)
+def plan(exam_date: date, today: int, unmet: list[int], done: int, mock: int | None) -> DailyPlan:
+    """Plan for `unmet`, each family's count of what is new. `mock` is the last full paper's day."""
+    days = exam_date.toordinal() - today
+    needed = sum(ceil(each / _NEW_IDEAS_A_QUESTION) for each in unmet) / NEW_SHARE
+    wanted = ceil((needed + done) / max(days - _SPARE_DAYS, 1))
+    per_day = min(max(wanted, QUIZ_LENGTH), _MOST_A_DAY)
+    to_come = max(per_day * days - min(done, per_day), 0)
+    covers = floor(100 * to_come / needed) / 100 if to_come < needed else 1
+    is_rested = mock is None or not 0 <= today - mock < _MOCK_EVERY_DAYS
+    mock_today = is_rested and 1 < days <= _MOCKS_FROM_DAYS
+    return DailyPlan(exam_date, days, per_day, done, mock_today, covers)

@@ -1,4 +1,4 @@
-"""The quiz: ask, grade, name the mistake, allow a second try, explain."""
+"""The quiz asks, grades, names the mistake, allows a second try, and explains."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,9 +10,8 @@ from srmdrill.grading.record import Grade
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt, Source
 from srmdrill.study.machine import Machine, MachineState, Now, Questions, Reply
-from srmdrill.study.results import QUIZ_LENGTH, Summary, summary
 from srmdrill.study.turn import Try, Turn
-from srmdrill.study.views import Explanation, ShownGrade, verdict
+from srmdrill.study.views import QUIZ_LENGTH, Explanation, Summary, summary, verdict
 
 Choose = Callable[[Sequence[Turn], Now], Variant]
 """It gives the next question, knowing how the earlier ones went."""
@@ -42,9 +41,6 @@ class Quiz(Machine[QuizState]):
     def next_try(self, number: int) -> int | None:
         """Return None once the question is over."""
         return len(self.turn(number).tries) + 1 if number > self.state.closed else None
-
-    def verdicts(self, number: int) -> list[ShownGrade]:
-        return [verdict(self.posed(number), each.grade) for each in self.turn(number).tries]
 
     def explanation(self, number: int) -> Explanation | None:
         """Return None while the question is open."""

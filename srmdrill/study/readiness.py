@@ -1,4 +1,4 @@
-"""The score to expect on a fresh mock exam today.
+"""Readiness is the score to expect on a fresh mock exam today.
 
 The quiz asks where the learner is weak, so its share of right answers is no estimate. A Bayesian
 logistic regression learns the chance of a right answer from the area, the kind of question and the
@@ -53,12 +53,13 @@ class Readiness:
         for _ in range(_PASSES):
             self._refit(prior, rows)
 
-    def knows_enough(self, weights: Mapping[str, float], fewest: int = FEWEST_ANSWERS) -> bool:
-        """Say if there are enough first tries on these families, in topics of half their weight."""
+    def estimate_if_known(self, weights: Mapping[str, float], fewest: int) -> Estimate | None:
+        """It takes the `fewest` first tries on these families, in topics of half their weight."""
         topics = [topic_of(each.family) for each in self._evidence if each.family in weights]
         met = set(topics)
         covered = sum(weight for id, weight in weights.items() if topic_of(id) in met)
-        return len(topics) >= fewest and 2 * covered >= sum(weights.values())
+        is_known = len(topics) >= fewest and 2 * covered >= sum(weights.values())
+        return self.estimate(weights) if is_known else None
 
     def estimate(self, weights: Mapping[str, float]) -> Estimate:
         """Estimate the score on questions drawn from families with these weights."""

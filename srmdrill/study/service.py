@@ -1,8 +1,8 @@
-"""Starting and opening quizzes and papers, and storing each change, for any process to take up."""
+"""The service starts and opens quizzes and papers, and stores each change for other processes."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from itertools import islice
@@ -136,17 +136,12 @@ class StudyService:
         if state.selectors:
             families = select(self.bank, state.selectors)
             past = (each for each in past if each.family in families)
-        tickets = filter(self._can_show, (each.ticket for each in past))
+        tickets = filter(self.store.question_if_kept, (each.ticket for each in past))
         state.reopened = tuple(islice(tickets, state.total))
         if not state.reopened:
             raise SrmdrillError("There are none that can be asked again. Take a quiz first.")
         state.total = len(state.reopened)
         return self.new_quiz(state)
-
-    def _can_show(self, ticket: str) -> bool:
-        with suppress(SrmdrillError):
-            return bool(self.store.question(ticket))
-        return False
 
     def _quiz(self, name: str, state: QuizState) -> Sitting[Quiz]:
         """Questions are selected late, so that a quiz opens even if the bank lost its topics."""

@@ -1,4 +1,4 @@
-"""What is stored for a bank: a log of answers, the questions asked, and states kept by name."""
+"""The store holds a bank's log of answers, the questions asked, and states kept by name."""
 
 import sqlite3
 import zlib
@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 import msgspec
 
 from srmdrill.bank import Bank
-from srmdrill.base.errors import ProgressUnavailable
+from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.study import old_progress
 from srmdrill.study.attempt import Attempt
@@ -49,10 +49,9 @@ class Store:
         return learner
 
     def _snapshot(self, db: sqlite3.Connection) -> Learner:
-        try:
+        with suppress(msgspec.MsgspecError, TypeError):
             return msgspec.json.decode(self._states(db, "snapshot").get("", b""), type=Learner)
-        except (msgspec.MsgspecError, TypeError):
-            return Learner()  # A snapshot is only a short cut.
+        return Learner()  # A snapshot is only a short cut.
 
     def attempts(self, latest: int = -1) -> list[Attempt]:
         """List every row of the log, or the `latest` so many, oldest first."""
@@ -77,6 +76,11 @@ class Store:
         with self.database.writing() as db:
             self._add_question(db, ticket, posed)
         return posed
+
+    def question_if_kept(self, ticket: str) -> Posed | None:
+        with suppress(SrmdrillError):
+            return self.question(ticket)
+        return None
 
     def kept(self, kind: Kind, shape: type[State], name: str | None = None) -> dict[str, State]:
         """List the states of one kind, oldest first, or just the one with that `name`."""
@@ -157,10 +161,9 @@ class Store:
     def _states(
         self, db: sqlite3.Connection, kind: Kind, name: str | None = None
     ) -> dict[str, bytes]:
-        query = (
-            "SELECT name, state FROM kept WHERE kind = ? AND bank = ? AND name = ifnull(?, name)"
-        )
-        return dict(db.execute(f"{query} ORDER BY id", (kind, self._key, name)))
+        query = """SELECT name, state FROM kept
+        WHERE kind = ? AND bank = ? AND name = ifnull(?, name) ORDER BY id"""
+        return dict(db.execute(query, (kind, self._key, name)))
 
     def _rows(self, db: sqlite3.Connection, condition: str, value: int) -> list[sqlite3.Row]:
         """The rows are fetched at once, so that no lock is held while they are decoded."""

@@ -1,4 +1,4 @@
-"""One question of a quiz or a paper, and what was done about it, as data that can be stored."""
+"""A turn is one question of a quiz or a paper, and what was done about it, as data to store."""
 
 from msgspec import Struct
 

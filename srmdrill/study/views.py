@@ -1,31 +1,30 @@
-"""What an interface shows of a question, as plain data."""
+"""Every interface shows a graded answer, a solution and a summary from this plain data."""
 
+from collections.abc import Sequence
 from itertools import pairwise
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-from srmdrill.base.names import LETTERS, NOT_GIVEN
+from srmdrill.bank import Bank
+from srmdrill.bank.blueprint import MAX_ASKED
+from srmdrill.base.names import LETTERS, NOT_GIVEN, topic_of
 from srmdrill.document.blocks import Document, Line, Paragraph
 from srmdrill.document.text import plain, plain_line
 from srmdrill.grading.record import Grade
 from srmdrill.questions.posed import Posed
+from srmdrill.study.turn import Turn
 
 if TYPE_CHECKING:
     from srmdrill.grading.kinds import Kind
 
-_EXCERPT = 110
+QUIZ_LENGTH = 10
 
 
-class ShownGrade(Struct, frozen=True):
-    verdict: str
-    value: str
+class ShownGrade(Grade, frozen=True, kw_only=True):
     letter: str
     """It is empty unless the answer was one of the choices."""
-    traps: list[str]
-    double: bool
-    feedback: str
     typeset: Document
     """This is the feedback with its maths set."""
 
@@ -40,10 +39,35 @@ class Explanation(Struct, frozen=True):
     solution: Document
 
 
-def excerpt(posed: Posed) -> str:
-    """Return the opening words, which tell a question from others of its family."""
-    text = " ".join(statement.text for statement in posed.statements) or posed.prompt
-    return shorten(text.partition("\n\n")[0], _EXCERPT, placeholder=" …")
+class Advice(Struct, frozen=True):
+    """The learner should next sit a mock exam, or else a quiz of this length on these selectors."""
+
+    exam: bool = False
+    questions: int = QUIZ_LENGTH
+    selectors: tuple[str, ...] = ()
+
+    @property
+    def arguments(self) -> list[str]:
+        """These follow `srmdrill quiz`."""
+        length = [] if self.questions == QUIZ_LENGTH else ["-n", str(self.questions)]
+        return ["--exam"] if self.exam else [*self.selectors, *length]
+
+
+class Summary(Struct, frozen=True):
+    right: int
+    asked: int
+    total: int
+    traps: dict[tuple[str, ...], list[int]]
+    """Each trap has the questions in which it caught the learner, and the worst comes first.
+
+    Several in one key mean that it was one or another of them.
+    """
+    ideas: dict[str, list[int]]
+    """Each idea has the questions in which the learner had it backwards."""
+    drill: Advice | None
+    """This quiz practises every miss."""
+    areas: dict[str, tuple[int, int]]
+    """Each area's title has the numbers right and asked."""
 
 
 def kind_of(posed: Posed) -> "Kind":
@@ -58,11 +82,9 @@ def verdict(posed: Posed, grade: Grade) -> ShownGrade:
     value = f"({letter})" if letter and kind.is_worded else grade.value or ""
     if grade.traps and not kind.is_worked:
         # The solution goes through each statement, so feedback would only repeat it.
-        return ShownGrade(grade.verdict, value, letter, [], False, "", ())
-    typeset = posed.feedback(grade)
-    return ShownGrade(
-        grade.verdict, value, letter, grade.traps, grade.double, grade.feedback, typeset
-    )
+        return ShownGrade(grade.verdict, value, [], "", letter=letter, typeset=())
+    fields = asdict(replace(grade, value=value))
+    return ShownGrade(**fields, letter=letter, typeset=posed.feedback(grade))
 
 
 def explanation(posed: Posed, typed: str = "", grade: Grade | None = None) -> Explanation:
@@ -102,3 +124,33 @@ def _yours(posed: Posed, typed: str, grade: Grade) -> Line:
     if posed.kind == "number" and not posed.choices and typed != value:
         return (typed if "=" in typed else f"{typed} = {value}",)
     return (value,) if posed.working() else ()
+
+
+def summary(bank: Bank, turns: Sequence[Turn], total: int) -> Summary:
+    traps: dict[tuple[str, ...], list[int]] = {}
+    ideas: dict[str, list[int]] = {}
+    for number, turn in enumerate(turns, 1):
+        if attempt := turn.scored:
+            for names in filter(None, [*((trap,) for trap in attempt.traps), (*attempt.either,)]):
+                traps.setdefault(names, []).append(number)
+            for idea in (idea for idea, right in attempt.ideas.items() if right is False):
+                ideas.setdefault(idea, []).append(number)
+    traps = dict(sorted(traps.items(), key=lambda each: -len(each[1])))
+    missed = [turn for turn in turns if not turn.right]
+    weak = tuple(dict.fromkeys(selector for turn in missed for selector in _drill(bank, turn)))
+    length = min(max(len(weak), QUIZ_LENGTH), MAX_ASKED)
+    drill = Advice(questions=length, selectors=weak) if weak else None
+    areas = {
+        area.title: (sum(rights), len(rights))
+        for area in bank.areas.values()
+        if (rights := [turn.right for turn in turns if topic_of(turn.family) in area.topics])
+    }
+    return Summary(len(turns) - len(missed), len(turns), total, traps, ideas, drill, areas)
+
+
+def _drill(bank: Bank, missed: Turn) -> list[str]:
+    """Select the traps of a miss, or else its family, as far as the bank still has them."""
+    if missed.family not in bank:
+        return []
+    traps = missed.scored.traps if missed.scored else []
+    return [f"trap:{x}" for x in traps if x in bank.skills(missed.family)] or [missed.family]

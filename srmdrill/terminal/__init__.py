@@ -1,1 +1,1 @@
-"""The terminal: its screen and keyboard, and the quiz and the exam as they are sat there."""
+"""This is the terminal: its screen and keyboard, and the quiz and the exam that are sat there."""

@@ -1,4 +1,4 @@
-"""The screen and the keyboard together, so that nothing scrolls away unread."""
+"""A console is a screen with a keyboard, so that nothing scrolls away unread."""
 
 import os
 import signal
@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from srmdrill.base.controls import printable
+from srmdrill.base.errors import SrmdrillError
 from srmdrill.terminal.screen import Screen
 
 PULSE_SECONDS = 2.0
@@ -51,6 +52,13 @@ class Console(Screen):
 
     def note(self, text: object) -> None:
         self.show("note", text=text)
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except SrmdrillError as error:
+            self.note(error)
 
     def wait(self, prompt: str) -> str:
         """A prompt that says what to do takes one line, and so fits under a full screen."""

@@ -1,11 +1,10 @@
-"""The mock exam at a terminal."""
+"""This runs a mock exam at a terminal."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from srmdrill.bank.selection import Seed
 from srmdrill.base.clock import clock_face
-from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.commands import command, described
 from srmdrill.study.exam import OVERVIEW, Exam, Standing
 from srmdrill.study.service import Sitting
@@ -19,6 +18,7 @@ _HELP = described(
     bookmark="keep this question for `srmdrill review`, after the paper",
     quit="save the paper, and stop its clock",
 )
+_STEPS = {"next": 1, "back": -1}
 _YES, _NO = ("y", "yes"), ("n", "no")
 
 
@@ -86,16 +86,14 @@ class TerminalExam:
                     return
                 self.console.note("Nothing is being recorded, so the paper cannot be saved.")
                 name = "finish"
-            try:
+            moved = False
+            with self.console.noting_errors():
                 if name:
                     moved = self._obey(name, argument, number)
                 elif not typed and self.console.interactive:
                     moved = True
                 else:
                     moved = self._answer(number, typed)
-            except SrmdrillError as error:
-                self.console.note(error)
-                moved = False
 
     def _show(self, number: int) -> None:
         self._tick()
@@ -134,10 +132,8 @@ class TerminalExam:
         turn = self.exam.turn(number) if number != OVERVIEW else None
         if name == "skip":
             self.sitting.do(Exam.onward, number)
-        elif name == "next":
-            self.sitting.do(Exam.go, (number + 1) % (size + 1))
-        elif name == "back":
-            self.sitting.do(Exam.go, (number - 1) % (size + 1))
+        elif name in _STEPS:
+            self.sitting.do(Exam.go, (number + _STEPS[name]) % (size + 1))
         elif name == "go" and argument:
             self.sitting.do(Exam.go, int(argument))
         elif name == "clear" and turn:

@@ -1,4 +1,4 @@
-"""The quiz at a terminal."""
+"""This runs a quiz at a terminal."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""Going back over a paper, past misses or bookmarks, one question at a time."""
+"""A review goes back over a paper, past misses or bookmarks, one question at a time."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -26,7 +26,8 @@ def review_paper(tools: Tools, exam: Exam, number: int | None = None) -> None:
     if not number and not tools.console.interactive:
         tools.console.show("ended", paper=paper)
         for each in paper.to_review:
-            review.show(each, tolerant=True)
+            with tools.console.noting_errors():
+                review.show(each)
     review.run(paper.to_review, number)
 
 
@@ -55,7 +56,7 @@ class _Review:
 
     def run(self, route: Sequence[int], only: int | None) -> None:
         if only:
-            self.show(only, tolerant=False)
+            self.show(only)
             return
         self.overview()
         if self.questions and self.tools.console.interactive:
@@ -74,24 +75,17 @@ class _Review:
             if name in ("quit", "finish") or (name == "next" and not following):
                 return
             if name in ("next", "go"):
-                wanted = int(argument or following)
-                self.show(wanted, tolerant=True)
-                number = wanted if 1 <= wanted <= len(self.questions) else number
+                with console.noting_errors():
+                    check_number(wanted := int(argument or following), len(self.questions))
+                    self.show(number := wanted)
             elif name == "list":
                 self.overview()
             elif not self.tools.use(name, argument, self.questions[number - 1] if number else None):
                 console.show("help", commands=_HELP)
 
-    def show(self, number: int, *, tolerant: bool) -> None:
-        console = self.tools.console
-        try:
-            check_number(number, len(self.questions))
-            it = self.explain(number)
-        except SrmdrillError as error:
-            if not tolerant:
-                raise
-            console.note(error)
-            return
+    def show(self, number: int) -> None:
+        check_number(number, len(self.questions))
+        console, it = self.tools.console, self.explain(number)
         console.show("question", posed=it.posed, heading=f"Review of question {number}", keys="")
         if it.verdict:
             console.show("verdict", grade=it.verdict, tries=1, allowed=1, working="")

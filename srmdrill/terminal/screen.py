@@ -1,4 +1,4 @@
-"""The terminal: layouts wrapped to its width, in colour where that is wanted."""
+"""A screen wraps layouts to the terminal's width, in colour where that is wanted."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What is at hand in every quiz, paper and review: a calculator, the tables and bookmarks."""
+"""A calculator, the tables and bookmarks are at hand in every quiz, paper and review."""
 
 from collections.abc import Callable
 from typing import Any
@@ -24,7 +24,7 @@ class Tools:
 
     def use(self, name: str, argument: str, question: Turn | Past | None) -> bool:
         """Carry out a command if it is for one of the tools, and say whether it was."""
-        try:
+        with self.console.noting_errors():
             if name == "calc":
                 self._calculate(argument)
             elif name == "tables":
@@ -33,8 +33,6 @@ class Tools:
                 self._bookmark(question)
             else:
                 return False
-        except SrmdrillError as error:
-            self.console.note(error)
         return True
 
     def show_result(self, layout: str, /, **values: Any) -> None:

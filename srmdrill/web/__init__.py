@@ -1,1 +1,1 @@
-"""The browser: a server for one learner, and the quiz and the exam as they are sat there."""
+"""This serves the quiz, the mock exam, progress and lessons to one learner's browser."""

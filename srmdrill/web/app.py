@@ -1,8 +1,8 @@
-"""The pages put together, with the headers and the error page that they share."""
+"""The app puts the pages together, with the headers and the error page that they share."""
 
 from pathlib import PurePath
 
-from flask import Flask, Response, send_from_directory
+from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError, UnknownName
@@ -20,6 +20,8 @@ _HEADERS = {
 }
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """The system is not asked, since Windows may call a script plain text, which no browser runs."""
+_FORMS = {"quiz.start": quiz.choose, "exam.start": exam.lobby, "progress.set_date": progress.report}
+"""If one of these actions refuses its input, its form is shown again with what is wrong."""
 _PLAINLY = {
     404: "There is no page at this address.",
     500: "This is a fault in srmdrill. The terminal that runs the server has the details.",
@@ -46,6 +48,8 @@ def create_app(site: Site) -> Flask:
     @app.errorhandler(SrmdrillError)
     def refuse(error: SrmdrillError) -> tuple[str, int]:
         status = {UnknownName: 404, ProgressUnavailable: 503}.get(type(error), 400)
+        if status != 503 and request.endpoint in _FORMS:
+            return _FORMS[request.endpoint](str(error)), 400
         return site.render("error", message=str(error), status=status), status
 
     @app.errorhandler(HTTPException)

@@ -1,4 +1,4 @@
-"""The mock exam in a browser.
+"""These pages run a mock exam.
 
 Each page is a form, so a choice is saved by whatever button leaves it. Its script also saves each
 choice at once, and reads the clock every few seconds.
@@ -15,7 +15,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.study import history
 from srmdrill.study.exam import MAX_EXTRA_TIME, OVERVIEW, SECONDS_EACH, Exam
 from srmdrill.study.service import Sitting
-from srmdrill.web.site import correctable, count, see, selectors, site
+from srmdrill.web.site import count, see, selectors, site
 
 _VISIBLE_SILENCE, _HIDDEN_SILENCE = 10, 90
 """An open page is never silent for more seconds than these. A hidden tab speaks once a minute."""
@@ -47,7 +47,6 @@ def lobby(problem: str = "") -> str:
 
 
 @pages.post("/")
-@correctable(lobby)
 def start() -> str | Response:
     """A saved paper is given up only on a page of its own, and a double click sets one paper."""
     saved, n, extra_time = site.study.saved_exam(), count("n"), count("extra", 0, MAX_EXTRA_TIME)

@@ -1,4 +1,4 @@
-"""What there is to read, and the tools that are at hand in a quiz or a paper."""
+"""These pages give what there is to read, and the tools that are at hand in a quiz or a paper."""
 
 from flask import Blueprint, request
 

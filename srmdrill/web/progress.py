@@ -1,36 +1,27 @@
-"""The home page and the progress report."""
+"""These are the home page and the progress report."""
 
 from flask import Blueprint, request
 from werkzeug import Response
 
 from srmdrill.study.attempt import log_csv
-from srmdrill.study.progress import Progress, progress
-from srmdrill.web.site import correctable, see, site
+from srmdrill.study.progress import progress
+from srmdrill.web.site import see, site
 
 pages = Blueprint("progress", __name__)
 
 
-def _report() -> Progress:
-    return progress(site.study, site.study.learner(), lambda *words: " ".join(words))
-
-
 @pages.get("/")
 def home() -> str:
-    return site.render(
-        "home",
-        report=_report(),
-        paper=site.study.saved_exam(),
-        quizzes=site.study.unfinished_quizzes(),
-    )
+    paper, quizzes = site.study.saved_exam(), site.study.unfinished_quizzes()
+    return site.render("home", report=progress(site.study), paper=paper, quizzes=quizzes)
 
 
 @pages.get("/progress")
 def report(problem: str = "") -> str:
-    return site.render("progress", report=_report(), problem=problem)
+    return site.render("progress", report=progress(site.study), problem=problem)
 
 
 @pages.post("/progress")
-@correctable(report)
 def set_date() -> Response:
     form = request.form
     site.study.set_exam_date("none" if "remove" in form else form["date"] or "none")

@@ -1,4 +1,4 @@
-"""The quiz in a browser."""
+"""These pages run a quiz."""
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -7,10 +7,9 @@ from srmdrill.bank.lesson import traps_of
 from srmdrill.base.errors import Unreadable
 from srmdrill.study.commands import command
 from srmdrill.study.quiz import Quiz, QuizState
-from srmdrill.study.results import QUIZ_LENGTH
 from srmdrill.study.service import Sitting
-from srmdrill.study.views import kind_of
-from srmdrill.web.site import correctable, count, see, selectors, site
+from srmdrill.study.views import QUIZ_LENGTH, kind_of, verdict
+from srmdrill.web.site import count, see, selectors, site
 
 _TYPED_COMMANDS = {
     "hint": "Enter shows a hint.",
@@ -24,13 +23,12 @@ pages = Blueprint("quiz", __name__, url_prefix="/quiz")
 @pages.get("/")
 def choose(problem: str = "") -> str:
     traps = {topic: traps_of(site.bank, topic) for topic in site.bank.topics}
-    known = dict.fromkeys(name for names in traps.values() for name in names)
-    caught = [*filter(site.study.learner().was_caught_by, known)]
+    lately = {name for name, trap in site.study.learner().traps.items() if any(trap.latest)}
+    caught = [*dict.fromkeys(x for names in traps.values() for x in names if x in lately)]
     return site.render("choose", traps=traps, caught=caught, n=QUIZ_LENGTH, problem=problem)
 
 
 @pages.post("/")
-@correctable(choose)
 def start() -> Response:
     total, choice = count("n") or QUIZ_LENGTH, "choice" in request.form
     return begin(site.study.new_quiz(QuizState(selectors=selectors(), total=total, choice=choice)))
@@ -54,7 +52,7 @@ def question(name: str, number: int) -> str:
         posed=posed,
         next_try=quiz.next_try(number),
         hints=posed.typeset.hints[: turn.hints],
-        verdicts=quiz.verdicts(number),
+        verdicts=[verdict(posed, each.grade) for each in turn.tries],
         explanation=quiz.explanation(number),
         members=kind_of(posed).members,
         bookmarked=site.study.is_bookmarked(turn),

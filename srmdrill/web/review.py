@@ -1,4 +1,4 @@
-"""Past misses and bookmarks."""
+"""These pages reopen past misses and bookmarks."""
 
 from hashlib import sha256
 from itertools import pairwise
@@ -9,7 +9,7 @@ from werkzeug import Response
 from srmdrill.base.errors import UnknownName
 from srmdrill.study.history import PAGE, Past, Which, past_questions
 from srmdrill.study.quiz import QuizState
-from srmdrill.study.results import QUIZ_LENGTH
+from srmdrill.study.views import QUIZ_LENGTH
 from srmdrill.web.quiz import begin
 from srmdrill.web.site import count, see, site
 

@@ -1,4 +1,4 @@
-"""Listening on loopback, at an address that outlasts a restart and lets no one else in.
+"""The server listens on loopback, at an address that outlasts a restart and lets no one else in.
 
 The secret is in the path, since a cookie would go to every port of the host.
 """

@@ -1,12 +1,9 @@
-"""What every page works with: the study service, what open pages need kept, and the layouts."""
+"""Every page works with the site, which holds the study service and the layouts."""
 
 import re
-from collections.abc import Callable
-from functools import wraps
 from typing import Any, cast
 
 from flask import current_app, redirect, request, url_for
-from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.local import LocalProxy
@@ -16,7 +13,7 @@ from srmdrill.bank.blueprint import MAX_ASKED
 from srmdrill.bank.exam_tables import TITLES
 from srmdrill.bank.lesson import describer
 from srmdrill.base.clock import clock_face
-from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
+from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Line
@@ -25,8 +22,6 @@ from srmdrill.study.history import Past
 from srmdrill.study.memory import study_date
 from srmdrill.study.service import StudyService
 from srmdrill.study.turn import Turn
-
-Action = Callable[[], ResponseReturnValue]
 
 _BEFORE_PUNCTUATION = re.compile(r"<math\b(?:(?!</math>).)*</math>[,.:;?)]+", re.DOTALL)
 
@@ -83,24 +78,6 @@ site = cast(Site, LocalProxy(lambda: current_app.extensions["site"]))
 def see(endpoint: str, **values: Any) -> Response:
     """Every form leads on to a page, which is then safe to reload."""
     return redirect(url_for(endpoint, **values), 303)
-
-
-def correctable(page: Callable[[str], str]) -> Callable[[Action], Action]:
-    """Show a form's own `page` again, with what is wrong, if its action refuses the input."""
-
-    def decorate(action: Action) -> Action:
-        @wraps(action)
-        def attempt() -> ResponseReturnValue:
-            try:
-                return action()
-            except ProgressUnavailable:
-                raise
-            except SrmdrillError as error:
-                return page(str(error)), 400
-
-        return attempt
-
-    return decorate
 
 
 def selectors() -> tuple[str, ...]:

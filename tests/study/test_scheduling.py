@@ -5,8 +5,8 @@ import pytest
 from conftest import generate, run, run_json
 from fsrs import Card, Rating, Scheduler
 
-from srmdrill.study.daily_plan import plan
 from srmdrill.study.memory import reviewed, study_day
+from srmdrill.study.progress import plan
 
 HOUR, DAY = 3_600, 86_400
 START = datetime(2027, 1, 4, 19).timestamp()
