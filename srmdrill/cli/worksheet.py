@@ -67,7 +67,7 @@ def command(
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
     from srmdrill.paper.design import Design
-    from srmdrill.paper.worksheets import kept_key, left_over, write_class_set
+    from srmdrill.paper.worksheets import left_over, write_class_set
     from srmdrill.tables.account import counted
     from srmdrill.tables.students import Student
 
@@ -103,7 +103,7 @@ def command(
             f"Students need the exam's tables for {', '.join(f'Q{i}' for i in lacking)}. "
             "To print them: srmdrill tables -o tables.pdf"
         )
-    if kept := kept_key(written):
+    for kept in (path for path in written if path.match("key-kept-*.json")):
         tell(
             f"This replaced a set. Mark any sheets that are already out with {kept}.\n"
             "To give a late joiner a sheet and change no other, use --add in place of --force."

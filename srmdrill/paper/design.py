@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from srmdrill.bank import Bank
 from srmdrill.bank.plan import MAX_QUESTIONS, Plan
-from srmdrill.bank.selection import Seed
+from srmdrill.bank.selection import Seed, select
 from srmdrill.bank.slots import planned_slots, selected_slots, slot_for
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
@@ -90,7 +90,6 @@ def _mock_exam(
     bank: Bank, design: Design, seed: Seed, printing: Printing
 ) -> tuple[Outline, list[Variant]]:
     from srmdrill.bank.mock import exam_paper
-    from srmdrill.bank.selection import select
     from srmdrill.study.exam import SECONDS_EACH
 
     paper = exam_paper(bank, design.selectors, design.n, seed)

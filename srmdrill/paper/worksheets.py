@@ -58,11 +58,6 @@ def blank_responses(sheets: Sequence[Sheet], n: int) -> bytes:
     return csv_bytes([[*fields, "code", *(f"Q{i}" for i in range(1, n + 1))], *rows])
 
 
-def kept_key(written: list[Path]) -> Path | None:
-    """Find, among the files just written, the key of the set that they replaced."""
-    return next((path for path in written if path.match("key-kept-*.json")), None)
-
-
 def left_over(folder: Path, written: list[Path]) -> list[Path]:
     """List the sheets and printed keys of an earlier set that were not replaced."""
     names = (f"{x}{y}.{z}" for x in ("worksheet", "key") for y in ("", "-added-*") for z in FORMATS)
