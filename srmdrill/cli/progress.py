@@ -36,18 +36,17 @@ def command(
     from srmdrill.bank.lesson import describer
     from srmdrill.base.files import write_files
     from srmdrill.study.attempt import log_csv
-    from srmdrill.study.daily_plan import read_date
     from srmdrill.study.progress import progress
     from srmdrill.study.service import StudyService
     from srmdrill.terminal.console import Console
 
     bank = load_bank(bank_dir)
-    study = StudyService(bank, tell)
+    study = StudyService(bank, None)
     store = study.store
     store.database.verify()
-    learner = store.learner()
+    learner = study.learner()
     if exam_date:
-        study.set_exam_date(read_date(exam_date))
+        study.set_exam_date(exam_date)
     if export:
         write_files(export.parent, {export.name: log_csv(store.attempts())}, replace=force)
         tell(f"Wrote {learner.attempts:,} answers to {export}.")
@@ -60,7 +59,7 @@ def command(
         store.reset()
         tell("Progress is reset.")
     if not export and not reset:
-        report = progress(study, learner, options.command_line(bank_dir))
+        report = progress(study, options.command_line(bank_dir))
         if as_json:
             print_json(report)
         else:

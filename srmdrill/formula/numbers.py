@@ -30,10 +30,7 @@ _LARGE, _CEILING = 10**60, 10**MAX_DIGITS
 _HALF_OR_MORE = Float("0.5" + "0" * 23 + "1", PRECISION)
 """A float that falls short of a half only in its last digits is rounded as the half."""
 _MAX_BITS = _CEILING.bit_length()
-
-
-def _too_large() -> TooLarge:
-    return TooLarge(f"a value would have over {MAX_DIGITS:,} digits. Use smaller numbers.")
+_TOO_LARGE = f"a value would have over {MAX_DIGITS:,} digits. Use smaller numbers."
 
 
 def _scale(value: Real) -> int:
@@ -45,10 +42,10 @@ def _scale(value: Real) -> int:
 def checked(value: Real) -> Real:
     if type(value) is Float:
         if abs(_scale(value)) > _MAX_BITS:
-            raise _too_large()
+            raise TooLarge(_TOO_LARGE)
     elif (size := abs(value.p) | value.q) > _LARGE:
         if abs(value.p) >= _CEILING or value.q >= _CEILING:
-            raise _too_large()
+            raise TooLarge(_TOO_LARGE)
         spend(size.bit_length() // 200)
     return value
 
@@ -70,7 +67,7 @@ def exact(value: object) -> Real:
     if isinstance(value, Decimal) and not (
         value.is_finite() and (not value or abs(value.adjusted()) <= MAX_DIGITS)
     ):
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     return checked(Rational(*value.as_integer_ratio()))
 
 
@@ -91,10 +88,9 @@ def settled(value: Real) -> Real:
 
 def denoised(value: Real, beside: Real) -> Real:
     """Return 0 for a float that is only the error in the last digits of a larger number."""
-    is_noise = (
-        type(value) is Float and beside and magnitude(value) < magnitude(beside) - _TRUSTED_DIGITS
-    )
-    return inexact(0) if is_noise else value
+    if type(value) is Float and beside and magnitude(value) < magnitude(beside) - _TRUSTED_DIGITS:
+        return inexact(0)
+    return value
 
 
 def sign_of_gap(first: Real, second: Real) -> int:
@@ -229,27 +225,23 @@ def power(base: Real, exponent: Real) -> Real:
     if exponent is ZERO:
         return ONE
     is_whole = is_exact(exponent) and exponent.q == 1
-    if is_whole and is_exact(base) and abs(base.p) == base.q:
+    is_ratio = is_whole and is_exact(base)
+    if is_ratio and abs(base.p) == base.q:
         return base if exponent.p % 2 else ONE
-    if is_whole and is_exact(base):
-        digits = math.log10(max(abs(base.p), base.q))
-    else:
-        digits = abs(_log10(base))
+    digits = math.log10(max(abs(base.p), base.q)) if is_ratio else abs(_log10(base))
     if abs(approximate(exponent)) * max(digits, 1e-6) > MAX_DIGITS + 1:
-        raise _too_large()
-    # These skip `**`, which spends most of its time on what only a symbolic power needs.
+        raise TooLarge(_TOO_LARGE)
     if is_whole:
-        return checked(base * base if exponent.p == 2 else base._eval_power(exponent))
+        return checked(base * base if exponent.p == 2 else base**exponent)
     if is_negative(base):
         raise Undefined("it takes a root of a negative number.")
     spend(10)
     if is_exact(base) and is_exact(exponent) and exponent.q <= MAX_DIGITS:
-        (top, exact_top), (bottom, exact_bottom) = (
-            sympy.integer_nthroot(part, exponent.q) for part in (base.p, base.q)
-        )
+        top, exact_top = sympy.integer_nthroot(base.p, exponent.q)
+        bottom, exact_bottom = sympy.integer_nthroot(base.q, exponent.q)
         if exact_top and exact_bottom:
             return power(Rational(top, bottom), Integer(exponent.p))
-    return checked((_FLOAT_ONE * base)._eval_power(_FLOAT_ONE * exponent))
+    return checked((_FLOAT_ONE * base) ** (_FLOAT_ONE * exponent))
 
 
 def ln(value: Real) -> Real:
@@ -264,7 +256,7 @@ def exp(value: Real) -> Real:
     if approximate(value) < -2 * MAX_DIGITS:
         return inexact(0)
     if approximate(value) > 3 * MAX_DIGITS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     return checked(sympy.exp(value, evaluate=False).evalf(PRECISION)) if value else ONE
 
 
@@ -280,7 +272,7 @@ def _natural(value: Real, role: str) -> int:
 
 def factorial(value: Real) -> Real:
     if (number := _natural(value, "the number in a factorial")) > MAX_DIGITS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     return checked(sympy.factorial(number))
 
 
@@ -289,7 +281,7 @@ def binomial(n: Real, k: Real) -> Real:
     fewer = min(chosen, total - chosen)
     # C(n, k) is at least (n/k)^k, and so at least 2^k.
     if fewer > 0 and (fewer > 4 * MAX_DIGITS or fewer * math.log10(total // fewer) > MAX_DIGITS):
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     spend(max(fewer, 0) // 4)
     return checked(sympy.binomial(total, chosen))
 
@@ -305,7 +297,7 @@ def ceil(value: Real) -> Real:
 def rounded(value: Real, places: int) -> Real:
     """Round half up, which for a negative value is away from zero."""
     if abs(places) > MAX_DIGITS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     if type(value) is Float and places < _TRUSTED_DIGITS:
         return _rounded(value, places, _HALF_OR_MORE)
     value = settled(value)

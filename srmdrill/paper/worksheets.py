@@ -1,4 +1,4 @@
-"""A class set: the worksheet, its key, the key file and a blank table for the responses."""
+"""A class set is the worksheet, its key, the key file and a blank table for the responses."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -56,11 +56,6 @@ def blank_responses(sheets: Sequence[Sheet], n: int) -> bytes:
         for owner, sheet in zip(owners, sheets, strict=True)
     )
     return csv_bytes([[*fields, "code", *(f"Q{i}" for i in range(1, n + 1))], *rows])
-
-
-def kept_key(written: list[Path]) -> Path | None:
-    """Find, among the files just written, the key of the set that they replaced."""
-    return next((path for path in written if path.match("key-kept-*.json")), None)
 
 
 def left_over(folder: Path, written: list[Path]) -> list[Path]:

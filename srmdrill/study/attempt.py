@@ -1,4 +1,4 @@
-"""The rows of the log, each an answer or a skip, and the log as a spreadsheet."""
+"""Each row of the log is an answer or a skip. The log can be saved as a spreadsheet."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -39,6 +39,11 @@ class Attempt(Struct, frozen=True):
     @property
     def right(self) -> bool:
         return self.verdict == "correct"
+
+    @property
+    def to_retry(self) -> list[str]:
+        """These are the skills that were missed, and the ideas that were left in doubt."""
+        return [*self.traps, *(idea for idea, right in self.ideas.items() if not right)]
 
 
 def log_csv(attempts: Iterable[Attempt]) -> bytes:

@@ -1,4 +1,4 @@
-"""The exam's calculator. It does arithmetic and nothing else, and keeps every digit in `ans`."""
+"""The exam's calculator does arithmetic and nothing else, and keeps every digit in `ans`."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,13 @@ _MAX_CHAIN = 20_000
 
 _DIGITS = 10
 _PLAIN_MAGNITUDES = range(-6, 24)
+
+
+def add_sum(sums: list[tuple[str, str]], text: str) -> str:
+    """Work out `text` after the earlier `sums`, add it to them, and return its result."""
+    result = calculate([*(entry for entry, _ in sums), text])
+    sums.append((text, result))
+    return result
 
 
 def calculate(lines: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""The progress file: its format, and what to say when it cannot be used."""
+"""This opens the progress file, and says what is wrong when it cannot be used."""
 
 import os
 import sqlite3
@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
+from platformdirs import user_data_path
 
 from srmdrill.base.errors import ProgressUnavailable
 from srmdrill.study import old_progress
@@ -42,11 +43,14 @@ _DAMAGE = (
 
 
 def default_path() -> Path:
-    from platformdirs import user_data_path
-
     home = os.environ.get("SRMDRILL_HOME")
     folder = Path(home).expanduser() if home else user_data_path("srmdrill", appauthor=False)
     return folder / "progress.sqlite3"
+
+
+def _check(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("it fails SQLite's check")
 
 
 class Database:
@@ -59,23 +63,25 @@ class Database:
     def verify(self) -> None:
         """Look for damage in the whole file, not only in the part that is read."""
         with self.reading() as db:
-            if db:
-                self._verify(db)
+            _check(db)
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection | None]:
-        """Give None where nothing is stored yet. An older format is converted first."""
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Convert an older format first. While nothing is stored, give empty tables in memory."""
         with self.guarded():
-            if not self.path.exists():
-                yield None
-                return
-            with closing(self._connect()) as db:
-                db.execute("BEGIN")
-                if 0 < (found := self._format(db)) < FORMAT:
-                    db.execute("COMMIT")
-                    with self.writing():
-                        pass
-                yield db if found else None
+            if self.path.exists():
+                with closing(self._connect()) as db:
+                    db.execute("BEGIN")
+                    if 0 < (found := self._format(db)) < FORMAT:
+                        db.execute("COMMIT")
+                        with self.writing():
+                            pass
+                    if found:
+                        yield db
+                        return
+            with closing(sqlite3.connect(":memory:")) as db:
+                db.executescript(";".join(_SCHEMA))
+                yield db
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -85,7 +91,9 @@ class Database:
             with closing(self._connect()) as db:
                 db.execute("BEGIN IMMEDIATE")
                 found = self._format(db)
-                self._verify(db)
+                if not self._verified:
+                    _check(db)
+                    self._verified = True
                 if found < FORMAT:
                     for statement in _SCHEMA:
                         db.execute(statement)
@@ -113,11 +121,6 @@ class Database:
                 "Upgrade to use it."
             )
         return int(version)
-
-    def _verify(self, db: sqlite3.Connection) -> None:
-        if not self._verified and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError("it fails SQLite's check")
-        self._verified = True
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

@@ -1,25 +1,26 @@
-"""What can be opened again: past misses, bookmarks and papers."""
+"""Past misses, bookmarks and papers can be opened again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from textwrap import shorten
 from typing import Literal
 
 from msgspec import Struct
 
 from srmdrill.bank.blueprint import EXAM_LENGTH
-from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.exam import ExamState
 from srmdrill.study.memory import study_date
 from srmdrill.study.store import Store
-from srmdrill.study.views import Explanation, Prompt, excerpt, explanation, prompt
+from srmdrill.study.views import Explanation, explanation
 
 Which = Literal["misses", "bookmarks"]
 
+_EXCERPT = 110
 PAGE = 50
 """A list of past questions shows this many at a time."""
 
 
 class Past(Struct, frozen=True):
-    """A question that was asked, and what was typed."""
+    """This is a question that was asked, and what was typed."""
 
     time: float
     family: str
@@ -31,16 +32,16 @@ class Past(Struct, frozen=True):
         return study_date(self.time).isoformat()
 
     def excerpt(self, store: Store) -> str:
-        try:
-            return excerpt(store.question(self.ticket))
-        except SrmdrillError:
+        """Return the opening words, which tell a question from others of its family."""
+        if not (posed := store.question_if_kept(self.ticket)):
             return "It can no longer be shown as it was asked."
+        text = " ".join(statement.text for statement in posed.statements) or posed.prompt
+        return shorten(text.partition("\n\n")[0], _EXCERPT, placeholder=" …")
 
-    def opened(self, store: Store) -> tuple[Prompt, Explanation]:
+    def explanation(self, store: Store) -> Explanation:
         posed = store.question(self.ticket)
         grade = posed.grade(self.typed)
-        readable = None if grade.verdict == "unreadable" else grade
-        return prompt(posed), explanation(posed, self.typed, readable)
+        return explanation(posed, self.typed, None if grade.verdict == "unreadable" else grade)
 
 
 class PaperScore(Struct, frozen=True):
@@ -65,19 +66,13 @@ def past_questions(store: Store, which: Which) -> list[Past]:
     return [x for x in reversed(store.kept("bookmark", Past).values()) if x.ticket not in sealed]
 
 
-def scored_papers(store: Store) -> dict[str, ExamState]:
-    papers = store.kept("paper", ExamState)
-    return {name: paper for name, paper in papers.items() if paper.ending in ("finished", "time")}
-
-
-def scores(papers: Iterable[ExamState]) -> list[PaperScore]:
-    return [
-        PaperScore(
-            number,
-            study_date(paper.began).isoformat(),
-            sum(turn.right for turn in paper.turns),
-            len(paper.turns),
-            paper.selectors,
-        )
-        for number, paper in enumerate(papers, 1)
-    ]
+def paper_scores(store: Store) -> dict[str, PaperScore]:
+    """List the papers that were handed in or ran out of time, by name, from the first."""
+    scores: dict[str, PaperScore] = {}
+    for name, paper in store.kept("paper", ExamState).items():
+        if paper.ending in ("finished", "time"):
+            day, right = study_date(paper.began).isoformat(), sum(x.right for x in paper.turns)
+            scores[name] = PaperScore(
+                len(scores) + 1, day, right, len(paper.turns), paper.selectors
+            )
+    return scores

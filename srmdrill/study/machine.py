@@ -1,4 +1,4 @@
-"""What the quiz and the exam share. Neither reads, prints, stores or looks at a clock."""
+"""The quiz and the exam are state machines, which never read, print, store or look at a clock."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -12,9 +12,9 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt
-from srmdrill.study.calculator import calculate
+from srmdrill.study.calculator import add_sum
 from srmdrill.study.turn import Turn
-from srmdrill.study.views import ShownGrade
+from srmdrill.study.views import Explanation, ShownGrade, explanation
 
 Questions = Callable[[str], Posed]
 """It gives the question that is stored under a ticket."""
@@ -28,13 +28,11 @@ class Now(NamedTuple):
 
 
 class Reply(Struct, frozen=True):
-    """What became of an answer. A refused one costs no try, and a stale one came too late."""
+    """An answer that is refused costs no try, and a stale one came too late."""
 
     status: Literal["counted", "refused", "stale"]
     verdict: ShownGrade | None = None
     """An exam gives none for an answer that is counted."""
-    working: str = ""
-    """It is given for an answer that is right at the first try."""
 
 
 class MachineState(Struct, kw_only=True):
@@ -80,9 +78,10 @@ class Machine(Generic[State]):
     def calculate(self, now: Now, text: str) -> str:
         return add_sum(self.state.sums, text)
 
-
-def add_sum(sums: list[tuple[str, str]], text: str) -> str:
-    """Work out `text` after the earlier `sums`, add it to them, and return its result."""
-    result = calculate([*(entry for entry, _ in sums), text])
-    sums.append((text, result))
-    return result
+    def _explained(self, number: int) -> Explanation:
+        """Explain the latest wrong try, if there is one."""
+        posed, tries = self.posed(number), self.turn(number).tries
+        if not tries:
+            return explanation(posed)
+        shown = ([each for each in tries if not each.attempt.right] or tries)[-1]
+        return explanation(posed, shown.attempt.typed, shown.grade)

@@ -1,4 +1,4 @@
-"""The score to expect on a fresh mock exam today.
+"""Readiness is the score to expect on a fresh mock exam today.
 
 The quiz asks where the learner is weak, so its share of right answers is no estimate. A Bayesian
 logistic regression learns the chance of a right answer from the area, the kind of question and the
@@ -48,27 +48,27 @@ class Readiness:
         self._bank, self._learner, self._today = bank, learner, today
         self._evidence = [each for each in learner.evidence if each.family in bank]
         prior = [*_PRIOR, *[(0, _AREA_DEVIATION)] * len(bank.areas)]
-        rows = [self._features(x.family, x.has_ideas, x.history) for x in self._evidence]
+        rows = [self._features(x.family, x.is_concept, x.history) for x in self._evidence]
         self._mean = [float(mean) for mean, _ in prior]
         for _ in range(_PASSES):
             self._refit(prior, rows)
 
-    def knows_enough(self, weights: Mapping[str, float], fewest: int = FEWEST_ANSWERS) -> bool:
-        """Say if there are enough first tries on these families, in topics of half their weight."""
+    def estimate_if_known(self, weights: Mapping[str, float], fewest: int) -> Estimate | None:
+        """It takes the `fewest` first tries on these families, in topics of half their weight."""
         topics = [topic_of(each.family) for each in self._evidence if each.family in weights]
         met = set(topics)
         covered = sum(weight for id, weight in weights.items() if topic_of(id) in met)
-        return len(topics) >= fewest and 2 * covered >= sum(weights.values())
+        is_known = len(topics) >= fewest and 2 * covered >= sum(weights.values())
+        return self.estimate(weights) if is_known else None
 
     def estimate(self, weights: Mapping[str, float]) -> Estimate:
         """Estimate the score on questions drawn from families with these weights."""
         total, score, slope = sum(weights.values()), 0.0, [0.0] * len(self._mean)
         met = 0.0
         for id, weight in weights.items():
-            ideas = self._bank.ideas(id)
-            memories = self._learner.memories(id, ideas)
+            memories = self._learner.memories(self._bank, id)
             met += weight / total * sum(map(bool, memories)) / len(memories)
-            x = self._features(id, bool(ideas), history(memories, self._today))
+            x = self._features(id, self._bank.is_concept(id), history(memories, self._today))
             shrink = 1 / sqrt(1 + pi * self._variance(x) / 8)
             knows = _logistic(shrink * _dot(x, self._mean))
             score += weight / total * (_GUESS + (1 - _GUESS) * knows)
@@ -79,10 +79,10 @@ class Readiness:
             *(round(x, 3) for x in (score, max(score - margin, 0), min(score + margin, 1)))
         )
 
-    def _features(self, id: str, has_ideas: bool, past: History) -> list[float]:
+    def _features(self, id: str, is_concept: bool, past: History) -> list[float]:
         area = self._bank.area_of(id)
-        by_kind = (*_NO_HISTORY, *past) if has_ideas else (*past, *_NO_HISTORY)
-        return [1, has_ideas - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
+        by_kind = (*_NO_HISTORY, *past) if is_concept else (*past, *_NO_HISTORY)
+        return [1, is_concept - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
 
     def _variance(self, x: Sequence[float]) -> float:
         return _dot(x, [_dot(row, x) for row in self._covariance])

@@ -1,14 +1,13 @@
-"""The mock exam at a terminal."""
+"""This runs a mock exam at a terminal."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from srmdrill.bank.selection import Seed
 from srmdrill.base.clock import clock_face
-from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.commands import command, described
 from srmdrill.study.exam import OVERVIEW, Exam, Standing
-from srmdrill.study.sitting import Sitting
+from srmdrill.study.service import Sitting
 from srmdrill.terminal.console import Console
 from srmdrill.terminal.review import review_paper
 from srmdrill.terminal.tools import Tools
@@ -19,6 +18,7 @@ _HELP = described(
     bookmark="keep this question for `srmdrill review`, after the paper",
     quit="save the paper, and stop its clock",
 )
+_STEPS = {"next": 1, "back": -1}
 _YES, _NO = ("y", "yes"), ("n", "no")
 
 
@@ -28,7 +28,7 @@ def choose_paper(
     """Offer the saved paper, if there is one. Piped input holds only answers, so is not asked."""
     console, saved = tools.console, tools.study.saved_exam()
     if saved and not console.interactive:
-        console.screen.warn("A paper is saved, and stays so. --resume takes it up.")
+        console.warn("A paper is saved, and stays so. --resume takes it up.")
     while saved and console.interactive:
         console.show("saved", paper=saved.machine.state)
         typed = console.read().casefold()
@@ -80,22 +80,20 @@ class TerminalExam:
             self._tick()
             if self.exam.state.is_paused:  # A browser paused it meanwhile.
                 self.sitting.do(Exam.resume)
-            name, argument = command(typed, self.exam.prompt(number).words if number else ())
+            name, argument = command(typed, self.exam.posed(number) if number else None)
             if name == "quit":
-                if self.tools.study.recorder.recording:
+                if self.tools.study.recording:
                     return
                 self.console.note("Nothing is being recorded, so the paper cannot be saved.")
                 name = "finish"
-            try:
+            moved = False
+            with self.console.noting_errors():
                 if name:
                     moved = self._obey(name, argument, number)
                 elif not typed and self.console.interactive:
                     moved = True
                 else:
                     moved = self._answer(number, typed)
-            except SrmdrillError as error:
-                self.console.note(error)
-                moved = False
 
     def _show(self, number: int) -> None:
         self._tick()
@@ -108,8 +106,8 @@ class TerminalExam:
         heading = f"Question {number} of {len(paper.turns)}, {clock_face(paper.left)} left"
         if standing.flagged:
             heading += ", flagged"
-        keys = "skip, flag, help"
-        self.console.show("question", prompt=self.exam.prompt(number), heading=heading, keys=keys)
+        posed = self.exam.posed(number)
+        self.console.show("question", posed=posed, heading=heading, keys="skip, flag, help")
         if standing.answer:
             self.console.note(
                 f"You answered {_said(standing)}; next keeps that, and clear takes it back."
@@ -134,10 +132,8 @@ class TerminalExam:
         turn = self.exam.turn(number) if number != OVERVIEW else None
         if name == "skip":
             self.sitting.do(Exam.onward, number)
-        elif name == "next":
-            self.sitting.do(Exam.go, (number + 1) % (size + 1))
-        elif name == "back":
-            self.sitting.do(Exam.go, (number - 1) % (size + 1))
+        elif name in _STEPS:
+            self.sitting.do(Exam.go, (number + _STEPS[name]) % (size + 1))
         elif name == "go" and argument:
             self.sitting.do(Exam.go, int(argument))
         elif name == "clear" and turn:

@@ -1,4 +1,4 @@
-"""Past misses and bookmarks."""
+"""These pages reopen past misses and bookmarks."""
 
 from hashlib import sha256
 from itertools import pairwise
@@ -9,7 +9,7 @@ from werkzeug import Response
 from srmdrill.base.errors import UnknownName
 from srmdrill.study.history import PAGE, Past, Which, past_questions
 from srmdrill.study.quiz import QuizState
-from srmdrill.study.results import QUIZ_LENGTH
+from srmdrill.study.views import QUIZ_LENGTH
 from srmdrill.web.quiz import begin
 from srmdrill.web.site import count, see, site
 
@@ -54,14 +54,12 @@ def ask_again(kind: Which) -> Response:
 def question(kind: Which, key: str) -> str:
     keyed = _keyed(kind)
     past = _find(keyed, key)
-    prompt, explanation = past.opened(site.study.store)
     return site.render(
         "past",
         kind=kind,
         key=key,
         past=past,
-        prompt=prompt,
-        explanation=explanation,
+        explanation=past.explanation(site.study.store),
         following=dict(pairwise(keyed)).get(key),
         bookmarked=site.study.is_bookmarked(past),
     )

@@ -1,12 +1,9 @@
-"""What every page works with: the study service, the sittings that are open, and the layouts."""
+"""Every page works with the site, which holds the study service and the layouts."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache, wraps
 from typing import Any, cast
 
 from flask import current_app, redirect, request, url_for
-from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.local import LocalProxy
@@ -16,22 +13,16 @@ from srmdrill.bank.blueprint import MAX_ASKED
 from srmdrill.bank.exam_tables import TITLES
 from srmdrill.bank.lesson import describer
 from srmdrill.base.clock import clock_face
-from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
+from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Line
 from srmdrill.document.html import Html
-from srmdrill.study.exam import Exam
 from srmdrill.study.history import Past
 from srmdrill.study.memory import study_date
-from srmdrill.study.quiz import Quiz
 from srmdrill.study.service import StudyService
-from srmdrill.study.sitting import Sitting
 from srmdrill.study.turn import Turn
 
-Action = Callable[[], ResponseReturnValue]
-
-_OPEN_SITTINGS = 4
 _BEFORE_PUNCTUATION = re.compile(r"<math\b(?:(?!</math>).)*</math>[,.:;?)]+", re.DOTALL)
 
 
@@ -46,9 +37,6 @@ class Site:
         """The `options` are passed to the study service."""
         # A form can be sent again, so a failing store is an error: nothing goes on unrecorded.
         self.bank, self.study = bank, StudyService(bank, None, **options)
-        # A sitting holds its questions, which need not then be decoded for every page.
-        self._quizzes = lru_cache(_OPEN_SITTINGS)(self.study.quiz)
-        self._exams = lru_cache(_OPEN_SITTINGS)(self.study.exam)
         self.heard: dict[str, float] = {}
         """This says when each paper was last open in a page, by the steady clock."""
         self.unmarked: dict[str, tuple[str, str]] = {}
@@ -75,14 +63,6 @@ class Site:
             "percent": "{:.0%}".format,
         }
 
-    def quiz(self, name: str) -> Sitting[Quiz]:
-        sitting = self._quizzes(name)
-        return sitting if sitting.refresh() else self.study.quiz(name)
-
-    def exam(self, name: str) -> Sitting[Exam]:
-        sitting = self._exams(name)
-        return sitting if sitting.refresh() else self.study.exam(name)
-
     def render(self, layout: str, /, **values: Any) -> str:
         shared = {"section": request.blueprint, "form": request.form}
         return self._layouts.render(f"{layout}.html.j2", **shared, **values)
@@ -98,24 +78,6 @@ site = cast(Site, LocalProxy(lambda: current_app.extensions["site"]))
 def see(endpoint: str, **values: Any) -> Response:
     """Every form leads on to a page, which is then safe to reload."""
     return redirect(url_for(endpoint, **values), 303)
-
-
-def correctable(page: Callable[[str], str]) -> Callable[[Action], Action]:
-    """Show a form's own `page` again, with what is wrong, if its action refuses the input."""
-
-    def decorate(action: Action) -> Action:
-        @wraps(action)
-        def attempt() -> ResponseReturnValue:
-            try:
-                return action()
-            except ProgressUnavailable:
-                raise
-            except SrmdrillError as error:
-                return page(str(error)), 400
-
-        return attempt
-
-    return decorate
 
 
 def selectors() -> tuple[str, ...]:
