@@ -32,6 +32,7 @@ from srmdrill.questions.case import Answer, Answers, Case, Offered, in_places
 from srmdrill.questions.choices import ExactChoices, rounded_choices
 from srmdrill.questions.last_choice import WithLastChoice
 from srmdrill.questions.method import Method
+from srmdrill.questions.parameters import to_json
 from srmdrill.questions.parts import PartAnswers
 from srmdrill.questions.question import Context
 from srmdrill.questions.ranges import Range, ranges_for
@@ -251,7 +252,8 @@ class FigureAnswers(Answers):
     right: Document
 
     def suited_to(self, scope: Scope) -> Answers:
-        rng = Random(repr([scope[name] for name in self.spec.visible]))
+        deciding = filter(self.method.behind(["answer"]).__contains__, self.spec.visible)
+        rng = Random(repr([to_json(scope[name]) for name in deciding]))
         slips = []
         for trap in self.method.traps:
             with suppress(Undefined):
