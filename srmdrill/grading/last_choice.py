@@ -96,10 +96,6 @@ class WithLastChoice(Kind):
         return self._inner.tolerances()
 
     @property
-    def places(self) -> int:
-        return self._inner.places
-
-    @property
     def accepted(self) -> str:
         return self._inner.accepted if self._has_value else ""
 

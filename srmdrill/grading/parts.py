@@ -18,6 +18,7 @@ from srmdrill.reading.parts import (
     as_two_limits,
     center_and_margin,
     cuttings,
+    is_difference,
     on_one_scale,
     read_word,
 )
@@ -62,22 +63,20 @@ class SeveralParts(Kind):
         return f"Type {', then '.join(asked)}, parted by a comma and a space."
 
     def read_value(self, text: str) -> Reading:
-        """The plainest way of cutting the text that can be read decides. Two ways are refused."""
         record = self.record
         if record.interval and (sides := center_and_margin(text)):
             return self._around(sides)
-        dashes = record.interval or len(self._readers) == 1
+        dashes = not is_difference(text) if record.interval else len(self._readers) == 1
         cut = as_two_limits(text) if record.interval else text
-        for ways in cuttings(cut, len(record.parts), dashes=dashes):
-            found = {x.value: x for pieces in ways if (x := self._read_pieces(pieces))}
-            if len(found) > 1:
-                raise Unreadable(f"That can be read in more than one way. {self._how}")
-            for reading in found.values():
-                is_labelled = bool(re.search(r"[=:]| is ", text))
-                if is_labelled and self._is_misplaced(reading):
-                    raise Unreadable(f"It is unclear which value is which. {self._how}")
-                return reading
-        raise Unreadable(self._how)
+        ways = cuttings(cut, len(record.parts), dashes=dashes)
+        found = {x.value: x for pieces in ways if (x := self._read_pieces(pieces))}
+        if len(found) != 1:
+            doubt = "That can be read in more than one way. " if found else ""
+            raise Unreadable(doubt + self._how)
+        (reading,) = found.values()
+        if _WORD.search(text) and len(self._readers) > 1 and self._is_misplaced(reading):
+            raise Unreadable(f"It is unclear which value is which. {self._how}")
+        return reading
 
     def _around(self, sides: list[str]) -> Reading:
         part = self.record.parts[0]

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from srmdrill.base.errors import BankError, Blame, FormulaError, Undefined
 from srmdrill.base.names import LETTERS, Names, is_name, show_names
-from srmdrill.document.blocks import Bold, Document, Line, Paragraph
+from srmdrill.document.blocks import Document, Heading, Line
 from srmdrill.document.text import plain_line
 from srmdrill.formula.evaluate import Scope, evaluate
 from srmdrill.formula.numbers import (
@@ -28,7 +28,7 @@ from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.formula.working import Working
 from srmdrill.questions.band import Band, band_of
-from srmdrill.questions.case import Answer, Answers, Case, Offered, in_places
+from srmdrill.questions.case import Answer, Answers, Case, in_places
 from srmdrill.questions.choices import ExactChoices, rounded_choices
 from srmdrill.questions.last_choice import WithLastChoice
 from srmdrill.questions.method import Method
@@ -157,8 +157,7 @@ class RangeAnswers(NumberAnswers):
         self, case: Case, slips: list[Real], misreadings: Iterable[Real], rng: Random
     ) -> list[Range]:
         traps, bounds = [*case.traps.values()], case.bounds(self.spec.bounds)
-        ranges = ranges_for(cast(Band, case.band), traps, bounds, rng)
-        return Offered(ranges, self.position(case, ranges))
+        return ranges_for(cast(Band, case.band), traps, bounds, rng)
 
     def position(self, case: Case, offered: list[Range]) -> int:
         return [each.is_right for each in offered].index(True)
@@ -297,7 +296,7 @@ class FigureAnswers(Answers):
     def exhibits(self) -> Document:
         blocks: Document = ()
         for letter, figure in zip(LETTERS, self.shown, strict=False):
-            blocks += (Paragraph((Bold(f"Figure {letter}"),)), *figure)
+            blocks += (Heading((f"Figure {letter}",)), *figure)
         return blocks
 
     def choices(

@@ -25,17 +25,6 @@ def in_places(places: int) -> str:
     return {0: "a whole number", 1: "1 decimal place"}.get(places, f"{places} decimal places")
 
 
-class Offered(list[Answer]):
-    """These choices need not hold the answer itself, so they are told which one is right."""
-
-    def __init__(self, choices: Iterable[Answer], right: int) -> None:
-        super().__init__(choices)
-        self.right = right
-
-    def index(self, *_: Any) -> int:
-        return self.right
-
-
 class Tolerance(Protocol):
     """A tolerance holds the values that count as an answer, where they are more than one."""
 

@@ -14,7 +14,7 @@ from srmdrill.document.blocks import Line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.tree import Node
 from srmdrill.grading.record import NONE_OF_THESE, UNDETERMINED
-from srmdrill.questions.case import Answer, Answers, Case, Offered, Tolerance
+from srmdrill.questions.case import Answer, Answers, Case, Tolerance
 
 
 class Fixed(Enum):
@@ -112,8 +112,7 @@ class WithLastChoice(Answers):
         if len(chosen) == len(LETTERS):
             may_go = [x for x in chosen if self.last is Fixed.NONE or x != seen.answer]
             chosen.remove(rng.choice(may_go))
-        chosen.append(self.last)
-        return Offered(chosen, self.position(case, chosen))
+        return [*chosen, self.last]
 
     def position(self, case: Case, offered: list[Answer]) -> int:
         return offered.index(case.answer if case.answer in offered else self.last)

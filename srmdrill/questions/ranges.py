@@ -14,6 +14,8 @@ from srmdrill.questions.case import Bounds
 _CUTS = len(LETTERS) - 1
 _NARROWEST = 100
 """A range is at least one part in this many of the key."""
+_TRAPS_FIRST = 0.3
+"""This often, keeping traps out of the right range comes first, which rules the open ends out."""
 
 
 class Range(Struct, frozen=True):
@@ -33,18 +35,14 @@ def ranges_for(band: Band, traps: list[Real], bounds: Bounds, rng: Random) -> li
         low = 0
     ranks = rng.sample(range(_CUTS + 1), _CUTS + 1)
 
+    avoids_traps = rng.random() < _TRAPS_FIRST
+
     def fault(layout: tuple[int, list[int], bool]) -> tuple[float, ...]:
         rank, cuts, is_shifted = layout
         is_beyond = (low is not None and cuts[0] <= low) or (high is not None and cuts[-1] >= high)
         held = [sum(cut <= x for cut in cuts) for x in slips]
-        return (
-            is_beyond,
-            ranks.index(rank),
-            held.count(rank),
-            is_shifted,
-            -len({*held}),
-            rng.random(),
-        )
+        place = (avoids_traps and rank in held, ranks.index(rank), held.count(rank))
+        return is_beyond, *place, is_shifted, -len({*held}), rng.random()
 
     rank, cuts, _ = min(_layouts(band), key=fault)
     texts = _worded([cut * unit(places) for cut in cuts])

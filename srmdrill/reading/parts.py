@@ -1,7 +1,7 @@
 """An answer of several parts is cut into pieces, each of which is a number or a few known words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 from srmdrill.base.errors import Unreadable
@@ -10,37 +10,44 @@ from srmdrill.reading.vocabulary import SCALES, words
 
 _MOST_JOINTS = 12
 _LINKS = "and|with|so|then|therefore|thus|hence|since|because|as"
-_PLAIN_JOINT = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. "
+_PLAIN_JOINT = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. | / (?=[a-z]{2})"
 _DASH = r" --? |(?<=[\d%)])--?(?=[\d.$(-])"
-_BARE_JOINT = r",|(?<![-+*/^=]) (?![-+*/^] )"
+_BARE_JOINT = r",|(?<=[\d%)]) (?![-+*/^] )|(?<=[\d)]): |(?<=[a-z:]) (?=[-($]?\.?\d)"
 _BRACKETED = re.compile(
     r"(?:\([^()]*\) ?= ?|(?P<lead>[^()\[\]]*[ =:]))?"
     r"\$?[(\[{<](?P<inside>.+)[)\]}>]\$?(?P<tail>[a-z %]*)"
 )
+_ONE_NUMBER = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _PLUS_OR_MINUS = re.compile(r"±|\+ ?/? ?-|plus or minus")
 _BETWEEN = re.compile(r" ?(?:<=?|≤) ?[^\W\d][^<≤=]{0,20}?(?:<=?|≤) ?")
 _SCALE = re.compile(rf"(?:%|percent|(?:{'|'.join(SCALES)})s?)(?: dollars)?$")
 
 
-def cuttings(text: str, count: int, *, dashes: bool = False) -> Iterator[list[list[str]]]:
-    """Yield the ways to cut `text` into `count` pieces, first at plain joints and then at others.
+def cuttings(text: str, count: int, *, dashes: bool = False) -> list[list[str]]:
+    """List the ways to cut `text` into `count` pieces, at the plainest joints that are enough.
 
     A dash is a joint only if `dashes` says so, since it may be a minus sign.
     """
+    if _ONE_NUMBER.fullmatch(normalise(text)):
+        return []
+    text = _unbracketed(text)
+    depths, joints = _depths(text), []
+    for more in (_PLAIN_JOINT, *([_DASH] if dashes else []), _BARE_JOINT):
+        joints.append(more)
+        spans = [x.span() for x in re.finditer("|".join(joints), text) if not depths[x.start()]]
+        if count - 1 <= len(spans) <= _MOST_JOINTS:
+            cuts = ([(0, 0), *x, (len(text), 0)] for x in combinations(spans, count - 1))
+            return [[text[a[1] : b[0]].strip() for a, b in pairwise(each)] for each in cuts]
+    return []
+
+
+def _unbracketed(text: str) -> str:
+    """Take away the brackets around a list of values, and any list of names before them."""
     text = normalise(text).rstrip(".! ")
     found = _BRACKETED.fullmatch(text)
-    if found and min(_depths(found["inside"])) >= 0:
-        text = f"{found['lead'] or ''}{found['inside']}{found['tail']}".strip()
-    elif re.fullmatch(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?", text):
-        return
-    depths, joints = _depths(text), [_PLAIN_JOINT]
-    for more in ([], [_DASH] if dashes else [], [_BARE_JOINT]):
-        joints += more
-        spans = [x.span() for x in re.finditer("|".join(joints), text) if not depths[x.start()]]
-        if len(spans) > _MOST_JOINTS:
-            return
-        cuts = ([(0, 0), *x, (len(text), 0)] for x in combinations(spans, count - 1))
-        yield [[text[a[1] : b[0]].strip() for a, b in pairwise(each)] for each in cuts]
+    if not found or min(_depths(found["inside"])) < 0:
+        return text
+    return f"{found['lead'] or ''}{found['inside']}{found['tail']}".strip()
 
 
 def _depths(text: str) -> list[int]:
@@ -53,13 +60,19 @@ def _depths(text: str) -> list[int]:
 
 def as_two_limits(text: str) -> str:
     """Respell "between a and b", "a to b" and "a < x < b" as "a; b"."""
-    text = re.sub(r"\b(?:between|from) ", "", normalise(text))
+    text = re.sub(r"\b(?:between |from |(?:lower|upper) (?=[-\d]))", "", normalise(text))
     return re.sub(r" (?:up )?to | ?\.{2,3} ?(?=[-\d])", "; ", _BETWEEN.sub("; ", text))
+
+
+def is_difference(text: str) -> bool:
+    """A dash between limits has the lower one first, so "14 - 2" is one subtraction."""
+    found = re.fullmatch(r"(\d*\.?\d+) ?- ?(\d*\.?\d+)", normalise(text))
+    return bool(found and float(found[1]) > float(found[2]))
 
 
 def center_and_margin(text: str) -> list[str] | None:
     """Return the two sides of an interval that is written as "a ± b"."""
-    sides = [side.strip() for side in _PLUS_OR_MINUS.split(normalise(text))]
+    sides = [side.strip() for side in _PLUS_OR_MINUS.split(_unbracketed(text))]
     return sides if len(sides) == 2 and not re.search(r"[,;] | to ", "".join(sides)) else None
 
 
@@ -80,6 +93,7 @@ _TEST_WORDS = [
         r"\bh ?_?[{(]?[0o]\b[})]?|\bnull(?: hypothesis)?\b|\bhypothesis\b": " ",
         r"\bat (?:the )?[\d.]+ ?%?(?: significance)?(?: level)?": " ",
         r"\b(?:(?:do|does|did|can) ?n[o']?t|can't|(?:fail(?:s|ed|ure)?|unable) to)\b": "not",
+        r"\b(?:insufficient|not enough) evidence to\b": "not",
         r"\b(?:accept(?:ed)?|retain(?:ed)?|insignificant)\b": "not reject",
         r"\b(?:rejected|rejects|significant)\b": "reject",
     }.items()

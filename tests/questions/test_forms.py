@@ -83,7 +83,9 @@ TREES = """figure = "{{ tree(answer, ['Age', 'Tenure']) }}"
 options = ["[[1, 2, b], [2, 0, 1], [3, 1, a], [6, 0, 2], [7, 0, 3]]",
   "[[1, 1, a], [2, 0, 3], [3, 2, b], [6, 0, 2], [7, 0, 1]]"]
 parameters = { a = { from = 30, to = 60 }, b = { from = 2, to = 12 } }
-steps = { low = "2", cut = "b", answer = "[[1, 1, a], [2, 0, 1], [3, 2, cut], [6, 0, low], [7, 0, 5 - low]]" }
+steps.low = "2"
+steps.cut = "b"
+steps.answer = "[[1, 1, a], [2, 0, 1], [3, 2, cut], [6, 0, low], [7, 0, 5 - low]]"
 traps.swapped = { low = "3", mistake = "swapped two leaves" }
 traps.moved = { cut = "b + 1", mistake = "moved a cut" }
 """
