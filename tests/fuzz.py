@@ -26,7 +26,7 @@ def one_input(data):
     with contextlib.suppress(Unreadable):
         assert read_number(text, unit="percent", signed=True, rounds=True).is_Rational
     with contextlib.suppress(Unreadable):
-        assert read_statements(text) <= {"I", "II", "III"}
+        assert read_statements(text, 4) <= {"I", "II", "III", "IV"}
     with contextlib.suppress(FormulaError, RecursionError), Budget():
         tree, scope = Language().compile(text, ()), Scope({}, {})
         evaluate(tree, scope)

@@ -9,10 +9,10 @@ _NAME = r"[A-Za-z][A-Za-z0-9]{0,29}"
 
 LETTERS = "ABCDE"
 
-NUMERALS = ("I", "II", "III")
+NUMERALS = ("I", "II", "III", "IV")
 
 NOT_GIVEN = "The answer is not given by (A), (B), (C) or (D)."
-"""This is the fifth choice among three statements."""
+"""This is the fifth choice among listed statements."""
 
 
 def topic_of(id: str) -> str:

@@ -9,8 +9,7 @@ from srmdrill.grading.kinds import Kind, Option, Reading, Truth
 from srmdrill.grading.record import Grade, SkillsShown
 from srmdrill.reading import read_statements
 
-_AS_A_DECIMAL = re.compile(r"([123])[.,](?:([123])|0)0*")
-_EVERY_ANSWER = [show_names(frozenset(x)) for n in range(4) for x in combinations(NUMERALS, n)]
+_AS_A_DECIMAL = re.compile(r"([1-4])[.,](?:([1-4])|0)0*")
 
 
 def _backwards(value: str, misjudged: Sequence[Truth]) -> Grade:
@@ -24,14 +23,14 @@ def _backwards(value: str, misjudged: Sequence[Truth]) -> Grade:
 
 
 class TrueStatements(Kind):
-    """The answer lists which of I, II and III are true."""
+    """The answer lists which of three or four statements are true."""
 
     is_worded = lists_statements = True
     is_worked = False
 
     @property
     def members(self) -> tuple[str, ...]:
-        return NUMERALS
+        return NUMERALS[: max(len(self.record.statements), 3)]
 
     @property
     def truths(self) -> list[Truth]:
@@ -51,7 +50,7 @@ class TrueStatements(Kind):
     def read_value(self, text: str) -> Reading:
         if text.strip().casefold() == NOT_GIVEN.casefold():
             return self.chosen(NOT_GIVEN)
-        return Reading(show_names(read_statements(text)))
+        return Reading(show_names(read_statements(text, len(self.members))))
 
     def chosen(self, choice: str) -> Reading:
         return Reading(choice) if choice == NOT_GIVEN else self.read_value(choice)
@@ -68,7 +67,7 @@ class TrueStatements(Kind):
         return _backwards(reading.value, [x for x in self.truths if x.true != (x.label in held)])
 
     def skills_shown(self, grade: Grade) -> SkillsShown:
-        """A list of the true ones judges all three statements."""
+        """A list of the true ones judges every statement."""
         if not grade.traps:
             return super().skills_shown(grade)
         return SkillsShown([x for x in self.record.skills if x not in grade.traps], grade.traps)
@@ -77,7 +76,9 @@ class TrueStatements(Kind):
         """The fifth choice stands for the best of the lists that the other four leave out."""
         if grade.value != NOT_GIVEN:
             return super().forgiven(grade, shares)
-        meant = [Reading(each) for each in _EVERY_ANSWER if not self._letter_with(each)]
+        lists = (x for size in range(len(NUMERALS) + 1) for x in combinations(self.members, size))
+        answers = (show_names(frozenset(each)) for each in lists)
+        meant = [Reading(each) for each in answers if not self._letter_with(each)]
         return max((self.forgiven(self.explain(each), shares) for each in meant), default=0)
 
 

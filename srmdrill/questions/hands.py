@@ -22,8 +22,13 @@ class Form(NamedTuple):
     """This is its weight among the exam's questions."""
 
 
-FORMS = {"list": Form(3, None, 38), "true": Form(5, 1, 8.5), "false": Form(5, 4, 8.5)}
-"""A question asks which of three statements are true, or which one of five is, or is not."""
+FORMS = {
+    "list": Form(3, None, 38 * 5 / 6),
+    "four": Form(4, None, 38 / 6),
+    "true": Form(5, 1, 8.5),
+    "false": Form(5, 4, 8.5),
+}
+"""A question asks which of three or four are true, or which one of five is, or is not."""
 
 _PATIENCE, _DRAWS = 30, 200
 

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import to_builtins
 
 from srmdrill.base.errors import Blame, FormulaError, SrmdrillError
-from srmdrill.base.names import LETTERS, NOT_GIVEN, NUMERALS, show_names, topic_of
+from srmdrill.base.names import LETTERS, NONE, NOT_GIVEN, NUMERALS, show_names, topic_of
 from srmdrill.document.blocks import Bold, Document, Items, Line, Paragraph
 from srmdrill.document.text import plain_line
 from srmdrill.formula.evaluate import Scope
@@ -32,20 +32,20 @@ from srmdrill.questions.question import Context, Question, Variant, new_style
 from srmdrill.questions.schema import IdeaSpec, PoolSpec
 
 _PATIENCE = 30
-_CHOICES = (
-    {"I only": "I", "II only": "II", "III only": "III", "I, II and III": "I, II, III"},
-    {
-        "None of the three": "none",
-        "I and II only": "I, II",
-        "I and III only": "I, III",
-        "II and III only": "II, III",
-    },
-)
-"""The exam has two sets of choices A to D. Each is given with the answer that it stands for."""
+_CHOICES = {
+    "list": (("I", "II", "III", "I, II, III"), (NONE, "I, II", "I, III", "II, III")),
+    "four": (
+        ("I", "II", "III", "IV"),
+        ("I, III", "I, IV", "II, III", "II, IV"),
+        ("I, II, III", "I, II, IV", "I, III, IV", "II, III, IV"),
+        (NONE, "I, II", "III, IV", "I, II, III, IV"),
+    ),
+}
+"""These are the sets of choices A to D. Each answer is in just one, so no choice is likelier."""
 
 _FIFTH_IS_RIGHT = 1 / 6
 _ASKS: dict[str, Line] = {
-    "list": ("Determine which of the following statements are true.",),
+    **dict.fromkeys(_CHOICES, ("Determine which of the following statements are true.",)),
     "true": ("Determine which one of the following statements is true.",),
     "false": ("Determine which one of the following statements is ", Bold("not"), " true."),
 }
@@ -133,8 +133,8 @@ class StatementPool(Question):
             if self.dealer.allows(hand, scope):
                 return hand, scope
         raise SrmdrillError(
-            f"Give {self.id} just form=list, true or false; or else all of its values, as the "
-            "JSON of one of its variants has them."
+            f"Give {self.id} just form=list, four, true or false; or else all of its values, as "
+            "the JSON of one of its variants has them."
         )
 
 
@@ -155,11 +155,13 @@ class StatementVariant(Variant):
 
     @property
     def _is_list(self) -> bool:
-        return self.hand.form == "list"
+        return self.hand.form in _CHOICES
 
     @property
     def _labels(self) -> tuple[str, ...]:
-        return NUMERALS if self._is_list else tuple(f"({letter})" for letter in LETTERS)
+        if self._is_list:
+            return NUMERALS[: len(self.hand.ideas)]
+        return tuple(f"({letter})" for letter in LETTERS)
 
     def _renderer(self, with_values: bool = True) -> Renderer:
         context = self.question.context
@@ -217,21 +219,23 @@ class StatementVariant(Variant):
         return (*blocks, Items(tuple(map(marker, self._labels)), self.lines))
 
     @cached_property
-    def _offered(self) -> dict[str, str]:
-        holding, other = sorted(_CHOICES, key=lambda x: show_names(self.answer) not in x.values())
-        return other if Random(self.style + 1).random() < _FIFTH_IS_RIGHT else holding
+    def _offered(self) -> tuple[str, ...]:
+        answer, rng = show_names(self.answer), Random(self.style + 1)
+        holding, *others = sorted(_CHOICES[self.hand.form], key=lambda x: answer not in x)
+        return rng.choice(others) if rng.random() < _FIFTH_IS_RIGHT else holding
 
     @property
     def choice_lines(self) -> tuple[Line, ...]:
         if not self._is_list:
             return self.lines
-        return tuple((each,) for each in (*self._offered, NOT_GIVEN)) if self.choice else ()
+        worded = (_as_choice(answer, len(self.hand.ideas)) for answer in self._offered)
+        return tuple((each,) for each in (*worded, NOT_GIVEN)) if self.choice else ()
 
     def _position(self) -> int:
         if not self._is_list:
             return self.hand.truth.index(self.hand.form == "true")
         answer = show_names(self.answer)
-        return [*self._offered.values(), answer].index(answer)
+        return [*self._offered, answer].index(answer)
 
     @cached_property
     def hints(self) -> list[Document]:
@@ -268,3 +272,11 @@ class StatementVariant(Variant):
         )
         kind = "statements" if self._is_list else "option"
         return {"kind": kind, "traps": {}, "statements": statements}
+
+
+def _as_choice(answer: str, count: int) -> str:
+    """Word an answer about `count` statements as the exam does: "I and III only"."""
+    if answer == NONE:
+        return "None of the three" if count == 3 else "None of the four"
+    listed = " and ".join(answer.rsplit(", ", 1))
+    return listed if len(answer.split()) == count else f"{listed} only"

@@ -1,7 +1,7 @@
 """The pools of statements: how they are drawn, graded and worded."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import islice, product
 from random import Random
@@ -85,17 +85,32 @@ def test_pool(id):
 
 def test_forms_patterns_and_letters_are_spread_as_on_the_exam():
     drawn = list(variants(BANK, [POOL], 2400, 1, choice=True))
-    lists = [variant for variant in drawn if variant.hand.form == "list"]
+    lists = [variant for variant in drawn if variant.hand.form in ("list", "four")]
     assert len(lists) / len(drawn) == pytest.approx(38 / 55, abs=0.03)
-    assert {variant.hand.truth for variant in lists} == {*product((0, 1), repeat=3)}
+    assert np.mean([x.hand.form == "four" for x in lists]) == pytest.approx(1 / 6, abs=0.03)
+    patterns = {*product((0, 1), repeat=3), *product((0, 1), repeat=4)}
+    assert {variant.hand.truth for variant in lists} == patterns
     assert np.mean([variant.letter == "E" for variant in lists]) == pytest.approx(1 / 6, abs=0.03)
     assert max(Counter(variant.letter for variant in drawn).values()) <= 0.25 * len(drawn)
+
+
+def test_no_rule_of_thumb_answers_four_statements():
+    """The best rule that sees only the choices picks the letter most often right among them."""
+    letters = defaultdict(Counter)
+    for seed in range(1200):
+        variant = BANK[POOL].draw(seed, given={"form": "four"}, choice=True)
+        letters[variant.choices][variant.letter] += 1
+        listed = [{*re.findall(r"\b[IV]+\b", choice)} for choice in variant.choices[:4]]
+        assert variant.letter == "ABCDE"[[*listed, variant.answer].index(variant.answer)]
+    assert all(each.keys() == {*"ABCDE"} for each in letters.values())
+    assert sum(max(each.values()) for each in letters.values()) / 1200 < 0.27
 
 
 def test_every_answer_names_just_the_ideas_that_it_has_backwards():
     for variant in islice(BANK[POOL].fresh(Random(2)), 30):
         statements = variant.record.statements
-        for flags in product("TF", repeat=3) if variant.record.kind == "statements" else ():
+        is_list = variant.record.kind == "statements"
+        for flags in product("TF", repeat=len(statements)) if is_list else ():
             wrong = [
                 x for x, flag in zip(statements, flags, strict=True) if x.true != (flag == "T")
             ]
