@@ -11,7 +11,7 @@ from srmdrill.bank.calculation_checks import check_calculation
 from srmdrill.bank.folder import Folder
 from srmdrill.bank.format1 import lacks_its_format
 from srmdrill.bank.lesson import formula_sheet, lesson
-from srmdrill.bank.pool_checks import check_pool
+from srmdrill.bank.pool_checks import check_pool, check_reasons
 from srmdrill.bank.selection import select
 from srmdrill.base.cores import parallel_map
 from srmdrill.base.errors import BankError, SrmdrillError, suggest
@@ -47,6 +47,8 @@ def check_bank(
     for name, found in zip(names, results, strict=True):
         faults += found
         advance(name in bank)
+    for folder in () if selectors or faults else bank.folders:
+        faults += check_reasons(folder.question(id)[0] for id in folder.found)
     return [*{str(fault): fault for fault in faults}.values()]
 
 

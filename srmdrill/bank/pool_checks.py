@@ -1,7 +1,7 @@
 """This module finds out whether a pool of statements is too small, lopsided, or repetitive."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, combinations, islice, pairwise, permutations, product
 from random import Random
 from statistics import fmean
@@ -11,6 +11,7 @@ from srmdrill.formula.limits import Budget
 from srmdrill.questions.hands import Hand
 from srmdrill.questions.pool import StatementPool, StatementVariant
 from srmdrill.questions.question import Variant
+from srmdrill.questions.schema import PoolSpec, QuestionSpec
 
 MIN_IDEAS = 6
 _DRAWS, _WORDED, _OPERATIONS = 150, 30, 6_000_000
@@ -18,6 +19,8 @@ _RARE = 0.2
 _TELLING = 0.7
 _LONGER = 1.2
 _ALIKE = 0.9
+_MANY_REASONS = 30
+_REASON = re.compile(r"\b(?:because|since|so)\b", re.IGNORECASE)
 _ABSOLUTES = re.compile(r"\b(?:always|only|never|must|all|every|cannot)\b", re.IGNORECASE)
 
 
@@ -43,6 +46,21 @@ def check_pool(pool: StatementPool, sample: list[Variant]) -> Iterator[BankError
     if pool.data.parameters:
         for variant in islice(pool.fresh(rng), _WORDED):
             _ = variant.record
+
+
+def check_reasons(specs: Iterable[QuestionSpec]) -> Iterator[BankError]:
+    """Across a whole bank, a statement that gives a reason must be true about half the time."""
+    ideas = [x for spec in specs if isinstance(spec, PoolSpec) for x in spec.ideas.values()]
+    true, false = (
+        sum(bool(_REASON.search(x)) for idea in ideas for x in idea.texts(side))
+        for side in ("true", "false")
+    )
+    if true + false >= _MANY_REASONS and not 0.4 <= true / (true + false) <= 0.6:
+        problem = (
+            f"{true} true wordings and {false} false ones in its pools say 'because', 'since' or "
+            "'so', which gives them away. Give reasons in both, about equally."
+        )
+        yield BankError("bank.toml", "", problem)
 
 
 def _predictable(

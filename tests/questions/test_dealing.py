@@ -81,6 +81,20 @@ def test_check_reports(changes, fault):
     assert fault in " ".join(map(str, check_bank(own_bank(**changes))))
 
 
+@pytest.mark.parametrize(("true", "is_fault"), [(11, True), (14, False), (30, False), (31, True)])
+def test_check_reports_a_bank_whose_reasons_tell_the_truth(true, is_fault):
+    """Twenty false wordings give a reason."""
+    text = 'format = 2\ntitle = "T"\nsource = "S"\n'
+    for i in range(40):
+        first, second = ("because" if i < most else "whereas" for most in (true, 20))
+        text += f'ideas.i{i} = {{ true = "{i} up, {first} x", false = "{i} in, {second} x", '
+        text += 'why = "W" }\n'
+    Path("bank/t").mkdir(parents=True)
+    Path("bank/t/q.toml").write_text(text)
+    faults = check_bank(srmdrill.load_bank("bank"))
+    assert ["'because'" in str(fault) for fault in faults] == ([True] if is_fault else [])
+
+
 def test_a_hint_cannot_see_the_drawn_values():
     variant = next(own_bank(hint='"{{ a }}"')["t/q"].fresh(Random(1), ["t/a"]))
     with pytest.raises(BankError, match=r"ideas\.a\.hint"):
