@@ -36,7 +36,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     among: tuple[str, ...] = ()
 
 
-class Statement(Struct, frozen=True, gc=False):
+class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
     idea: str
     text: str
     true: bool
@@ -44,6 +44,8 @@ class Statement(Struct, frozen=True, gc=False):
     why: str
     correction: str
     """This is a true wording of the idea, if the statement is false."""
+    rule: str = ""
+    """This states the idea in general, if the statement is about drawn values."""
 
 
 class Stage(Struct, frozen=True, gc=False):

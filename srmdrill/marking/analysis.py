@@ -82,7 +82,8 @@ class Analysis:
             for truth in kind_of(question).truths:
                 asked[(said := truth.statement).idea].add(script)
                 if said.idea in grade.traps and truth.true == said.true:
-                    ideas[said.idea].append((said.correction or said.text, script, i, said.idea))
+                    wording = said.rule or said.correction or said.text
+                    ideas[said.idea].append((wording, script, i, said.idea))
         # Two families' traps are one only if they have the same name and are worded alike.
         joined = defaultdict[str, list[list[_Fall]]](list)
         for (name, _), falls in sorted(traps.items()):

@@ -267,6 +267,7 @@ class StatementVariant(Variant):
                 x.source,
                 plain_line(x.why),
                 plain_line(x.correction),
+                plain_line(x.rule),
             )
             for x in self.claims
         )

@@ -22,7 +22,7 @@ def own_bank(first='holds = "a > 5.5"', hint='"Read the first number."'):
     text = 'format = 2\ntitle = "T"\nsource = "S"\nstem = "{{ [a, b, c, d, e, f] | length }}"\n'
     text += "".join(f"parameters.{x} = {{ from = 1, to = 10 }}\n" for x in "abcdef")
     for x in "abcdef":
-        text += f'[ideas.{x}]\nsays = "{x} is large."\ncorrection = "{x} is small."\n'
+        text += f'[ideas.{x}]\nsays = "{x} is large."\ncorrection = "{x} is small."\nrule = "R"\n'
         text += f'why = "It has the value {{{{ {x} }}}} here."\n'
         text += (
             f"{first}\nhint = {hint}\n" if x == "a" else f'holds = "{x} > 5.5"\nhint = "Look."\n'

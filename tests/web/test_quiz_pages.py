@@ -8,6 +8,7 @@ from conftest import BANK, ROOT, flat, generate, run, run_json
 from visits import SECRET, Tab, logged, seeded_quiz, serve
 
 from srmdrill import load_bank
+from srmdrill.questions import hands
 from srmdrill.study.service import StudyService
 
 
@@ -206,3 +207,13 @@ def test_old_questions_of_a_bank_that_has_changed_fail_no_page(home):
     assert "no longer be shown" in tab.follow("Go through the misses").text
     assert "because of question 1" in tab.go("exam/").follow("Resume the paper").text
     assert "Question 1 of" in tab.go("exam/").press("Start a new", n=2).press("Give it up").text
+
+
+def test_four_statements_have_four_buttons(monkeypatch):
+    for name, form in hands.FORMS.items():
+        monkeypatch.setitem(hands.FORMS, name, form._replace(share=name == "four"))
+    path, (question,) = seeded_quiz("simple/scatter-ideas", 1)
+    tab = Tab(serve(), f"{path}/1")
+    assert tab.page.xpath("//@data-member") == ["I", "II", "III", "IV", ""]
+    tab.press("Check", typed="".join("FT"[each["true"]] for each in question["statements"]))
+    assert [each.verdict for each in logged()] == ["correct"]
