@@ -39,11 +39,22 @@ def extent(plot: Plot) -> tuple[list[float], list[float]]:
 def plot_ticks(plot: Plot, columns: int) -> tuple[list[float], list[float]]:
     """Return the ticks of both axes. The horizontal one is as long as `columns` characters."""
     xs, ys = extent(plot)
+    if plot.log:
+        xs = [floor(min(xs) + _SLACK), ceil(max(xs) - _SLACK)]
     for most in range(14, 1, -1):
         across = ticks(xs, most, counts=True)
-        if (len(across) - 1) * (max(map(len, numerals(across))) + 2) <= columns:
+        if (len(across) - 1) * (max(map(len, x_numerals(plot, across))) + 2) <= columns:
             break
     return across, ticks(ys, 7)
+
+
+def x_numerals(plot: Plot, xs: Sequence[float]) -> list[str]:
+    """Write values of the horizontal axis. On a logarithmic one, each keeps three digits."""
+    return [*map(antilog, xs)] if plot.log else numerals(xs)
+
+
+def antilog(x: float) -> str:
+    return numeral(float(f"{10**x:.3g}"))
 
 
 def numerals(values: Sequence[float]) -> list[str]:

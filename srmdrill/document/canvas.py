@@ -43,6 +43,8 @@ class Pen(Struct, frozen=True):
 
 
 SOLID, AXIS = Pen(), Pen(0.7)
+GREYS = "#d4d4d4", "#a3a3a3", "#efefef"
+"""Shaded areas take these fills in turn."""
 
 
 def length(text: str) -> float:
@@ -126,11 +128,24 @@ class Canvas:
             widest = max(widest, length(label))
         self.write(name, -widest - 17, height / 2, turned=True)
 
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """These are the left, bottom, right and top of all that has been drawn."""
+        xs, ys = zip(*self._reached, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def place(self, other: "Canvas", dx: float, dy: float) -> None:
+        """Copy another canvas onto this one, with its origin moved to (dx, dy)."""
+        self._reached += [(x + dx, y + dy) for x, y in rectangle(*other.bounds)]
+        self._shapes.append(
+            drawsvg.Group(other._shapes, transform=f"translate({dx:.2f} {-dy:.2f})")
+        )
+
     def finish(self) -> tuple[str, int, int]:
         """Return the SVG, its width and its height."""
-        xs, ys = zip(*self._reached, strict=True)
-        corner = round(min(xs) - _MARGIN, 2), round(-max(ys) - _MARGIN, 2)
-        size = ceil(max(xs) - min(xs)) + 2 * _MARGIN, ceil(max(ys) - min(ys)) + 2 * _MARGIN
+        left, bottom, right, top = self.bounds
+        corner = round(left - _MARGIN, 2), round(-top - _MARGIN, 2)
+        size = ceil(right - left) + 2 * _MARGIN, ceil(top - bottom) + 2 * _MARGIN
         style = {"font_family": _FONTS, "style": _NARROWED, "stroke_linejoin": "round"}
         sheet = drawsvg.Drawing(*size, origin=corner, **style)
         sheet.extend([drawsvg.Rectangle(*corner, *size, fill="#fff"), *self._shapes])

@@ -13,6 +13,10 @@ _BOX = " │││─┘┐┤─└┌├─┴┬┼"
 """This has a character for each set of directions in which lines leave a cell."""
 
 
+SHADES = "░▓▒"
+"""Shaded areas are filled with these in turn."""
+
+
 class Cells:
     def __init__(self) -> None:
         self.marks: dict[Cell, str] = {}

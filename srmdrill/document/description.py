@@ -9,12 +9,13 @@ from math import floor, hypot, isclose, log10
 from msgspec import Struct
 from msgspec.structs import replace
 
-from srmdrill.document.axes import extent, numeral, numerals, ticks
+from srmdrill.document.axes import antilog, extent, numeral, numerals, ticks
 from srmdrill.document.blocks import Picture
 from srmdrill.document.figures import (
     Branch,
     Dendrogram,
     Figure,
+    Panels,
     Partition,
     Plot,
     Reference,
@@ -51,6 +52,7 @@ _KINDS = {
     "marked": "A line{} with marks at",
     "stems": "Spikes{} from zero to",
     "arrows": "Arrows{} from the origin to",
+    "area": "A shaded area{} with corners, in order, at",
 }
 _VISIBLE_BEND = 1 / 250
 """A bend in a line is left out if it is a smaller share of the axes than this."""
@@ -67,6 +69,10 @@ def description(figure: Figure) -> list[str]:
             return [*_partition(figure)]
         case Dendrogram():
             return [*_dendrogram(figure)]
+        case Panels(panels):
+            return [
+                x for title, each in panels for x in (f"{title}: {each.alt}.", *description(each))
+            ]
     return figure.text.splitlines()
 
 
@@ -84,14 +90,17 @@ def picture_alt(picture: Picture) -> str:
 class _Axis(Struct, frozen=True):
     span: float
     references: Sequence[Reference]
+    log: bool
 
     @classmethod
-    def around(cls, values: Sequence[float], references: Sequence[Reference]) -> "_Axis":
+    def around(cls, values: Sequence[float], references: Sequence[Reference], log: bool) -> "_Axis":
         low, *_, high = ticks(values, 7)
-        return cls(high - low, references)
+        return cls(high - low, references, log)
 
     def rounded(self, value: float) -> str:
         """Round to about a hundredth of the axis or finer, which is what the eye can do."""
+        if self.log:
+            return antilog(value)
         places = 2 - floor(log10(self.span))
         text = f"{round(value, places):z.{max(places, 0)}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
@@ -108,19 +117,22 @@ class _Axis(Struct, frozen=True):
 
 def _plot(plot: Plot) -> Iterator[str]:
     xs, ys = extent(plot)
-    across, up = _Axis.around(xs, plot.uprights), _Axis.around(ys, plot.levels)
+    across, up = _Axis.around(xs, plot.uprights, plot.log), _Axis.around(ys, plot.levels, False)
     yield f"Each point is given as ({plot.x or 'across'}, {plot.y or 'up'})."
+    if plot.log:
+        yield "The horizontal axis has a logarithmic scale."
     for level in plot.levels:
         yield f"A dashed horizontal line{_named(level.name)} at {up.rounded(level.at)}."
     for series in plot.series:
         points = series.points
-        if series.kind == "line":
+        is_path = series.is_line or series.kind == "area"
+        if series.kind in ("line", "area"):
             points = _corners(points, across.span, up.span)
         labelled = [*zip(points, series.labels or [""] * len(points), strict=True)]
         places = (
             f"({across.read(x)}, {up.read(y)}){_named(label)}"
             # The order in which an author lists points does not show, and may be the answer's.
-            for (x, y), label in (labelled if series.is_line else sorted(labelled))
+            for (x, y), label in (labelled if is_path else sorted(labelled))
         )
         yield f"{_KINDS[series.kind].format(_named(series.name))} {'; '.join(places)}."
     for upright in plot.uprights:
@@ -164,8 +176,9 @@ def _paths(branches: Sequence[Branch], *above: str) -> Iterator[str]:
 def _partition(partition: Partition) -> Iterator[str]:
     for each in sorted(partition.regions, key=lambda each: (each.x0, each.y0)):
         x0, x1, y0, y1 = map(numeral, (each.x0, each.x1, each.y0, each.y1))
+        region = "shaded region" if each.shaded else "region"
         yield (
-            f"The region{_named(each.label)} has {partition.x or 'x'} from {x0} to {x1}, "
+            f"The {region}{_named(each.label)} has {partition.x or 'x'} from {x0} to {x1}, "
             f"and {partition.y or 'y'} from {y0} to {y1}."
         )
 

@@ -7,9 +7,19 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from srmdrill.document.figures import Dendrogram, Figure, Image, Partition, Plot, Tree, pixels
+from srmdrill.document.figures import (
+    Dendrogram,
+    Figure,
+    Image,
+    Panels,
+    Partition,
+    Plot,
+    Tree,
+    pixels,
+)
 
 if TYPE_CHECKING:
+    from srmdrill.document.canvas import Canvas
     from srmdrill.document.fonts import Fonts
 
 _WIDEST, _TALLEST = 440, 330
@@ -33,20 +43,26 @@ class Drawing(Struct, frozen=True):
 def drawing(figure: Figure) -> Drawing:
     if isinstance(figure, Image):
         return _framed(figure.png)
+    return Drawing(*_drawn(figure).finish())
+
+
+def _drawn(figure: Figure, is_panel: bool = False) -> "Canvas":
     from srmdrill.document import svg_diagrams, svg_plots
     from srmdrill.document.canvas import Canvas
 
     canvas = Canvas()
     match figure:
         case Plot():
-            svg_plots.draw_plot(canvas, figure)
+            svg_plots.draw_plot(canvas, figure, is_panel)
         case Tree():
             svg_diagrams.draw_tree(canvas, figure)
         case Partition():
-            svg_diagrams.draw_partition(canvas, figure)
+            svg_diagrams.draw_partition(canvas, figure, is_panel)
         case Dendrogram():
             svg_diagrams.draw_dendrogram(canvas, figure)
-    return Drawing(*canvas.finish())
+        case Panels(panels):
+            svg_diagrams.draw_panels(canvas, [(title, _drawn(x, True)) for title, x in panels])
+    return canvas
 
 
 def _framed(png: bytes) -> Drawing:

@@ -19,7 +19,7 @@ MAX_TEXT_LINES, MAX_TEXT_COLUMNS = 40, 76
 class Series(Struct, frozen=True):
     """A series is data in a plot. A `marked` line has a mark at each of its points."""
 
-    kind: Literal["points", "line", "marked", "stems", "arrows"]
+    kind: Literal["points", "line", "marked", "stems", "arrows", "area"]
     xs: tuple[float, ...]
     ys: tuple[float, ...]
     name: str = ""
@@ -47,6 +47,8 @@ class Plot(Struct, frozen=True, cache_hash=True, tag=True):
     uprights: tuple[Reference, ...] = ()
     x: str = ""
     y: str = ""
+    log: bool = False
+    """Whether the horizontal axis is logarithmic. Each x is then held as its base-10 logarithm."""
 
     @property
     def alt(self) -> str:
@@ -80,6 +82,7 @@ class Region(Struct, frozen=True):
     x1: float
     y0: float
     y1: float
+    shaded: bool = False
 
 
 class Partition(Struct, frozen=True, cache_hash=True, tag=True):
@@ -115,6 +118,16 @@ class Dendrogram(Struct, frozen=True, cache_hash=True, tag=True):
         """List the fusion that first joins each leaf to the next one, from left to right."""
         left, right = ([] if isinstance(x, str) else x.fusions for x in (self.left, self.right))
         return [*left, self, *right]
+
+
+class Panels(Struct, frozen=True, cache_hash=True, tag=True):
+    """These figures stand side by side, each under its title."""
+
+    panels: tuple[tuple[str, Plot | Tree | Partition | Dendrogram], ...]
+
+    @property
+    def alt(self) -> str:
+        return f"{len(self.panels)} figures side by side"
 
 
 class Image(Struct, frozen=True, cache_hash=True, tag=True):
@@ -159,4 +172,4 @@ def pixels(png: bytes) -> tuple[int, int]:
     raise FormulaError("the image is not a whole PNG file. Save it again as PNG.")
 
 
-Figure = Plot | Tree | Partition | Dendrogram | Image
+Figure = Plot | Tree | Partition | Dendrogram | Panels | Image

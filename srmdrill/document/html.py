@@ -21,7 +21,7 @@ from srmdrill.document.blocks import (
 )
 from srmdrill.document.description import SPOKEN, description, full_alt
 from srmdrill.document.drawing import data_uri, drawing
-from srmdrill.document.figures import Figure, Image
+from srmdrill.document.figures import Figure, Image, Panels
 from srmdrill.formula.notations import MATHML
 from srmdrill.formula.show import pieces
 from srmdrill.formula.tree import Node
@@ -40,6 +40,12 @@ def mathml(tree: Node) -> str:
     """
     terms = zip(pieces(tree, MATHML), pieces(tree, SPOKEN), strict=True)
     return "<wbr>".join(f'<math aria-label="{escape(y.strip())}">{x}</math>' for x, y in terms)
+
+
+def _image(figure: Figure, source: str, alt: str) -> str:
+    width = round(drawing(figure).width * _PIXELS_PER_POINT)
+    style = "max-width:100%;height:auto"
+    return f'<img src="{source}" alt="{escape(alt)}" width="{width}" style="{style}">'
 
 
 class Html:
@@ -89,22 +95,22 @@ class Html:
 
     def _figure(self, figure: Figure) -> str:
         """A page lists the data below the image. An LMS may strip that markup, but keeps alt."""
-        drawn = drawing(figure)
         if self._address:
-            source, alt, data = self._address(figure), full_alt(figure).translate(_INERT), ""
-        else:
-            source, alt = data_uri("svg+xml", drawn.svg.encode()), f"{figure.alt}, described below"
-            items = "".join(f"<li>{escape(line)}</li>" for line in description(figure))
-            body = (
-                self._block(Listing(figure.text))
-                if isinstance(figure, Image)
-                else f"<ul>{items}</ul>"
-            )
-            data = f'<details class="figure-text">{_SUMMARY}{body}</details>'
+            image = _image(figure, self._address(figure), full_alt(figure).translate(_INERT))
+            return f'<p class="figure">{image}</p>'
+        parts: list[tuple[Figure, str]] = [(figure, figure.alt)]
+        if isinstance(figure, Panels):  # Images of their own can wrap on a narrow screen.
+            parts = [(Panels(((title, x),)), f"{title}: {x.alt}") for title, x in figure.panels]
+        images = " ".join(
+            _image(x, data_uri("svg+xml", drawing(x).svg.encode()), f"{alt}, described below")
+            for x, alt in parts
+        )
+        items = "".join(f"<li>{escape(line)}</li>" for line in description(figure))
+        body = (
+            self._block(Listing(figure.text)) if isinstance(figure, Image) else f"<ul>{items}</ul>"
+        )
         return (
-            f'<p class="figure"><img src="{source}" alt="{escape(alt)}" '
-            f'width="{round(drawn.width * _PIXELS_PER_POINT)}" style="max-width:100%;height:auto">'
-            f"</p>{data}"
+            f'<p class="figure">{images}</p><details class="figure-text">{_SUMMARY}{body}</details>'
         )
 
     def _span(self, span: Span) -> str:

@@ -7,13 +7,23 @@ from textwrap import wrap
 from msgspec import Struct
 
 from srmdrill.document.axes import numeral, numerals, ticks
-from srmdrill.document.canvas import AXIS, SIZE, Canvas, Pen, Point, length, rectangle, signed
+from srmdrill.document.canvas import (
+    AXIS,
+    GREYS,
+    SIZE,
+    Canvas,
+    Pen,
+    Point,
+    length,
+    rectangle,
+    signed,
+)
 from srmdrill.document.figures import Branch, Dendrogram, Partition, Tree
 
 _PAGE = 440
 """A sheet has this much width for a figure."""
 _GAP, _LINE = 8, SIZE * 1.1
-_BRANCH, _LEADER = Pen(0.8), Pen(0.5, "#b3b3b3", "0.75 1.5")
+_BRANCH, _LEADER = Pen(0.8), Pen(0.5, "#999999", "0.75 1.5")
 
 
 class _Placed(Struct, frozen=True):
@@ -98,11 +108,16 @@ def _spread(cuts: list[float], size: float, least: float) -> dict[float, float]:
     return dict(zip(cuts, accumulate(gaps, initial=0.0), strict=True))
 
 
-def draw_partition(canvas: Canvas, partition: Partition) -> None:
+def draw_partition(canvas: Canvas, partition: Partition, is_panel: bool) -> None:
     (xs, ys), regions = partition.cuts, partition.regions
     across, up = signed(map(numeral, xs)), signed(map(numeral, ys))
     widest = max(map(length, [*across, *(each.label for each in regions)]))
-    x, y = _spread(xs, 220, widest + 6), _spread(ys, 150, SIZE + 6)
+    wide, high = (150, 100) if is_panel else (220, 150)
+    x, y = _spread(xs, wide, widest + 6), _spread(ys, high, SIZE + 6)
+    boxes = {each: (x[each.x0], y[each.y0], x[each.x1], y[each.y1]) for each in regions}
+    for each in regions:
+        if each.shaded:
+            canvas.polygon(rectangle(*boxes[each]), GREYS[0], Pen(0))
     # A cut that does not reach an axis is led there by a faint line.
     for at in xs[1:-1]:
         reach = y[min(each.y0 for each in regions if each.x0 == at)]
@@ -110,9 +125,8 @@ def draw_partition(canvas: Canvas, partition: Partition) -> None:
     for at in ys[1:-1]:
         reach = x[min(each.x0 for each in regions if each.y0 == at)]
         canvas.line((0, y[at]), (reach, y[at]), pen=_LEADER)
-    for each in regions:
-        x0, x1, y0, y1 = x[each.x0], x[each.x1], y[each.y0], y[each.y1]
-        canvas.write(each.label, (x0 + x1) / 2, (y0 + y1) / 2, backed=True)
+    for each, (x0, y0, x1, y1) in boxes.items():
+        canvas.write(each.label, (x0 + x1) / 2, (y0 + y1) / 2, backed=not each.shaded)
         canvas.line((x0, y1), (x1, y1), (x1, y0), pen=AXIS)
     canvas.x_axis(x[xs[-1]], zip(x.values(), across, strict=True), partition.x)
     canvas.y_axis(y[ys[-1]], zip(y.values(), up, strict=True), partition.y)
@@ -150,3 +164,15 @@ def draw_dendrogram(canvas: Canvas, root: Dendrogram) -> None:
             canvas.write(text, x, y - 6, size=8, fill="#4d4d4d", backed=True)
         else:
             canvas.write(text, x - 2, y + 5, "end", size=8, fill="#4d4d4d")
+
+
+def draw_panels(canvas: Canvas, panels: Sequence[tuple[str, Canvas]]) -> None:
+    """Set drawn panels under their titles, as many to a row as fit. A page shrinks a wide row."""
+    x = y = tallest = 0.0
+    for title, panel in panels:
+        left, bottom, right, top = panel.bounds
+        if x and x + right - left > 1.15 * _PAGE:
+            x, y, tallest = 0, y - tallest - 3 * _LINE, 0
+        canvas.write(title, x + (right - left) / 2, y + _LINE, font_weight="bold")
+        canvas.place(panel, x - left, y - top)
+        x, tallest = x + right - left + 2 * _GAP, max(tallest, top - bottom)

@@ -6,13 +6,15 @@ from math import atan2, ceil, cos, dist, hypot, sin
 
 from msgspec import Struct
 
-from srmdrill.document.axes import extent, numerals, plot_ticks
-from srmdrill.document.canvas import SIZE, Canvas, Pen, Point, length, signed
+from srmdrill.document.axes import extent, numerals, plot_ticks, x_numerals
+from srmdrill.document.canvas import GREYS, SIZE, Canvas, Pen, Point, length, rectangle, signed
 from srmdrill.document.figures import Plot, Series
 
 Range = tuple[float, float]
 
 _WIDE, _HIGH, _SQUARE = 270, 150, 210
+_PANEL = 165, 120, 150
+"""These are the same three lengths for a plot that shares the page's width with another."""
 _COLUMNS = 56
 """This many digits fit along a wide plot."""
 _PENS = (
@@ -25,7 +27,7 @@ _PENS = (
     Pen(2.2),
     Pen(2.2, dashes="4.4 2.6"),
 )
-_REFERENCE = Pen(0.7, "#737373", "2.8 2.1")
+_REFERENCE, _EDGE = Pen(0.7, "#737373", "2.8 2.1"), Pen(0.5, "#737373")
 _SHAPES: tuple[Sequence[Point], ...] = (
     (),
     (),
@@ -49,12 +51,16 @@ class _Layer(Struct, frozen=True):
     points: list[Point]
     pen: Pen | None
     mark: tuple[Sequence[Point], str] | None
+    fill: str | None
 
     def draw(self, canvas: Canvas, line: Sequence[Point], marked: Sequence[Point]) -> None:
         if self.pen:
             canvas.line(*line, pen=self.pen)
         if self.mark:
-            (shape, fill), size = self.mark, 2 if len(self.points) <= 40 else 1.4
+            (shape, fill), size = (
+                self.mark,
+                2 if len(self.points) <= 40 or self.series.name else 1.4,
+            )
             for x, y in marked:
                 if shape:
                     canvas.polygon([(x + dx * size, y + dy * size) for dx, dy in shape], fill)
@@ -62,10 +68,11 @@ class _Layer(Struct, frozen=True):
                     canvas.circle(x, y, size, fill)
 
 
-def draw_plot(canvas: Canvas, plot: Plot) -> None:
-    xs, ys = plot_ticks(plot, _COLUMNS)
-    width, height, (x0, x1), (y0, y1) = _window(plot, xs, ys)
-    if width < _WIDE:
+def draw_plot(canvas: Canvas, plot: Plot, is_panel: bool) -> None:
+    wide, high, square = _PANEL if is_panel else (_WIDE, _HIGH, _SQUARE)
+    xs, ys = plot_ticks(plot, _COLUMNS * wide // _WIDE)
+    width, height, (x0, x1), (y0, y1) = _window(plot, xs, ys, wide, high, square)
+    if width < wide:
         columns = int(_COLUMNS * width / _WIDE * (xs[-1] - xs[0]) / (x1 - x0))
         xs = [x for x in plot_ticks(plot, columns)[0] if x0 <= x <= x1] or xs
 
@@ -75,24 +82,28 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
     def up(y: float) -> float:
         return (y - y0) / (y1 - y0) * height
 
+    pens, marks, fills = iter(_PENS), zip(_SHAPES, cycle(["#000", "#fff"])), iter(GREYS)
+    layers = [
+        _Layer(
+            each,
+            [(across(x), up(y)) for x, y in each.points],
+            next(pens) if each.is_line else None,
+            None if each.kind in ("line", "arrows", "area") else next(marks),
+            next(fills) if each.kind == "area" else None,
+        )
+        for each in plot.series
+    ]
+    for layer in layers:
+        if layer.fill:
+            canvas.polygon(layer.points, layer.fill, _EDGE)
     for level in plot.levels:
         canvas.line((0, y := up(level.at)), (width, y), pen=_REFERENCE)
         canvas.write(level.name, width + 4, y, "start")
     for upright in plot.uprights:
         canvas.line((x := across(upright.at), 0), (x, height), pen=_REFERENCE)
         canvas.write(upright.name, x, height + 8)
-    canvas.x_axis(width, zip(map(across, xs), signed(numerals(xs)), strict=True), plot.x)
+    canvas.x_axis(width, zip(map(across, xs), signed(x_numerals(plot, xs)), strict=True), plot.x)
     canvas.y_axis(height, zip(map(up, ys), signed(numerals(ys)), strict=True), plot.y)
-    pens, marks = iter(_PENS), zip(_SHAPES, cycle(["#000", "#fff"]))
-    layers = [
-        _Layer(
-            each,
-            [(across(x), up(y)) for x, y in each.points],
-            next(pens) if each.is_line else None,
-            None if each.kind in ("line", "arrows") else next(marks),
-        )
-        for each in plot.series
-    ]
     origin = across(0), up(0)
     for layer in sorted(layers, key=lambda each: bool(each.mark)):
         if layer.series.kind == "stems":
@@ -108,27 +119,29 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
         _draw_legend(canvas, named, width, -41 if plot.x else -27)
 
 
-def _window(plot: Plot, xs: list[float], ys: list[float]) -> tuple[float, float, Range, Range]:
+def _window(
+    plot: Plot, xs: list[float], ys: list[float], wide: int, high: int, square: int
+) -> tuple[float, float, Range, Range]:
     """The axes have a size and limits. With arrows, angles are kept true."""
     across, up = extent(plot)
-    across = [x + side * 5 * (xs[-1] - xs[0]) / _WIDE for x in across for side in (-1, 1)]
-    up = [y + side * 5 * (ys[-1] - ys[0]) / _HIGH for y in up for side in (-1, 1)]
+    across = [x + side * 5 * (xs[-1] - xs[0]) / wide for x in across for side in (-1, 1)]
+    up = [y + side * 5 * (ys[-1] - ys[0]) / high for y in up for side in (-1, 1)]
     for each in plot.series:
         for x0, y0, text in zip(each.xs, each.ys, each.labels, strict=False):
             across += [
-                x0 + side * (length(text) + 10) * (xs[-1] - xs[0]) / _SQUARE for side in (-1, 1)
+                x0 + side * (length(text) + 10) * (xs[-1] - xs[0]) / square for side in (-1, 1)
             ]
-            up += [y0 + side * 16 * (ys[-1] - ys[0]) / _HIGH for side in (-1, 1)]
+            up += [y0 + side * 16 * (ys[-1] - ys[0]) / high for side in (-1, 1)]
     x, y = (min(xs[0], *across), max(xs[-1], *across)), (min(ys[0], *up), max(ys[-1], *up))
     if not any(each.kind == "arrows" for each in plot.series):
-        return _WIDE, _HIGH, x, y
-    scale = min((_WIDE + 60) / (x[1] - x[0]), _SQUARE / (y[1] - y[0]))
+        return wide, high, x, y
+    scale = min((2 * wide - square) / (x[1] - x[0]), square / (y[1] - y[0]))
 
     def widened(ends: Range, least: float) -> Range:
         more = max(0, least / scale - (ends[1] - ends[0])) / 2
         return ends[0] - more, ends[1] + more
 
-    x, y = widened(x, _SQUARE), widened(y, _HIGH)
+    x, y = widened(x, square), widened(y, high)
     return scale * (x[1] - x[0]), scale * (y[1] - y[0]), x, y
 
 
@@ -176,5 +189,7 @@ def _draw_legend(canvas: Canvas, layers: list[_Layer], width: float, top: float)
     for i, layer in enumerate(layers):
         row, column = divmod(i, count)
         x, y = (width - sum(widths) + 12) / 2 + sum(widths[:column]), top - row * (SIZE + 3)
+        if layer.fill:
+            canvas.polygon(rectangle(x + 8, y - 4, x + _SAMPLE, y + 4), layer.fill, _EDGE)
         layer.draw(canvas, [(x, y), (x + _SAMPLE, y)], [(x + _SAMPLE / 2, y)])
         canvas.write(layer.series.name, x + _SAMPLE + 5, y, "start")

@@ -17,7 +17,7 @@ from srmdrill.document.blocks import (
     Table,
 )
 from srmdrill.document.columns import GLUE, columns, padded, wrapped
-from srmdrill.document.figures import Dendrogram, Figure, Partition, Plot, Tree
+from srmdrill.document.figures import Dendrogram, Figure, Panels, Partition, Plot, Tree
 from srmdrill.document.text_diagrams import dendrogram_lines, partition_lines, tree_lines
 from srmdrill.document.text_plots import plot_lines
 from srmdrill.formula.notations import PLAIN
@@ -67,7 +67,7 @@ def lines(block: Block, width: int, bold: str = "{}") -> list[str]:
             return table_lines(block, width)
         case Picture():
             return picture_lines(block, width)
-    return ["  " + line for line in figure_lines(block, min(width, _FIGURE_WIDTH) - 2)]
+    return [f"  {line}".rstrip() for line in figure_lines(block, min(width, _FIGURE_WIDTH) - 2)]
 
 
 def figure_lines(figure: Figure, width: int = _FIGURE_WIDTH) -> list[str]:
@@ -80,6 +80,9 @@ def figure_lines(figure: Figure, width: int = _FIGURE_WIDTH) -> list[str]:
             return partition_lines(figure, width)
         case Dendrogram():
             return dendrogram_lines(figure, width)
+        case Panels(panels):
+            parts = ([*wrapped(title, width), *figure_lines(x, width)] for title, x in panels)
+            return [line for part in parts for line in ("", *part)][1:]
     return [part for line in figure.text.splitlines() for part in wrapped(line, width)]
 
 

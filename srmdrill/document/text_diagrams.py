@@ -1,10 +1,10 @@
 """Trees, partitions and dendrograms are drawn in box characters."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, product
 
 from srmdrill.document.axes import numeral, numerals
-from srmdrill.document.cells import Cell, Cells, titled
+from srmdrill.document.cells import SHADES, Cell, Cells, titled
 from srmdrill.document.columns import columns, wrapped
 from srmdrill.document.figures import Branch, Dendrogram, Partition, Tree
 
@@ -38,6 +38,9 @@ def partition_lines(partition: Partition, width: int) -> list[str]:
     for each in partition.regions:
         top, bottom, left, right = row[each.y1], row[each.y0], column[each.x0], column[each.x1]
         cells.rule((top, left), (top, right), (bottom, right), (bottom, left), (top, left))
+        if each.shaded:
+            inside = product(range(top + 1, bottom), range(left + 1, right))
+            cells.marks |= dict.fromkeys(inside, SHADES[0])
         cells.write((top + bottom) // 2, (left + right) // 2, each.label, 0.5)
     for y in ys:
         cells.rule((row[y], -1), (row[y], 0))

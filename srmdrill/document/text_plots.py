@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from srmdrill.document.axes import numerals, plot_ticks
-from srmdrill.document.cells import Cell, Cells, titled
+from srmdrill.document.axes import numerals, plot_ticks, x_numerals
+from srmdrill.document.cells import SHADES, Cell, Cells, titled
 from srmdrill.document.columns import GLUE, columns, wrapped
 from srmdrill.document.figures import Plot, Series
 
 _SYMBOLS = "●○×+#*=@"
-_TRAIL, _LEVEL, _UPRIGHT, _SHARED = "·", "╌", "╎", "≡"
+_TRAIL, _LEVEL, _UPRIGHT, _SHARED, _MIXED = "·", "╌", "╎", "≡", "◐"
 _MOST_LISTED, _MOST_STEMS = 12, 30
 
 
@@ -19,15 +19,25 @@ def plot_lines(plot: Plot, width: int) -> list[str]:
     sketch = _Sketch(plot, width, rows=max(11, 13 - len(notes)))
     for series, symbol in zip(plot.series, symbols, strict=True):
         sketch.trail(series, symbol)
+    classes: dict[Cell, str] = {}
     for series, symbol in zip(plot.series, symbols, strict=True):
-        if series.kind != "line":
-            sketch.cells.marks |= dict.fromkeys(map(sketch.cell, series.xs, series.ys), symbol)
+        if series.kind not in ("line", "area"):
+            cells = dict.fromkeys(map(sketch.cell, series.xs, series.ys), symbol)
+            if series.kind == "points" and series.name and not _is_listed(series):
+                cells |= dict.fromkeys(cells.keys() & classes.keys(), _MIXED)
+                classes |= cells
+            sketch.cells.marks |= cells
     labels: dict[Cell, list[str]] = {}
     for series in plot.series:
         for x, y, label in zip(series.xs, series.ys, series.labels, strict=False):
             labels.setdefault(sketch.cell(x, y), []).append(label)
     for cell, texts in labels.items():
         sketch.label(cell, ",".join(texts))
+    for series, symbol in reversed([*zip(plot.series, symbols, strict=True)]):
+        if series.kind == "area":
+            sketch.shade(series, symbol)
+    if _MIXED in classes.values():
+        notes.insert(0, f"{_MIXED} where points of different kinds meet")
     if _SHARED in sketch.cells.marks.values():
         notes.insert(0, f"{_SHARED} where lines cross or run together")
     return titled(sketch.framed(), plot.x, plot.y, width) + notes
@@ -38,14 +48,18 @@ def _symbols(series: Sequence[Series]) -> list[str]:
     names = [each.name for each in series]
     has_points = any(each.kind == "points" for each in series)
 
-    def symbol(each: Series, spare: str) -> str:
-        name = each.name
+    spares, shades = iter(_SYMBOLS), iter(SHADES)
+
+    def symbol(each: Series) -> str:
+        if each.kind == "area":
+            return next(shades)
+        name, spare = each.name, next(spares)
         if has_points and each.kind == "line" and not name:
             return _TRAIL
         is_letter = len(name) == columns(name) == names.count(name) == 1 and name.isalnum()
         return name if is_letter else spare
 
-    return [*map(symbol, series, _SYMBOLS)]
+    return [*map(symbol, series)]
 
 
 class _Sketch:
@@ -106,6 +120,22 @@ class _Sketch:
                 elif mark != _TRAIL:
                     marks[cell] = _SHARED
 
+    def shade(self, series: Series, symbol: str) -> None:
+        """Fill the empty cells of an area. Each row enters and leaves it at the edges it meets."""
+        (bottom, *_, top), corners = self.ys, series.points
+        edges = [*pairwise([*corners, corners[0]])]
+        for row in range(self.high + 1):
+            # The first and last rows are moved a little inwards, to count as within the area.
+            y = bottom + (top - bottom) * min(max(row, 0.01), self.high - 0.01) / self.high
+            met = sorted(
+                self._column(x0 + (x1 - x0) * (y - y0) / (y1 - y0))
+                for (x0, y0), (x1, y1) in edges
+                if (y0 <= y) != (y1 <= y)
+            )
+            for start, end in zip(met[::2], met[1::2], strict=True):
+                for column in range(start, end + 1):
+                    self.cells.marks.setdefault((-row, column), symbol)
+
     def _between(self, start: tuple[float, float], end: tuple[float, float]) -> Iterator[Cell]:
         """A line keeps off a level at zero until it gets there, which tells lasso from ridge."""
         (x0, y0), (x1, y1) = start, end
@@ -131,7 +161,8 @@ class _Sketch:
         cells.rule((min(-self.high, *rows), -2), (bottom, -2), (bottom, self.wide + 1))
         for y, label in zip(self.ys, numerals(self.ys), strict=True):
             cells.write(self._row(y), -2, f"{label} ┤", 1)
-        cells.axis(bottom, zip(map(self._column, self.xs), numerals(self.xs), strict=True))
+        labels = x_numerals(self.plot, self.xs)
+        cells.axis(bottom, zip(map(self._column, self.xs), labels, strict=True))
         return cells.lines()
 
 
@@ -156,13 +187,13 @@ def _notes(plot: Plot, symbols: list[str]) -> Iterator[str]:
         yield f"From end to end: {_parted(runs, ', ')}"
     for upright in plot.uprights:
         crossed = [f"{name} = {shown[y]}" for name, y in plot.crossings(upright.at)]
-        at = _named(upright.name, numerals([upright.at])[0])
+        at = _named(upright.name, x_numerals(plot, [upright.at])[0])
         yield f"{_UPRIGHT} {at}, where {_parted(crossed, ', ')}" if crossed else f"{_UPRIGHT} {at}"
     labelled = {(each.xs, each.ys) for each in plot.series if each.labels}
     for series, symbol in zip(plot.series, symbols, strict=True):
         if _is_listed(series) and (series.labels or (series.xs, series.ys) not in labelled):
             title = symbol if series.name in ("", symbol) else f"{symbol} {series.name}"
-            yield f"{title} {_values(series, [shown[y] for y in series.ys])}"
+            yield f"{title} {_values(plot, series, [shown[y] for y in series.ys])}"
 
 
 def _is_listed(series: Series) -> bool:
@@ -178,12 +209,13 @@ def _parted(items: Sequence[str], separator: str) -> str:
     return separator.join(item.replace(" ", GLUE) for item in items)
 
 
-def _values(series: Series, ys: list[str]) -> str:
-    xs = numerals(series.xs)
+def _values(plot: Plot, series: Series, ys: list[str]) -> str:
+    xs = x_numerals(plot, series.xs)
     labels = series.labels or [""] * len(xs)
     if [*labels] == ys:  # They repeat the heights.
         labels = [""] * len(xs)
     points = [f"{label} ({x}, {y})".lstrip() for label, x, y in zip(labels, xs, ys, strict=True)]
-    if any(labels) or len(xs) < 4 or any(b - a != 1 for a, b in pairwise(series.xs)):
-        return ("arrows to " if series.kind == "arrows" else "at ") + _parted(points, ", ")
+    if any(labels) or plot.log or len(xs) < 4 or any(b - a != 1 for a, b in pairwise(series.xs)):
+        lead = {"arrows": "arrows to", "area": "with corners at"}.get(series.kind, "at")
+        return f"{lead} {_parted(points, ', ')}"
     return f"at {xs[0]} to {xs[-1]}: {', '.join(ys)}"

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from itertools import pairwise, product
+from math import log10
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from srmdrill.base.errors import FormulaError
 from srmdrill.document import figures
-from srmdrill.document.axes import numeral
-from srmdrill.document.figures import Branch, Dendrogram, Partition, Plot, Series, Tree
+from srmdrill.document.axes import extent, numeral
+from srmdrill.document.figures import Branch, Dendrogram, Panels, Partition, Plot, Series, Tree
 from srmdrill.prose.arguments import label, number, rows, sized_list, whole
 
 MAX_POINTS, MAX_LABELLED = 500, 20
 MAX_SERIES = MAX_REFERENCES = 8
-MAX_LEAVES = 12
+MAX_AREAS, MAX_PANELS, MAX_LEAVES = 3, 6, 12
 MAX_TITLE, MAX_NAME, MAX_LABEL = 48, 24, 16
 
 
@@ -25,7 +27,7 @@ class _Guide(Struct, frozen=True):
 
 def _series(kind: Any, xs: object, ys: object, name: object = "", labels: object = ()) -> Series:
     call = "line()" if kind == "marked" else f"{kind}()"
-    least = 2 if call == "line()" else 1
+    least = {"line()": 2, "area()": 3}.get(call, 1)
     across = sized_list(xs, f"xs in {call}", least, MAX_LABELLED if labels else MAX_POINTS)
     up = sized_list(ys, f"ys in {call}", len(across), len(across))
     size = len(across) if labels or kind == "arrows" else 0
@@ -55,6 +57,10 @@ def arrows(xs: object, ys: object, labels: object) -> Series:
     return _series("arrows", xs, ys, "", labels)
 
 
+def area(xs: object, ys: object, name: object = "") -> Series:
+    return _series("area", xs, ys, name)
+
+
 def level(y: object, name: object = "") -> _Guide:
     at = number(y, "y in level()")
     return _Guide(True, figures.Reference(at, label(name, "name in level()", MAX_NAME)))
@@ -65,26 +71,37 @@ def upright(x: object, name: object = "") -> _Guide:
     return _Guide(False, figures.Reference(at, label(name, "name in upright()", MAX_NAME)))
 
 
-def plot(*layers: object, x: object = "", y: object = "") -> Plot:
+def plot(*layers: object, x: object = "", y: object = "", log: object = False) -> Plot:
     series = [each for each in layers if isinstance(each, Series)]
     guides = [each for each in layers if isinstance(each, _Guide)]
     if not series or len(series) + len(guides) < len(layers):
         raise FormulaError(
-            "plot() takes one or more of points(), line(), stems() and arrows(), and any of "
-            "level() and upright(). Write it as plot(points(xs, ys), x='Age', y='Cost')."
+            "plot() takes one or more of points(), line(), stems(), arrows() and area(), and any "
+            "of level() and upright(). Write it as plot(points(xs, ys), x='Age', y='Cost')."
         )
     if len(series) > MAX_SERIES or len(guides) > MAX_REFERENCES:
         raise FormulaError(
             f"a plot can have {MAX_SERIES} layers of data and {MAX_REFERENCES} reference lines. "
             "Split it in two."
         )
-    return Plot(
+    if sum(each.kind == "area" for each in series) > MAX_AREAS:
+        raise FormulaError(f"a plot can have {MAX_AREAS} shaded areas. Leave one unshaded.")
+    figure = Plot(
         tuple(series),
         tuple(each.line for each in guides if each.is_level),
         tuple(each.line for each in guides if not each.is_level),
         label(x, "x in plot()", MAX_TITLE),
         label(y, "y in plot()", MAX_TITLE),
     )
+    return _logarithmic(figure) if log else figure
+
+
+def _logarithmic(figure: Plot) -> Plot:
+    if min(extent(figure)[0]) <= 0:
+        raise FormulaError("plot() with log=true needs every x above 0, and no arrows. Correct it.")
+    series = tuple(replace(each, xs=tuple(map(log10, each.xs))) for each in figure.series)
+    uprights = tuple(replace(each, at=log10(each.at)) for each in figure.uprights)
+    return replace(figure, series=series, uprights=uprights, log=True)
 
 
 def tree(nodes: object, variables: object, left: object = "<") -> Tree:
@@ -127,14 +144,18 @@ def _tests(variable: object, cut: object, node: int, left: str) -> tuple[str, st
     return label(variable, what, MAX_NAME), f"{below} {at}", f"{above} {at}"
 
 
-def partition(regions: object, x: object = "", y: object = "") -> Partition:
-    what = "regions in partition()"
-    boxes = tuple(
-        figures.Region(label(name, "a label in partition()", 12), *(number(e, what) for e in edges))
-        for name, *edges in rows(regions, what, "label, x0, x1, y0, y1", 1, MAX_LEAVES)
+def partition(regions: object, x: object = "", y: object = "", shaded: object = ()) -> Partition:
+    what, dark = (
+        "regions in partition()",
+        sized_list(shaded, "shaded in partition()", 0, MAX_LEAVES),
     )
+    boxes = []
+    for name, *edges in rows(regions, what, "label, x0, x1, y0, y1", 1, MAX_LEAVES):
+        x0, x1, y0, y1 = (number(each, what) for each in edges)
+        text = label(name, "a label in partition()", 12)
+        boxes.append(figures.Region(text, x0, x1, y0, y1, name in dark))
     titles = label(x, "x in partition()", MAX_TITLE), label(y, "y in partition()", MAX_TITLE)
-    figure = Partition(boxes, *titles)
+    figure = Partition(tuple(boxes), *titles)
     for each in figure.regions:
         if each.x0 >= each.x1 or each.y0 >= each.y1:
             raise FormulaError(f"the region {each.label!r} is empty. Make x0 < x1 and y0 < y1.")
@@ -171,7 +192,20 @@ def dendrogram(merges: object, labels: object) -> Dendrogram:
     return root
 
 
+def panels(*parts: object, titles: object = ()) -> Panels:
+    drawn = [each for each in parts if isinstance(each, Plot | Tree | Partition | Dendrogram)]
+    if len(drawn) < len(parts) or not 2 <= len(drawn) <= MAX_PANELS:
+        raise FormulaError(
+            f"panels() takes 2 to {MAX_PANELS} plots, trees, partitions or dendrograms. "
+            "Write it as panels(plot(...), plot(...), titles=['Scaled', 'Unscaled'])."
+        )
+    names = titles or ["I", "II", "III", "IV", "V", "VI"][: len(drawn)]
+    given = sized_list(names, "titles in panels()", len(drawn), len(drawn))
+    texts = (label(each, "a title in panels()", MAX_NAME) for each in given)
+    return Panels(tuple(zip(texts, drawn, strict=True)))
+
+
+_LAYERS = points, line, stems, arrows, area, level, upright
 FIGURES: dict[str, Callable[..., object]] = {
-    each.__name__: each
-    for each in (plot, points, line, stems, arrows, level, upright, tree, partition, dendrogram)
+    each.__name__: each for each in (*_LAYERS, plot, tree, partition, dendrogram, panels)
 }

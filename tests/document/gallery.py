@@ -4,10 +4,12 @@ from math import exp, log, sin
 from random import Random
 
 from srmdrill.prose.figures import (
+    area,
     arrows,
     dendrogram,
     level,
     line,
+    panels,
     partition,
     plot,
     points,
@@ -21,6 +23,9 @@ _fitted = [_rng.uniform(10, 90) for _ in range(70)]
 _flex = [1 + i / 4 for i in range(37)]
 _penalty = [i / 2 for i in range(21)]
 _sizes = [*range(1, 9)]
+_lambdas = [10 ** (i / 4 - 2) for i in range(21)]
+_cases = [(_rng.uniform(0, 10), _rng.uniform(0, 10)) for _ in range(70)]
+_inside = [(x, y) for x, y in _cases if y > 2 + 0.6 * x + _rng.gauss(0, 0.8)]
 NAMES = ["Vehicle age", "Annual mileage", ["Smoker", "No", "Yes"]]
 FULL = [[1, 1, 12.5], [2, 2, 15000], [3, 3, 0], [4, 3, 0], [5, 1, 4], [6, 2, 8000], [7, 2, 22500]]
 
@@ -81,6 +86,32 @@ GALLERY = {
         x="Month",
         y="Sales",
     ),
+    "penalties": plot(
+        line(_lambdas, [20 + 26 * x / (x + 30) for x in _lambdas], "Training"),
+        line(_lambdas, [26 + 9 / (1 + x) + 22 * x / (x + 30) for x in _lambdas], "Test"),
+        line(_lambdas, [28 + 11 / (1 + x) + 22 * x / (x + 30) for x in _lambdas], "CV"),
+        x="λ",
+        y="Mean squared error",
+        log=True,
+    ),
+    "classes": plot(
+        area([0, 10, 10, 0], [2, 8, 10, 10], "Predicts a claim"),
+        points(*zip(*_inside, strict=True), "Claim"),
+        points(*zip(*(each for each in _cases if each not in _inside), strict=True), "No claim"),
+        x="Vehicle age",
+        y="Miles driven",
+    ),
+    "shaded regions": partition(
+        [
+            ["Yes", 20, 40, 0, 16],
+            ["No", 40, 80, 0, 6],
+            ["Yes", 40, 65, 6, 16],
+            ["No", 65, 80, 6, 16],
+        ],
+        x="Age",
+        y="Tenure",
+        shaded=["Yes"],
+    ),
     "small tree": tree(
         [[1, 1, 4], [2, 0, "Lapse"], [3, 3, 0], [6, 0, "Renew"], [7, 0, "Lapse"]], NAMES, "<="
     ),
@@ -100,3 +131,14 @@ GALLERY = {
         [[1, 4, 1.2], [3, 6, 1.5], [2, 7, 2.75], [8, 5, 4], [9, 10, 6.3]], [*"ABCDEF"]
     ),
 }
+
+BIPLOTS = panels(
+    GALLERY["biplot"],
+    plot(
+        points([-1.9, -0.2, 0.1, 1.8, 0.2], [0.2, -0.6, 0.4, -0.2, 0.2], labels=[*"PQRST"]),
+        arrows([0.1, 0.99, -0.05], [0.9, -0.1, -0.4], ["Claims", "Premium", "Tenure"]),
+        x="First component",
+        y="Second component",
+    ),
+    titles=["Scaled", "Unscaled"],
+)

@@ -10,7 +10,7 @@ import PIL.Image
 import pypdfium2
 import pytest
 from conftest import ROOT, cases, flat, generate, run
-from gallery import GALLERY
+from gallery import BIPLOTS, GALLERY
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree, html
@@ -28,10 +28,12 @@ from srmdrill.document.pdf import Typesetter
 from srmdrill.document.text import plain
 from srmdrill.document.typst import typst_data
 from srmdrill.prose.figures import (
+    area,
     arrows,
     dendrogram,
     level,
     line,
+    panels,
     partition,
     plot,
     points,
@@ -185,6 +187,38 @@ def test_the_labels_of_an_axis_stand_in_one_row(low, high):
     assert len(text.partition("└")[2].splitlines()) == 3  # The axis, its labels and the points.
 
 
+def test_a_logarithmic_axis_speaks_in_the_values_that_were_given():
+    figure = plot(line([0.1, 10, 500], [1, 3, 2], "A", True), upright(1), log=True)
+    assert words(figure)[:5] == ["0.1", "1", "10", "100", "1000"]
+    assert "A at (0.1, 1), (10, 3), (500, 2)" in plain([figure])
+    assert "at 1, where A = 2" in plain([figure])
+    assert "marks at (0.1, 1); (10, 3); (500, 2)." in description(figure)[2]
+
+
+def test_an_area_shades_the_cells_inside_it():
+    text = plain([plot(area([0, 5, 5, 10, 10, 0], [0, 0, 5, 5, 10, 10]))], 79)
+    rows = {int(row[:4]): row.count("░") for row in text.splitlines() if "┤" in row}
+    assert rows == {10: 61, 8: 61, 6: 61, 4: 31, 2: 31, 0: 31}
+
+
+def test_neither_class_hides_the_other_in_text():
+    xs = [*range(20)]
+    text = plain([plot(points(xs, xs, "Claim"), points(xs, [0] * 20, "None"))], 79)
+    assert text.partition("└")[0].count("◐") == 1
+
+
+def test_panels_share_a_page_and_wrap_in_a_browser():
+    assert 400 < drawing(BIPLOTS).width < 510
+    assert png(BIPLOTS)
+    page = html.fromstring(Html()([BIPLOTS]))
+    assert [x.partition(":")[0] for x in page.xpath("//img/@alt")] == ["Scaled", "Unscaled"]
+    assert max(map(int, page.xpath("//img/@width"))) <= 360
+    for text in (plain([BIPLOTS]), page.text_content()):
+        assert (
+            text.index("Scaled") < text.index("0.85") < text.index("Unscaled") < text.index("0.99")
+        )
+
+
 @st.composite
 def trees(draw):
     leaves, splits = [1], []
@@ -272,6 +306,12 @@ def test_cuts_are_printed_exactly(value, text):
         (lambda: stems([1], [10**400]), "beyond"),
         (lambda: stems([1], [float("nan")]), "beyond"),
         (lambda: arrows([1], [1], "A"), "must be a list"),
+        (lambda: area([1, 2], [1, 2]), "from 3 to 500"),
+        (lambda: plot(*[area([0, 1, 1], [0, 0, 1])] * 4), "3 shaded areas"),
+        (lambda: plot(line([0, 1], [1, 2]), log=True), "every x above 0"),
+        (lambda: panels(GALLERY["sizes"]), "takes 2 to 6"),
+        (lambda: panels(BIPLOTS, BIPLOTS), "takes 2 to 6"),
+        (lambda: panels(*[GALLERY["sizes"]] * 2, titles=["a"]), "Give it 2"),
         (lambda: level(1, "a" * 25), "over 24 characters"),
         (lambda: level(1, "\x1b[2J"), "control character"),
         (lambda: tree([[1, 1, 5], [2, 0, 1], [4, 0, 1]], ["x"]), "no row for node 3"),
