@@ -63,8 +63,13 @@ def description(figure: Figure) -> list[str]:
     match figure:
         case Plot():
             return [*_plot(figure)]
-        case Tree():
+        case Tree(style="branches"):
             return ["Its leaves are listed from left to right.", *_paths(figure.branches)]
+        case Tree():
+            return [
+                "Each node is named by the branches that lead to it.",
+                *_nodes(figure.root, figure.sides),
+            ]
         case Partition():
             return [*_partition(figure)]
         case Dendrogram():
@@ -166,11 +171,22 @@ def _corners(
 
 def _paths(branches: Sequence[Branch], *above: str) -> Iterator[str]:
     for branch in branches:
-        path = *above, f"{branch.variable} {branch.test}"
+        path = *above, branch.condition
         if isinstance(branch.below, str):
-            yield f"{', then '.join(path)}: the leaf is {branch.below}."
+            yield f"{', then '.join(path)}: the leaf is {', '.join(branch.box)}."
         else:
             yield from _paths(branch.below, *path)
+
+
+def _nodes(node: Branch, sides: tuple[str, str], *path: str) -> Iterator[str]:
+    place, box = ", then ".join(path).capitalize() or "The root", ", ".join(node.box)
+    if isinstance(node.below, str):
+        yield f"{place}: the leaf is {box}."
+        return
+    split = f"a split labeled {node.below[0].condition}"
+    yield f"{place}: {box}, above {split}." if box else f"{place}: {split}."
+    for side, child in zip(sides, node.below, strict=True):
+        yield from _nodes(child, sides, *path, side)
 
 
 def _partition(partition: Partition) -> Iterator[str]:

@@ -55,7 +55,7 @@ def _drawn(figure: Figure, is_panel: bool = False) -> "Canvas":
         case Plot():
             svg_plots.draw_plot(canvas, figure, is_panel)
         case Tree():
-            svg_diagrams.draw_tree(canvas, figure)
+            svg_diagrams.draw_tree(canvas, figure, is_panel)
         case Partition():
             svg_diagrams.draw_partition(canvas, figure, is_panel)
         case Dendrogram():

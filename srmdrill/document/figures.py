@@ -69,11 +69,37 @@ class Branch(Struct, frozen=True):
     variable: str
     test: str
     below: "str | tuple[Branch, ...]"
+    notes: tuple[str, ...] = ()
+
+    @property
+    def condition(self) -> str:
+        return f"{self.variable} {self.test}"
+
+    @property
+    def box(self) -> list[str]:
+        """List the lines in the box of the node below: any prediction, then the notes."""
+        return (
+            [self.below, *self.notes]
+            if self.below and isinstance(self.below, str)
+            else [*self.notes]
+        )
 
 
 class Tree(Struct, frozen=True, cache_hash=True, tag=True):
     branches: tuple[Branch, ...]
+    style: Literal["branches", "nodes", "rpart"] = "branches"
+    """Unless the branches are labelled, each split shows only the condition of its left branch."""
+    notes: tuple[str, ...] = ()
     alt = "A decision tree"
+
+    @property
+    def root(self) -> Branch:
+        return Branch("", "", self.branches, self.notes)
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """These words tell a split's two branches apart when they have no labels."""
+        return ("yes", "no") if self.style == "rpart" else ("left", "right")
 
 
 class Region(Struct, frozen=True):

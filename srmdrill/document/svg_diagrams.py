@@ -1,7 +1,8 @@
 """Trees, partitions and dendrograms are drawn in black and white."""
 
+import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from textwrap import wrap
 
 from msgspec import Struct
@@ -27,38 +28,52 @@ _BRANCH, _LEADER = Pen(0.8), Pen(0.5, "#999999", "0.75 1.5")
 
 
 class _Placed(Struct, frozen=True):
-    """What is below a branch is placed from the branch's own line."""
+    """This is a node, with its children placed from its own line. Texts can have several lines."""
 
     label: str
-    below: "str | list[tuple[float, _Placed]]"
+    """This is the condition of the branch above the node, or else that of its own split."""
+    box: str
+    below: "list[tuple[float, _Placed]]"
     outline: list[tuple[float, float]]
-    """It reaches this far to the left and the right, at each depth."""
+    """This is how far it reaches to the left and the right, at each depth."""
 
 
 def _leaves(branch: Branch) -> int:
     return 1 if isinstance(branch.below, str) else sum(map(_leaves, branch.below))
 
 
-def _place(branch: Branch, letters: int) -> _Placed:
+def _condition(branch: Branch, room: int) -> str:
+    if len(branch.condition) <= room:
+        return branch.condition
+    test = wrap(branch.test, max(room, 12), break_long_words=False)
+    return "\n".join([*wrap(branch.variable, room, break_long_words=False), *test])
+
+
+def _place(node: Branch, letters: int, style: str) -> _Placed:
     """A label has `letters` to a line for each leaf below it."""
-    label, room = f"{branch.variable} {branch.test}", letters * _leaves(branch)
-    if len(label) > room:
-        label = "\n".join([*wrap(branch.variable, room, break_long_words=False), branch.test])
-    half = length(label) / 2
-    if isinstance(branch.below, str):
-        leaf = "\n".join(wrap(branch.below, letters, break_long_words=False))
-        box = length(leaf) / 2 + 4
-        return _Placed(label, leaf, [(-half, half), (-box, box)])
-    below, outline = _split(branch.below, letters)
-    return _Placed(label, below, [(-half, half), *outline])
+    room = letters * _leaves(node)
+    lines = (wrap(x, letters, break_long_words=False) if x == node.below else [x] for x in node.box)
+    box = re.sub(r"(?m)^-(?=\d)", "−", "\n".join(chain(*lines)))
+    half_box = length(box) / 2 + 4
+    children = () if isinstance(node.below, str) else node.below
+    sides = [_place(each, letters, style) for each in children]
+    if style == "branches":
+        half = length(label := _condition(node, room)) / 2
+        below, outline = _fork(*sides, least=0) if sides else ([], [(-half_box, half_box)])
+    else:
+        label = _condition(children[0], room) if children else ""
+        half = max(half_box, length(label) / 2)
+        below, outline = _fork(*sides, least=0.6 * half) if sides else ([], [])
+    return _Placed(label, box, below, [(-half, half), *outline])
 
 
-def _split(
-    branches: Sequence[Branch], letters: int
+def _fork(
+    *sides: _Placed, least: float
 ) -> tuple[list[tuple[float, _Placed]], list[tuple[float, float]]]:
-    """The two branches stand as close as they can without touching at any depth."""
-    left, right = (_place(each, letters) for each in branches)
-    shift = (max(a[1] - b[0] for a, b in zip(left.outline, right.outline, strict=False)) + _GAP) / 2
+    """Set two branches as close as they can be without touching, but `least` from the middle."""
+    left, right = sides
+    overlap = max(a[1] - b[0] for a, b in zip(left.outline, right.outline, strict=False))
+    shift = max(least, (overlap + _GAP) / 2)
     below = [(-shift, left), (shift, right)]
     outline = []
     for depth in range(max(len(left.outline), len(right.outline))):
@@ -69,37 +84,76 @@ def _split(
     return below, outline
 
 
+def _height(text: str) -> float:
+    return _LINE * len(text.splitlines())
+
+
 def _stack(canvas: Canvas, text: str, x: float, top: float) -> float:
     """Write centred lines downwards from `top`, and return where they end."""
-    for line in text.split("\n"):
-        canvas.write(line, x, top - _LINE / 2)
-        top -= _LINE
-    return top
+    for i, line in enumerate(text.splitlines()):
+        canvas.write(line, x, top - _LINE * (i + 0.5))
+    return top - _height(text)
 
 
-def draw_tree(canvas: Canvas, tree: Tree) -> None:
+def _draw_box(canvas: Canvas, text: str, x: float, top: float, fill: str = "none") -> float:
+    bottom, half = top - _height(text) - 4, length(text) / 2 + 4
+    canvas.polygon(rectangle(x - half, bottom, x + half, top), fill)
+    _stack(canvas, text, x, top - 2)
+    return bottom
+
+
+def draw_tree(canvas: Canvas, tree: Tree, is_panel: bool) -> None:
     """Labels are set on more lines until the tree fits the page."""
     for letters in (40, 18, 14, 10, 6):
-        root, outline = _split(tree.branches, letters)
-        width = max(x for _, x in outline) - min(x for x, _ in outline)
+        root = _place(tree.root, letters, tree.style)
+        width = max(x for _, x in root.outline) - min(x for x, _ in root.outline)
         if width <= _PAGE:
             break
-    stretch = min(1.3, max(1, _PAGE / width))
-    level, top = [(x * stretch, 0.0, each) for x, each in root], 0.0
+    stretch = 1 if is_panel else min(1.3, max(1, _PAGE / width))
+    if tree.style == "branches":
+        _draw_branches(canvas, root, stretch)
+    else:
+        _draw_nodes(canvas, root, stretch, tree)
+
+
+def _draw_branches(canvas: Canvas, root: _Placed, stretch: float) -> None:
+    level, top = [(x * stretch, 0.0, each) for x, each in root.below], 0.0
     canvas.line((0, 0), (0, 8), pen=_BRANCH)
     while level:
-        bottom = top - _LINE * max(each.label.count("\n") + 1 for _, _, each in level) - 20
-        following = []
+        bottom = top - max(_height(each.label) for _, _, each in level) - 20
         for x, parent, each in level:
             canvas.line((parent, top), (x, top), (x, top - 8), pen=_BRANCH)
             under = _stack(canvas, each.label, x, top - 10)
             canvas.line((x, under - 2), (x, bottom), pen=_BRANCH)
-            if isinstance(each.below, str):
-                under, half = _stack(canvas, each.below, x, bottom - 2), length(each.below) / 2 + 4
-                canvas.polygon(rectangle(x - half, under - 2, x + half, bottom), "none")
-            else:
-                following += [(x + dx * stretch, x, child) for dx, child in each.below]
-        level, top = following, bottom
+            if not each.below:
+                _draw_box(canvas, each.box, x, bottom)
+        level = [(x + dx * stretch, x, child) for x, _, each in level for dx, child in each.below]
+        top = bottom
+
+
+def _draw_nodes(canvas: Canvas, root: _Placed, stretch: float, tree: Tree) -> None:
+    """Each split's condition sits on its fork, below any box. Only rpart says which way is yes."""
+    level, top = [(0.0, root)], 0.0
+    while level:
+        fork = top - max(_height(x.box) + 8 * bool(x.box) + _height(x.label) for _, x in level) - 3
+        for x, each in level:
+            fill = GREYS[2] if tree.style == "rpart" else "none"
+            under = _draw_box(canvas, each.box, x, top, fill) if each.box else top
+            if not each.below:
+                continue
+            label_top = fork + _height(each.label) + 2
+            if under - label_top > 4:
+                canvas.line((x, under), (x, label_top + 2), pen=_BRANCH)
+            _stack(canvas, each.label, x, label_top)
+            left, right = (x + dx * stretch for dx, _ in each.below)
+            canvas.line(
+                (left, fork - 14), (left, fork), (right, fork), (right, fork - 14), pen=_BRANCH
+            )
+            if tree.style == "rpart" and each is root:
+                canvas.write(tree.sides[0], left - 3, fork - 5, "end", font_style="italic")
+                canvas.write(tree.sides[1], right + 3, fork - 5, "start", font_style="italic")
+        level = [(x + dx * stretch, child) for x, each in level for dx, child in each.below]
+        top = fork - 14
 
 
 def _spread(cuts: list[float], size: float, least: float) -> dict[float, float]:

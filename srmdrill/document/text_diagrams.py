@@ -13,16 +13,28 @@ def tree_lines(tree: Tree, width: int) -> list[str]:
     """Draw an outline, with each left branch above its right one."""
 
     def outline(branches: Sequence[Branch], stem: str) -> Iterator[str]:
-        forks = ("├─ " if stem else "┌─ ", "└─ ")
-        for branch, fork, under in zip(branches, forks, ("│  ", "   "), strict=True):
-            text, below = f"{branch.variable} {branch.test}", branch.below
-            if isinstance(below, str):
-                yield from wrapped(f"{text}  →  {below}", width, stem + fork, stem + under)
+        is_labelled = tree.style == "branches"
+        forks = ("┌─ " if is_labelled and not stem else "├─ ", "└─ ")
+        for branch, side, fork, under in zip(
+            branches, tree.sides, forks, ("│  ", "   "), strict=True
+        ):
+            if not is_labelled:
+                text = f"{side}: {_node_text(branch)}"
+            elif isinstance(branch.below, str):
+                text = f"{branch.condition}  →  {', '.join(branch.box)}"
             else:
-                yield from wrapped(text, width, stem + fork, stem + under)
-                yield from outline(below, stem + under)
+                text = branch.condition
+            yield from wrapped(text, width, stem + fork, stem + under)
+            if not isinstance(branch.below, str):
+                yield from outline(branch.below, stem + under)
 
-    return list(outline(tree.branches, ""))
+    top = [] if tree.style == "branches" else wrapped(_node_text(tree.root), width)
+    return [*top, *outline(tree.branches, "")]
+
+
+def _node_text(node: Branch) -> str:
+    parts = [f"[{', '.join(node.box)}]"] if node.box else []
+    return " ".join(parts if isinstance(node.below, str) else [*parts, node.below[0].condition])
 
 
 def partition_lines(partition: Partition, width: int) -> list[str]:

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from srmdrill.base.errors import FormulaError
 from srmdrill.document import figures
 from srmdrill.document.axes import extent, numeral
-from srmdrill.document.figures import Branch, Dendrogram, Panels, Partition, Plot, Series, Tree
+from srmdrill.document.figures import Dendrogram, Panels, Partition, Plot, Series, Tree
 from srmdrill.prose.arguments import label, number, rows, sized_list, whole
+from srmdrill.prose.trees import MAX_LEAVES, MAX_NAME, tree
 
 MAX_POINTS, MAX_LABELLED = 500, 20
 MAX_SERIES = MAX_REFERENCES = 8
-MAX_AREAS, MAX_PANELS, MAX_LEAVES = 3, 6, 12
-MAX_TITLE, MAX_NAME, MAX_LABEL = 48, 24, 16
+MAX_AREAS, MAX_PANELS = 3, 6
+MAX_TITLE, MAX_LABEL = 48, 16
 
 
 class _Guide(Struct, frozen=True):
@@ -102,46 +103,6 @@ def _logarithmic(figure: Plot) -> Plot:
     series = tuple(replace(each, xs=tuple(map(log10, each.xs))) for each in figure.series)
     uprights = tuple(replace(each, at=log10(each.at)) for each in figure.uprights)
     return replace(figure, series=series, uprights=uprights, log=True)
-
-
-def tree(nodes: object, variables: object, left: object = "<") -> Tree:
-    if not isinstance(left, str) or left not in ("<", "<="):
-        raise FormulaError("left in tree() says which cases go left. Make it '<' or '<='.")
-    names = sized_list(variables, "variables in tree()", 1, 100)
-    given = rows(nodes, "nodes in tree()", "node, variable, value", 3, 2 * MAX_LEAVES - 1)
-    unused = {whole(row[0], "a node in tree()", 1, 2**MAX_LEAVES): row[1:] for row in given}
-    if len(unused) < len(given):
-        raise FormulaError("tree() has two rows for one node. Remove one.")
-
-    def grow(node: int) -> str | tuple[Branch, ...]:
-        if node not in unused:
-            raise FormulaError(
-                f"tree() has no row for node {node}. The root is 1, and a split at n needs "
-                "the nodes 2n and 2n + 1. Add it."
-            )
-        variable, value = unused.pop(node)
-        position = whole(variable, f"the variable of node {node} in tree()", 0, len(names))
-        if not position:
-            return label(value, f"the prediction of node {node} in tree()", MAX_NAME)
-        name, *tests = _tests(names[position - 1], value, node, left)
-        return tuple(Branch(name, test, grow(2 * node + i)) for i, test in enumerate(tests))
-
-    root = grow(1)
-    if unused or isinstance(root, str):
-        raise FormulaError(f"node {min(unused)} in tree() is under no split. Remove its row.")
-    return Tree(root)
-
-
-def _tests(variable: object, cut: object, node: int, left: str) -> tuple[str, str, str]:
-    """Return a variable's name, and what it must be to go left and to go right."""
-    what = "a variable in tree()"
-    if isinstance(variable, list | tuple):
-        shape = "a factor in tree(), as [name, left level, right level],"
-        name, first, second = (label(x, what, MAX_NAME) for x in sized_list(variable, shape, 3, 3))
-        return name, f"= {first}", f"= {second}"
-    at = numeral(number(cut, f"the cut of node {node} in tree()"))
-    below, above = "<≥" if left == "<" else "≤>"
-    return label(variable, what, MAX_NAME), f"{below} {at}", f"{above} {at}"
 
 
 def partition(regions: object, x: object = "", y: object = "", shaded: object = ()) -> Partition:

@@ -20,6 +20,7 @@ from srmdrill.formula.tree import Node, Number, Op, substituted
 from srmdrill.prose.figures import FIGURES
 from srmdrill.prose.listings import r_output
 from srmdrill.prose.picture import bar_chart
+from srmdrill.prose.trees import conditions, rpart_output
 
 MAX_OUTPUT = 100_000
 MAX_CELLS = 2_000
@@ -185,5 +186,7 @@ HELPERS: dict[str, Callable[..., object]] = {
     "across": _across,
     "chart": _chart,
     "r_output": r_output,
+    "rpart_output": rpart_output,
+    "conditions": conditions,
     **FIGURES,
 }

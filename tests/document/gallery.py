@@ -29,6 +29,18 @@ _inside = [(x, y) for x, y in _cases if y > 2 + 0.6 * x + _rng.gauss(0, 0.8)]
 NAMES = ["Vehicle age", "Annual mileage", ["Smoker", "No", "Yes"]]
 FULL = [[1, 1, 12.5], [2, 2, 15000], [3, 3, 0], [4, 3, 0], [5, 1, 4], [6, 2, 8000], [7, 2, 22500]]
 
+FACTORED = ["Driver age", "Vehicle age", ["Region", "North", "South", "East", "West"]]
+MIXED = [
+    [1, -3, 13, 0],
+    [2, 1, 35, 1],
+    [3, 2, 7.5, 0],
+    [4, 0, 1, 0],
+    [5, 0, 1, 0],
+    [6, 0, 1, 0],
+    [7, 0, 2, 0],
+]
+LEAF_CLAIMS = ["", "", "", 5, 8, 16, 25]
+
 GALLERY = {
     "residuals": plot(
         points(_fitted, [_rng.gauss(0, x / 10) for x in _fitted]),
@@ -116,6 +128,15 @@ GALLERY = {
         [[1, 1, 4], [2, 0, "Lapse"], [3, 3, 0], [6, 0, "Renew"], [7, 0, "Lapse"]], NAMES, "<="
     ),
     "full tree": tree(FULL + [[node, 0, 137.5 * node] for node in range(8, 16)], NAMES),
+    "labelled nodes": tree(
+        MIXED, FACTORED, style="nodes", leaves=["No", "Yes"], notes=[["Claim: ", LEAF_CLAIMS]]
+    ),
+    "rpart": tree(
+        MIXED,
+        FACTORED,
+        style="rpart",
+        notes=[[[0.27, 0.12, 0.46, 0.06, 0.3, 0.3, 0.7]], [[100, 56, 44, 42, 14, 26, 18], "%"]],
+    ),
     "partition": partition(
         [
             ["R1", 0, 40, 0, 10],

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 
+import msgspec
 import PIL.Image
 import pypdfium2
 import pytest
@@ -21,7 +22,7 @@ from srmdrill.document.axes import numeral, ticks
 from srmdrill.document.canvas import length
 from srmdrill.document.description import description
 from srmdrill.document.drawing import drawing, png
-from srmdrill.document.figures import Image
+from srmdrill.document.figures import Figure, Image
 from srmdrill.document.html import Html
 from srmdrill.document.markdown import markdown
 from srmdrill.document.pdf import Typesetter
@@ -245,10 +246,11 @@ def test_following_the_text_of_a_tree_reaches_the_right_leaf(nodes, a, b, left):
     assert reached == [f"leaf{node}"]
 
 
-@settings(max_examples=6)
-@given(trees())
-def test_eight_leaves_fit_the_page_and_no_labels_touch(nodes):
-    figure = tree(nodes, ["Annual mileage", "Age"])
+@settings(max_examples=12)
+@given(trees(), st.sampled_from(["branches", "nodes", "rpart"]))
+def test_eight_leaves_fit_the_page_and_no_labels_touch(nodes, style):
+    sizes = [["n = ", [row[0] for row in nodes]]]
+    figure = tree(nodes, ["Annual mileage", "Age"], style=style, notes=sizes)
     assert drawing(figure).width <= 450
     page = pdf_of(figure)[0].get_textpage()
     boxes = [
@@ -256,6 +258,24 @@ def test_eight_leaves_fit_the_page_and_no_labels_touch(nodes):
     ]
     for a, b in combinations(boxes, 2):
         assert min(a[2], b[2]) - max(a[0], b[0]) < 1.5 or min(a[3], b[3]) < max(a[1], b[1])
+
+
+def test_a_labelled_node_shows_only_the_condition_for_going_left():
+    figure = GALLERY["labelled nodes"]
+    assert plain([figure]).splitlines()[:3] == [
+        "  Region = North or East",
+        "  ├─ left: Driver age ≥ 35",
+        "  │  ├─ left: [No, Claim: 5]",
+    ]
+    assert "Right, then right: the leaf is Yes, Claim: 25." in description(figure)
+    assert not any("South" in each for each in (*words(figure), *description(figure)))
+    assert {"yes", "no", "0.27", "100%"} <= {*words(GALLERY["rpart"])}
+
+
+def test_a_tree_stored_without_a_style_labels_its_branches():
+    sides = '{"variable":"x","test":"< 5","below":"1"},{"variable":"x","test":"≥ 5","below":"2"}'
+    stored = msgspec.json.decode(f'{{"type":"Tree","branches":[{sides}]}}', type=Figure)
+    assert stored == tree([[1, 1, 5], [2, 0, 1], [3, 0, 2]], ["x"])
 
 
 def test_a_dendrogram_shows_its_order_and_heights():
@@ -316,8 +336,13 @@ def test_cuts_are_printed_exactly(value, text):
         (lambda: level(1, "\x1b[2J"), "control character"),
         (lambda: tree([[1, 1, 5], [2, 0, 1], [4, 0, 1]], ["x"]), "no row for node 3"),
         (lambda: tree([[1, 0, 5], [2, 0, 1], [3, 0, 1]], ["x"]), "node 2 .* under no split"),
-        (lambda: tree([[1, 2, 5], [2, 0, 1], [3, 0, 1]], ["x"]), "from 0 to 1"),
+        (lambda: tree([[1, 2, 5], [2, 0, 1], [3, 0, 1]], ["x"]), "from -1 to 1"),
         (lambda: tree([[1, 1, 5], [2, 0, 1], [2, 0, 1]], ["x"]), "two rows"),
+        (lambda: tree([[1, -1, 1], [2, 0, 1], [3, 0, 1]], ["x"]), "factor of node 1"),
+        (lambda: tree([[1, -1, 12], [2, 0, 1], [3, 0, 1]], [["x", 1, 2]]), "one way"),
+        (lambda: tree([[1, 1, 5], [2, 0, 1], [3, 0, 1]], ["x"], style="R"), "style"),
+        (lambda: tree([[1, 1, 5], [2, 0, 1], [3, 0, 3]], ["x"], leaves=[1, 2]), "from 1 to 2"),
+        (lambda: tree([[1, 1, 5], [2, 0, 1], [3, 0, 1]], ["x"], notes=[[[1]]]), "Give it 3"),
         (lambda: tree([1, 1, 5], ["x"]), "list of rows"),
         (lambda: partition([["a", 0, 2, 0, 1], ["b", 1, 3, 0, 1]]), "2 regions .* from 1 to 2"),
         (lambda: partition([["a", 0, 1, 0, 1], ["b", 2, 3, 0, 1]]), "0 regions"),
