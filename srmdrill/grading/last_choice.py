@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from srmdrill.grading.kinds import Kind, Reading
-from srmdrill.grading.record import NONE_OF_THESE, UNDETERMINED, UNEXPLAINED, Grade, Record
+from srmdrill.grading.record import LAST_CHOICES, NONE_OF_THESE, UNDETERMINED, Grade, Record
 from srmdrill.reading import read_letter
 from srmdrill.reading.spelling import normalise
 
@@ -26,6 +26,10 @@ _SPELLINGS = {
         rf"|{_INFORMATION} is (?:not enough|insufficient)"
     ),
 }
+_WRONGLY = {
+    NONE_OF_THESE: "The answer is among the other choices.",
+    UNDETERMINED: "The information given is enough to work it out.",
+}
 
 
 class WithLastChoice(Kind):
@@ -41,7 +45,7 @@ class WithLastChoice(Kind):
         self._inner = kind(
             replace(record, answer=answer, traps=traps, doubles=doubles, choices=choices)
         )
-        self.is_worded = self._inner.is_worded
+        self.is_worded = bool(record.choices)
 
     def _is_last(self, text: str) -> bool:
         return bool(re.fullmatch(_SPELLINGS[self._last], normalise(text).strip("\"'.! ")))
@@ -57,6 +61,9 @@ class WithLastChoice(Kind):
             return super().read(text)
         return self._inner.read(text)
 
+    def chosen(self, choice: str) -> Reading:
+        return Reading(self._last if choice == LAST_CHOICES[self.record.last] else choice)
+
     def matches(self, reading: Reading, value: str) -> bool:
         if reading.value == NONE_OF_THESE and value == self.record.answer:
             listed = map(self._inner.chosen, self._inner.record.choices)
@@ -69,11 +76,12 @@ class WithLastChoice(Kind):
         return "that" if value == self._last else self._inner.named(value)
 
     def explain(self, reading: Reading) -> Grade:
-        if reading.value == NONE_OF_THESE:
-            return Grade("wrong", reading.value, [], UNEXPLAINED)
         if self._has_value and reading.value != self._last:
             return self._inner.explain(reading)
-        return super().explain(reading)
+        grade = super().explain(reading)
+        if reading.value == self._last and not grade.traps:
+            return replace(grade, feedback=_WRONGLY[self._last])
+        return grade
 
     def tidied(self) -> dict[str, Any]:
         if self._is_last(self.record.answer):

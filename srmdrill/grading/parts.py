@@ -28,6 +28,8 @@ _WORD = re.compile(r"[^\W\d]\w*")
 
 class PartsReading(Reading, frozen=True):
     parts: tuple[Reading, ...] = ()
+    is_labeled: bool = False
+    """Each number came with a label that says which part it is."""
     slack: Real = ZERO
     """Limits that come from a rounded center and margin may be this much further off."""
 
@@ -74,7 +76,7 @@ class SeveralParts(Kind):
             doubt = "That can be read in more than one way. " if found else ""
             raise Unreadable(doubt + self._how)
         (reading,) = found.values()
-        if _WORD.search(text) and len(self._readers) > 1 and self._is_misplaced(reading):
+        if _WORD.search(text) and not reading.is_labeled and self._is_misplaced(reading):
             raise Unreadable(f"It is unclear which value is which. {self._how}")
         return reading
 
@@ -95,10 +97,12 @@ class SeveralParts(Kind):
             pieces = on_one_scale(pieces)
         for order in permutations(range(len(parts))):
             numbers = [i for i, part in zip(order, parts, strict=True) if not part.among]
-            if numbers == self._by_label(sorted(numbers), pieces):
+            labeled = self._by_label(sorted(numbers), pieces)
+            if numbers == (labeled or sorted(numbers)):
                 with suppress(Unreadable):
                     sides = zip(parts, order, strict=True)
-                    return self._whole([self._read_piece(part, pieces[i]) for part, i in sides])
+                    whole = self._whole([self._read_piece(part, pieces[i]) for part, i in sides])
+                    return replace(whole, is_labeled=bool(labeled))
         return None
 
     def _by_label(self, positions: list[int], pieces: list[str]) -> list[int]:
@@ -107,7 +111,7 @@ class SeveralParts(Kind):
         own = [x.difference(*(y for y in labels if y is not x)) for x in labels]
         named = [[i for i in positions if x & {*_WORD.findall(pieces[i])}] for x in own]
         order = [found[0] for found in named if len(found) == 1]
-        return order if sorted(order) == positions else positions
+        return order if sorted(order) == positions else []
 
     def _read_piece(self, part: Part, text: str) -> Reading:
         if part.among:
@@ -141,8 +145,8 @@ class SeveralParts(Kind):
             if part.among or given.number is None:
                 fits.append(given.value == right)
             else:
-                far = exact(reach(part.accept or ("0", "0"))) + reading.slack
-                fits.append(bool(abs(given.number - exact(Decimal(right))) <= far))
+                far = _reach(part, right, is_trap=value in self.record.traps.values())
+                fits.append(bool(abs(given.number - exact(Decimal(right))) <= far + reading.slack))
         return fits
 
     def explain(self, reading: Reading) -> Grade:
@@ -162,7 +166,7 @@ class SeveralParts(Kind):
                 return replace(worst, value=reading.value, feedback=feedback)
         if grade.double:
             return grade
-        if self._is_misplaced(reading):
+        if not reading.is_labeled and self._is_misplaced(reading):
             return replace(grade, feedback=f"Those values are in the wrong order. {self._how}")
         if misses and (right := [x.label for x, *_, fit in sides if fit and not x.among]):
             return replace(
@@ -191,8 +195,15 @@ class SeveralParts(Kind):
 
     @property
     def accepted(self) -> str:
-        bands = (f"{' to '.join(x.accept or ())} for {x.label}" for x in self._readers)
-        return ", and ".join(bands) if self.margin else ""
+        bands = (" to ".join(part.accept or ()) for part in self._readers)
+        return " and ".join(bands) if self.margin else ""
+
+
+def _reach(part: Part, value: str, is_trap: bool) -> Real:
+    """A trap's number that is larger than the key's has a wider band in proportion, up to 1%."""
+    low, high = part.accept or ("0", "0")
+    far, key = reach((low, high)), abs(Decimal(low) + Decimal(high)) / 2
+    return exact(max(far, abs(Decimal(value)) * far / max(key, 100 * far)) if is_trap else far)
 
 
 def _split(value: str) -> list[str]:

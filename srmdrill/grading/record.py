@@ -10,7 +10,11 @@ from srmdrill.base.names import topic_of
 _Decimal = Annotated[str, Meta(pattern=r"^-?[0-9]{1,1000}(\.[0-9]{1,30})?$")]
 Interval = tuple[_Decimal, _Decimal]
 NONE_OF_THESE = "None of these"
-UNDETERMINED = "It cannot be determined from the information given"
+UNDETERMINED = "cannot be determined"
+LAST_CHOICES = {
+    "none": NONE_OF_THESE,
+    "undetermined": f"It {UNDETERMINED} from the information given",
+}
 MAX_POINTS = 1_000
 Points = Annotated[int, Meta(gt=0, le=MAX_POINTS)] | Annotated[float, Meta(gt=0, le=MAX_POINTS)]
 

@@ -1,5 +1,6 @@
 """The paper layouts are given the same views for PDF, HTML and Markdown."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -7,7 +8,7 @@ from msgspec import Struct
 
 from srmdrill.bank.plan import instruction_blocks
 from srmdrill.base.names import LETTERS
-from srmdrill.document.blocks import Block, Line, Listing, Table
+from srmdrill.document.blocks import Block, Document, Heading, Line, Listing, Table
 from srmdrill.document.columns import columns
 from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain_line
@@ -17,8 +18,8 @@ from srmdrill.paper.outline import Outline
 from srmdrill.questions.question import Variant
 
 View = dict[str, Any]
-_SIDE_BY_SIDE = 26
-"""Choices no wider than this share a line."""
+_SIDE_BY_SIDE, _LINE = 26, 72
+"""Choices share a line if none is wider than the first, and together they fit the second."""
 
 
 class Format(Struct, frozen=True):
@@ -70,7 +71,14 @@ def _heading(paper: Paper) -> View:
 
 
 def _is_stacked(variant: Variant) -> bool:
-    return any(columns(choice) > _SIDE_BY_SIDE for choice in variant.choices)
+    widths = [*map(columns, variant.choices)]
+    return max(widths, default=0) > _SIDE_BY_SIDE or sum(widths) > _LINE
+
+
+def _gallery(blocks: Document, choices: tuple[Line, ...]) -> int:
+    """Count the figures that end the prompt, each under a heading that is one of the choices."""
+    headings = blocks[-2 * len(choices) :: 2]
+    return len(choices) if headings == tuple(map(Heading, choices)) else 0
 
 
 def sheet_view(paper: Paper, write: Format) -> View:
@@ -92,6 +100,8 @@ def _question(variant: Variant, write: Format) -> View:
         "note": f"Write {variant.instruction}." if is_open else "",
         "instruction": "" if is_open else variant.instruction,
         "long": any(isinstance(each, Table | Listing | Figure) for each in blocks),
+        "gallery": _gallery(blocks, choices),
+        "wide": not choices and isinstance(variant.answer, tuple),
         "working": variant.kind.is_worked,
     }
 
@@ -127,7 +137,12 @@ def _solution(variant: Variant, write: Format) -> View:
 
 def _as_written(variant: Variant, letter: str, value: Line) -> Line:
     """Return a value as it would stand on the student's paper."""
-    return (f"{letter} (", *variant.choice_lines[LETTERS.index(letter)], ")") if letter else value
+    if not letter:
+        return value
+    position = LETTERS.index(letter)
+    line = variant.choice_lines[position]
+    is_bracketed = re.fullmatch(r"\([^()]*\)", variant.choices[position])
+    return (f"{letter} ", *line) if is_bracketed else (f"{letter} (", *line, ")")
 
 
 def _slips(variant: Variant) -> Iterator[tuple[Line, Line]]:

@@ -279,7 +279,9 @@ class FigureAnswers(Answers):
     def _drawn(self, value: Value, scope: Scope) -> Document:
         renderer = self.context.renderer(Working(scope, decimals=True))
         with Blame(self.method.file, "figure"):
-            return renderer.document(self.spec.figure, {"answer": value})
+            if len(drawn := renderer.document(self.spec.figure, {"answer": value})) != 1:
+                raise FormulaError("it must be one figure or table, with no words around it.")
+        return drawn
 
     def value(self, scope: Scope) -> str:
         """A slip whose figure is not shown has no effect on the answer."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from copy import copy
-from enum import Enum
 from random import Random
 from typing import Any
 
@@ -13,13 +12,17 @@ from srmdrill.base.names import LETTERS
 from srmdrill.document.blocks import Line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.tree import Node
-from srmdrill.grading.record import NONE_OF_THESE, UNDETERMINED
+from srmdrill.grading.record import LAST_CHOICES, UNDETERMINED
 from srmdrill.questions.case import Answer, Answers, Case, Tolerance
 
 
-class Fixed(Enum):
-    NONE = NONE_OF_THESE
-    UNDETERMINED = UNDETERMINED
+class Fixed(Struct, frozen=True):
+    """These words stand in place of a value."""
+
+    text: str
+
+
+_UNDETERMINED = Fixed(UNDETERMINED)
 
 
 class _ValuesOnly(Struct, frozen=True):
@@ -39,7 +42,7 @@ class WithLastChoice(Answers):
     def __init__(self, inner: Answers) -> None:
         super().__init__(inner.method, inner.spec, inner.context)
         self.inner, self.kind, self.always_choices = inner, inner.kind, inner.always_choices
-        self.last = Fixed.NONE if inner.spec.last == "none" else Fixed.UNDETERMINED
+        self.last, self.is_none = Fixed(LAST_CHOICES[self.spec.last]), self.spec.last == "none"
         self.instruction = inner.instruction
 
     def suited_to(self, scope: Scope) -> Answers:
@@ -50,7 +53,7 @@ class WithLastChoice(Answers):
 
     def _is_undetermined(self, scope: Scope) -> bool:
         answer = scope["answer"]
-        return self.last is Fixed.UNDETERMINED and type(answer) is str and answer == "undetermined"
+        return not self.is_none and type(answer) is str and answer == "undetermined"
 
     def _tempting(self, scope: Scope) -> Scope:
         """Return the working of the first trap that finds a value where there is none."""
@@ -64,29 +67,29 @@ class WithLastChoice(Answers):
         seen = copy(case)
         vars(seen).pop("band", None)
         seen.answers = self.inner
-        if case.answer is Fixed.UNDETERMINED:
+        if case.answer is _UNDETERMINED:
             seen.scope = self._tempting(case.scope)
             seen.answer = self.inner.value(seen.scope)
-        seen.traps = {x: y for x, y in case.traps.items() if y not in (self.last, seen.answer)}
+        seen.traps = {x: y for x, y in case.traps.items() if y not in (_UNDETERMINED, seen.answer)}
         return seen
 
     def value(self, scope: Scope) -> Answer:
-        return Fixed.UNDETERMINED if self._is_undetermined(scope) else self.inner.value(scope)
+        return _UNDETERMINED if self._is_undetermined(scope) else self.inner.value(scope)
 
     def text(self, answer: Answer) -> str:
-        return answer.value if isinstance(answer, Fixed) else self.inner.text(answer)
+        return answer.text if isinstance(answer, Fixed) else self.inner.text(answer)
 
     def line(self, answer: Answer) -> Line:
-        return (answer.value,) if isinstance(answer, Fixed) else self.inner.line(answer)
+        return (answer.text,) if isinstance(answer, Fixed) else self.inner.line(answer)
 
     def worked(self, scope: Scope) -> list[tuple[Node, int | None]]:
         return [] if self._is_undetermined(scope) else self.inner.worked(scope)
 
     def can_clash(self, case: Case) -> bool:
-        return case.answer is not Fixed.UNDETERMINED
+        return case.answer is not _UNDETERMINED
 
     def band(self, case: Case) -> Tolerance | None:
-        band = None if case.answer is Fixed.UNDETERMINED else self._determined(case).band
+        band = None if case.answer is _UNDETERMINED else self._determined(case).band
         return band and _ValuesOnly(band)
 
     def trap_bands(self, case: Case) -> dict[str, tuple[str, str]]:
@@ -97,20 +100,20 @@ class WithLastChoice(Answers):
 
     def closing(self, case: Case, unit: str) -> str:
         closing = self.inner.closing(self._determined(case), unit)
-        if self.last is Fixed.NONE or self.always_choices:
+        if self.is_none or self.always_choices:
             return closing
-        return f'{closing} If the information is not enough, write "cannot be determined".'.lstrip()
+        return f'{closing} If the information is not enough, write "{UNDETERMINED}".'.lstrip()
 
     def choices(
         self, case: Case, slips: list[Answer], misreadings: Iterable[Answer], rng: Random
     ) -> list[Answer]:
         """One of the usual five gives way. Where "None of these" is right, that is the answer."""
         seen = self._determined(case)
-        slips = [x for x in slips if x not in (self.last, seen.answer)]
-        misreadings = (x for x in misreadings if x is not self.last)
+        slips = [x for x in slips if x not in (_UNDETERMINED, seen.answer)]
+        misreadings = (x for x in misreadings if x is not _UNDETERMINED)
         chosen = self.inner.choices(seen, slips, misreadings, rng)
         if len(chosen) == len(LETTERS):
-            may_go = [x for x in chosen if self.last is Fixed.NONE or x != seen.answer]
+            may_go = [x for x in chosen if self.is_none or x != seen.answer]
             chosen.remove(rng.choice(may_go))
         return [*chosen, self.last]
 

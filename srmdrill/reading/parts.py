@@ -10,7 +10,7 @@ from srmdrill.reading.vocabulary import SCALES, words
 
 _MOST_JOINTS = 12
 _LINKS = "and|with|so|then|therefore|thus|hence|since|because|as"
-_PLAIN_JOINT = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. | / (?=[a-z]{2})"
+_PLAIN_JOINT = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. | / (?=[a-z][a-z])"
 _DASH = r" --? |(?<=[\d%)])--?(?=[\d.$(-])"
 _BARE_JOINT = r",|(?<=[\d%)]) (?![-+*/^] )|(?<=[\d)]): |(?<=[a-z:]) (?=[-($]?\.?\d)"
 _BRACKETED = re.compile(

@@ -12,7 +12,7 @@ from srmdrill.bank.blueprint import MAX_ASKED
 from srmdrill.base.names import LETTERS, NOT_GIVEN, topic_of
 from srmdrill.document.blocks import Document, Line, Paragraph
 from srmdrill.document.text import plain, plain_line
-from srmdrill.grading.record import Grade
+from srmdrill.grading.record import NONE_OF_THESE, Grade
 from srmdrill.questions.posed import Posed
 from srmdrill.study.turn import Turn
 
@@ -113,6 +113,8 @@ def _answer(posed: Posed) -> Line:
     line = posed.typeset.choices[LETTERS.index(posed.letter)]
     if line == (NOT_GIVEN,):
         return "None of the other choices. The true statements: ", *posed.answer_line
+    if posed.ranges or (posed.last and line == (NONE_OF_THESE,)):
+        return *line, ": it is ", *posed.answer_line
     return line
 
 

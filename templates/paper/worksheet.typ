@@ -46,13 +46,13 @@
   block(sticky: true, above: 1.4em, below: 1em, headline(2, 13pt, title))
 }
 
-#let answer-box(instruction, worth) = block(breakable: false, width: 100%, {
+#let answer-box(instruction, worth, wide) = block(breakable: false, width: 100%, {
   set align(right)
   if worth != "" { text(size: 9pt, "[" + worth + "]") + h(1fr) }
   [Answer]
   if instruction != "" { text(size: 9pt, fill: grey, ", as " + instruction) }
   h(0.6em)
-  box(width: 4cm, height: 0.85cm, baseline: 35%, stroke: 0.6pt)
+  box(width: if wide { 6.5cm } else { 4cm }, height: 0.85cm, baseline: 35%, stroke: 0.6pt)
 })
 
 #let choices(item) = {
@@ -61,15 +61,32 @@
   else { values.enumerate(start: 1).map(((i, x)) => box(numbering("(A) ", i) + x)).join(h(2em) + " ") }
 }
 
-#let question(number, item) = block(breakable: false, width: 100%, inset: (left: 2em), below: 1.4em, {
+// Figures that are choices share rows. Each comes after its heading.
+#let gallery(parts) = {
+  let is-narrow = parts.all(part => part.at("width", default: 0) < 170)
+  let cells = parts.chunks(2).map(pair => block(breakable: false, blocks(pair)))
+  grid(columns: (1fr,) * if is-narrow { 3 } else { 2 }, row-gutter: 1em, ..cells)
+}
+
+#let question(number, item, breakable: false) = block(breakable: breakable, width: 100%, inset: (left: 2em), below: 1.4em, {
   let is-in-section = data.sections.slice(0, number).any(title => title != "")
   place(dx: -2em, headline(if is-in-section { 3 } else { 2 }, 11pt)[#number.])
-  blocks(item.prompt)
+  let stem = item.prompt.len() - 2 * item.gallery
+  blocks(item.prompt.slice(0, stem))
+  if item.gallery > 0 { gallery(item.prompt.slice(stem)) }
   if item.note != "" { emph(item.note) }
   choices(item)
   if item.working { v(if item.long { 0.8cm } else { 1.6cm }) }
-  answer-box(item.instruction, data.worth.at(number - 1))
+  answer-box(item.instruction, data.worth.at(number - 1), item.wide)
 })
+
+// A question stays on one page, unless its figures make it taller than that.
+#let whole(number, item) = if item.gallery == 0 { question(number, item) } else {
+  block(below: 1.4em, layout(room => {
+    let is-tall = measure(question(number, item), width: room.width).height > room.height
+    question(number, item, breakable: is-tall)
+  }))
+}
 
 #let tables = if data.tables.len() > 0 {
   pagebreak()
@@ -93,7 +110,7 @@
   heading-of(sheet)
   for (i, item) in sheet.questions.enumerate() {
     section(data.sections.at(i))
-    question(i + 1, item)
+    whole(i + 1, item)
   }
   tables
   [#metadata(none)#label("last-" + sheet.code)]
