@@ -19,6 +19,7 @@ from srmdrill.formula.show import show
 from srmdrill.formula.tree import Node, Number, Op, substituted
 from srmdrill.prose.figures import FIGURES
 from srmdrill.prose.listings import r_output
+from srmdrill.prose.output import OUTPUTS
 from srmdrill.prose.picture import bar_chart
 from srmdrill.prose.trees import conditions, rpart_output
 
@@ -188,5 +189,6 @@ HELPERS: dict[str, Callable[..., object]] = {
     "r_output": r_output,
     "rpart_output": rpart_output,
     "conditions": conditions,
+    **OUTPUTS,
     **FIGURES,
 }

@@ -18,7 +18,7 @@ from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import to_python
 from srmdrill.formula.tree import Node, length
 from srmdrill.formula.working import Working
-from srmdrill.prose import Verbatim
+from srmdrill.prose import Passage, Verbatim
 from srmdrill.prose.helpers import HELPERS, MAX_OBJECTS, MAX_OUTPUT, TOO_LONG, as_text
 from srmdrill.prose.markup import assemble
 from srmdrill.prose.sandbox import CALLED, Lookup, compile_template
@@ -38,12 +38,6 @@ _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
 RESERVED = frozenset({"working", "closed", "loop"})
 """A parameter or a step cannot have these names. It may hide any other that prose offers."""
-
-
-class Passage(Struct, frozen=True):
-    """A passage is several strings, formulas or blocks, which a template inserts as one value."""
-
-    items: tuple[Span | Block, ...]
 
 
 class Renderer:

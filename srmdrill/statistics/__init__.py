@@ -4,6 +4,6 @@ Importing this package declares them all. Whatever a learner writes out, or gets
 the bank instead, where it shows in the working and can be trapped.
 """
 
-from srmdrill.statistics import algebra, chance, clusters, distributions, scores, trees
+from srmdrill.statistics import algebra, chance, clusters, distributions, models, scores, trees
 
-__all__ = ["algebra", "chance", "clusters", "distributions", "scores", "trees"]
+__all__ = ["algebra", "chance", "clusters", "distributions", "models", "scores", "trees"]
