@@ -14,8 +14,9 @@ from srmdrill.base.errors import Blame, FormulaError, SrmdrillError, UnknownName
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
 from srmdrill.formula.limits import Budget, spend
+from srmdrill.prose import Passage
 from srmdrill.prose.helpers import maths
-from srmdrill.prose.render import Passage, Renderer
+from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim
 from srmdrill.questions.question import Variant
 

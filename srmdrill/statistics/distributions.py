@@ -49,12 +49,12 @@ def _normal(x: float, *_: float) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _quantile(cdf: Cdf, p: float, df: float) -> float:
+def _quantile(cdf: Cdf, p: float, df: float, *more: float) -> float:
     """Find a positive quantile. It is slow, and a bank asks for the same few again and again."""
 
     @cache
     def miss(x: float) -> float:
-        return (cdf(x, df) - p) / min(p, 1 - p)
+        return (cdf(x, df, *more) - p) / min(p, 1 - p)
 
     low = high = df if cdf is _chisq else 2.0
     while miss(high) < 0:
@@ -139,3 +139,8 @@ def chisq_quantile(p: Real, df: Real) -> Real:
 @_slow(cost=500)
 def f_cdf(x: Real, df1: Real, df2: Real) -> Real:
     return _value(_f, x, df1, df2)
+
+
+@_slow(cost=500, written="F_(df1, df2, p)")
+def f_quantile(p: Real, df1: Real, df2: Real) -> Real:
+    return _ten_digits(_quantile(_f, _probability(p), _freedom(df1), _freedom(df2)))

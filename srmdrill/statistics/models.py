@@ -135,7 +135,7 @@ def _failing_as(problem: str) -> Iterator[None]:
 
 
 def _dot(a: Column, b: Column) -> float:
-    return sum(map(mul, a, b))
+    return float(sum(map(mul, a, b)))
 
 
 def _combined(columns: Sequence[Column], weights: Column) -> list[float]:

@@ -28,6 +28,7 @@ def test_distributions(p, df, hundredths):
     x, values = hundredths / 100, {"p": p, "df": df, "x": hundredths / 100}
     found = floats("[normal_quantile(p), t_quantile(p, df), chisq_quantile(p, df)]", **values)
     assert found == pytest.approx([stats.norm.ppf(p), stats.t.ppf(p, df), stats.chi2.ppf(p, df)])
+    assert floats("f_quantile(p, 3, df)", **values) == pytest.approx(stats.f.ppf(p, 3, df))
     found = floats("[normal_cdf(x), t_cdf(x, df), chisq_cdf(x, df), f_cdf(x, 3, df)]", **values)
     expected = [stats.norm.cdf(x), stats.t.cdf(x, df), stats.chi2.cdf(x, df), stats.f.cdf(x, 3, df)]
     assert found == pytest.approx(expected, abs=1e-10)
