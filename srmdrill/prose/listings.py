@@ -36,24 +36,30 @@ def r_output(
         ["Estimate", *sizes[: len(given)]],
         ["Std. Error", *sizes[len(given) :]],
         [f"{statistic} value", *_shown(ratios, lambda xs: _format([_round(x, 3) for x in xs], 4))],
-        [f"Pr(>|{statistic}|)", *_shown(chances, _p_values)],
+        [f"Pr(>|{statistic}|)", *_shown(chances, p_values)],
     ]
-    marks = ["" if p == WITHHELD else next(x for most, x in _STARS if p <= most) for p in chances]
-    starred = bool(stars) and any(marks)
-    if starred:
-        table.append(["", *marks])
-    set_out = [
-        [padded(cell, max(map(columns, column)), right=0 < i < 5) for cell in column]
-        for i, column in enumerate(table)
-    ]
-    lines = ["Coefficients:", *(" ".join(row).rstrip() for row in zip(*set_out, strict=True))]
-    if starred:
-        lines += "---", _LEGEND
+    lines = ["Coefficients:", *lined_up([*zip(*table, strict=True)], chances if stars else ())]
     if heading := label(call, "call in r_output()", 3 * WIDTH):
         lines = ["Call:", *wrapped(heading, WIDTH, "", "    "), "", *lines]
     if closing := [*map(_note, sized_list(notes, "notes in r_output()", 0, MAX_NOTES))]:
         lines += ["", *closing]
     return Listing("\n".join(lines))
+
+
+def lined_up(table: Sequence[Sequence[str]], chances: Sequence[object] = ()) -> list[str]:
+    """Line the rows up as R does, with stars for each p-value that is not withheld."""
+    widths = [max(map(columns, column)) for column in zip(*table, strict=True)]
+    lines = [
+        " ".join(padded(x, widths[i], right=i > 0) for i, x in enumerate(row)) for row in table
+    ]
+    marks = ["" if p == WITHHELD else _stars(number(p, "a p-value")) for p in chances]
+    for i, stars in enumerate(marks, 1):
+        lines[i] += f" {stars}"
+    return [*map(str.rstrip, lines), *(("---", _LEGEND) if any(marks) else ())]
+
+
+def _stars(p: float) -> str:
+    return next(stars for most, stars in _STARS if p <= most)
 
 
 def _note(note: object) -> str:
@@ -99,7 +105,7 @@ def _format(values: Sequence[float], digits: int) -> list[str]:
     return min(fixed, scientific, key=lambda texts: max(map(len, texts), default=0))
 
 
-def _p_values(values: list[float]) -> list[str]:
+def p_values(values: list[float]) -> list[str]:
     """Like R's format.pval(), set the small values apart from the rest."""
     if not all(0 <= p <= 1 for p in values):
         raise FormulaError("a p-value in r_output() is not from 0 to 1. Correct it.")

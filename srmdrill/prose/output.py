@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from srmdrill.base.errors import FormulaError, suggest
 from srmdrill.document.blocks import Listing, Table
-from srmdrill.document.columns import columns, padded, wrapped
+from srmdrill.document.columns import wrapped
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import decimal_places, exact, show_number
 from srmdrill.prose import Passage
 from srmdrill.prose.arguments import label, number, sized_list, whole
-from srmdrill.prose.listings import _LEGEND, _STARS, MAX_COEFFICIENTS, WIDTH, WITHHELD, _p_values
+from srmdrill.prose.listings import MAX_COEFFICIENTS, WIDTH, WITHHELD, lined_up, p_values
 from srmdrill.statistics.distributions import MAX_FREEDOM, f_cdf, normal_cdf, t_cdf
 
 _MOST_PLACES, _P_VALUE_COST = 8, 500
@@ -84,7 +84,7 @@ def _as_given(value: float) -> str:
 
 def _chances(values: list[float], is_r: bool) -> list[str]:
     spend(_P_VALUE_COST * len(values))
-    return _p_values(values) if is_r else ["<0.0001" if p < 1e-4 else f"{p:.4f}" for p in values]
+    return p_values(values) if is_r else ["<0.0001" if p < 1e-4 else f"{p:.4f}" for p in values]
 
 
 def _f_tail(f: float, top: float, bottom: float) -> float:
@@ -126,16 +126,6 @@ def _rows(
 def _table(rows: Sequence[Sequence[str]]) -> Table:
     header, *body = (tuple((cell,) for cell in row) for row in rows)
     return Table(header, tuple(body))
-
-
-def _lines(rows: Sequence[Sequence[str]], chances: Sequence[float] = ()) -> list[str]:
-    """Line the rows up as R does, with stars for any p-values."""
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
-    lines = [" ".join(padded(x, widths[i], right=i > 0) for i, x in enumerate(row)) for row in rows]
-    marks = [next(stars for most, stars in _STARS if p <= most) for p in chances]
-    for i, stars in enumerate(marks, 1):
-        lines[i] += f" {stars}"
-    return [*map(str.rstrip, lines), *(("---", _LEGEND) if any(marks) else ())]
 
 
 def _terms(given: object) -> list[_Term]:
@@ -253,9 +243,9 @@ def model_output(
     call = f"glm({formula}, family = {kind.in_r})" if kind.in_r else f"lm({formula})"
     headings = {"estimate": "Estimate", "error": "Std. Error"}
     headings |= {"statistic": f"{kind.statistic} value", "p": f"Pr(>|{kind.statistic}|)"}
-    starred = [1 if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
+    starred = [WITHHELD if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
     lines = ["Call:", *wrapped(call, WIDTH, "", "    "), "", "Coefficients:"]
-    lines += _lines(_rows("", names, cells, headings), starred) + _closing_lines(facts, kind)
+    lines += lined_up(_rows("", names, cells, headings), starred) + _closing_lines(facts, kind)
     return Passage((Listing("\n".join(lines)),))
 
 
@@ -305,9 +295,9 @@ def anova_output(
         return _table(_rows("Source", [*names, "Error", "Total"], cells, headings))
     headings = {"df": "Df", "sum": "Sum Sq", "mean": "Mean Sq", "F": "F value", "p": "Pr(>F)"}
     rows = _rows("", [*names, "Residuals", "Total"], cells, headings)[:-1]
-    starred = [1 if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
+    starred = [WITHHELD if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
     lines = ["Analysis of Variance Table", "", f"Response: {label(response, 'the response', 24)}"]
-    return Listing("\n".join(lines + _lines(rows, starred if "p" in cells else ())))
+    return Listing("\n".join(lines + lined_up(rows, starred if "p" in cells else ())))
 
 
 def loadings_output(
@@ -340,9 +330,9 @@ def loadings_output(
     ]
     if not is_r:
         return Passage((_table(rotation), _table(summary)) if importance else (_table(rotation),))
-    lines = [f"Rotation (n x k) = ({size} x {len(cells)}):", *_lines(rotation)]
+    lines = [f"Rotation (n x k) = ({size} x {len(cells)}):", *lined_up(rotation)]
     if importance:
-        lines += "", "Importance of components:", *_lines(summary)
+        lines += "", "Importance of components:", *lined_up(summary)
     return Passage((Listing("\n".join(lines)),))
 
 
