@@ -482,6 +482,7 @@ def penalised(weight, other, rss, d, v, n):
         return (rss + Fraction(weight) * size * v) / n
 
     traps = {"intercept": criterion(weight, coefficients), "swap_penalty": criterion(other)}
+    traps["squared_variance"] = criterion(Fraction(weight) * v)
     return to_places(2, criterion(weight), no_penalty=criterion(0), **traps)
 
 
