@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from oracles import subsets
 
 import srmdrill
 from srmdrill.cli import main
@@ -21,7 +22,7 @@ BANK = srmdrill.load_bank()
 POOLS = [id for id in BANK if BANK.is_concept(id)]
 CALCULATIONS = [id for id in BANK if id not in POOLS]
 SUBSET_TOPICS = "exhaustive forward backward compare budget constraint cost select halving".split()
-SUBSETS = [id for id in CALCULATIONS if id.partition("/")[0] in SUBSET_TOPICS]
+SUBSETS = [id for id in CALCULATIONS if id in subsets.ORACLES]
 
 
 def cases(name):
