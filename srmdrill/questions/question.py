@@ -199,7 +199,7 @@ class Variant(ABC):
     def figures(self) -> int:
         return sum(isinstance(block, Figure) for block in self.prompt_blocks)
 
-    @property
+    @cached_property
     def kind(self) -> "Kind":
         from srmdrill.grading.grader import kind_of
 
