@@ -14,7 +14,11 @@ from srmdrill.base.errors import Blame, FormulaError, SrmdrillError, UnknownName
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
 from srmdrill.formula.limits import Budget, spend
+<<<<<<< HEAD
+from srmdrill.grading.record import COMMON_SLIPS
+=======
 from srmdrill.prose import Passage
+>>>>>>> next
 from srmdrill.prose.helpers import maths
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim
@@ -40,6 +44,9 @@ def lesson(bank: Bank, name: str) -> Lesson:
     try:
         return _on_trap(bank, trap, select(bank, [f"trap:{trap}"]))
     except UnknownName:
+        if trap in COMMON_SLIPS:
+            body = Paragraph((*describer(bank)(trap), " ", COMMON_SLIPS[trap][1]))
+            return Lesson(f"Trap: {in_words(trap)}", (body,), "kind:calculation")
         offer = suggest(name, (x for x in selector_names(bank) if x not in bank.areas))
         raise UnknownName(f"There is no topic, question or trap {name!r}. {offer}") from None
 
@@ -66,6 +73,8 @@ def describer(bank: Bank) -> Callable[[str], Line]:
             for id in bank.ids(topic) if topic else bank:
                 if name in bank.skills(id):
                     return _sentence(bank, id, name)
+        if name in COMMON_SLIPS:
+            return (f"You {COMMON_SLIPS[name][0]}.",)
         return (f"{in_words(own).capitalize()}.",)
 
     return describe

@@ -99,7 +99,8 @@ force = click.option("--force", is_flag=True, help="Replace files that are alrea
 
 SELECTORS_HELP = (
     "A SELECTOR is a question (forward/to-size), a topic (forward), an area (trees), fit-counts or "
-    "a trap (trap:last-step); kind:concept or kind:calculation narrows the rest. "
+    "a trap (trap:last-step); kind:concept, kind:calculation or a level (level:2) narrows "
+    "the rest. "
     "With none, every exam topic is used. `srmdrill list` shows them."
 )
 

@@ -147,13 +147,26 @@ class Kind(ABC):
         """Return whether what was typed shows that `trap` was avoided, though its value fits."""
         return False
 
+    def slipped_to(self, reading: Reading, value: str) -> bool:
+        """Return whether a reading is the value of a common slip, which has no band of its own."""
+        return self.matches(reading, value)
+
+    def is_own_trap(self, grade: Grade) -> bool:
+        return bool(grade.traps) and not grade.double and grade.traps[0] in self.record.traps
+
     def explain(self, reading: Reading) -> Grade:
-        """Grade a reading that is not the answer."""
+        """Grade a reading that is not the answer: by a trap, a common slip, or else two traps."""
         record, value = self.record, reading.value
         found = [trap for trap, x in record.traps.items() if x == value]
         found = found or [trap for trap, x in record.traps.items() if self.matches(reading, x)]
         pair = next((x for at, x in record.doubles.items() if self.matches(reading, at)), None)
         found = [trap for trap in found if not self.rules_out(reading, trap)]
+        for slip in () if found else record.slips:
+            if self.slipped_to(reading, slip.value):
+                did = f"stopped at {slip.stage}" if slip.stage else record.mistake(slip.name)
+                onward = " There is more to do." if slip.stage else ""
+                feedback = f"You get {slip.value} if you {did}.{onward}"
+                return Grade("trapped", value, [slip.name], feedback)
         if not found and (not pair or any(self.rules_out(reading, trap) for trap in pair)):
             return Grade("wrong", value, [], UNEXPLAINED)
         traps = found or [*(pair or ())]

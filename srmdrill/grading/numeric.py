@@ -23,7 +23,7 @@ _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _WORKED_NUMERAL = re.compile(r"(\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?)")
 _MOST_PARTS = 100
-_NEAR = exact(0.02)
+_NEAR, _SLIP_REACH = exact(0.02), exact(0.001)
 
 
 class Numeric(Kind):
@@ -144,6 +144,11 @@ class Numeric(Kind):
             return True
         return show_number(number, record.places) == value
 
+    def slipped_to(self, reading: Reading, value: str) -> bool:
+        if self.record.places is None or reading.number is None or self.matches(reading, value):
+            return self.matches(reading, value)
+        return bool(abs(reading.number - _decimal(value)) <= abs(reading.number) * _SLIP_REACH)
+
     def rules_out(self, reading: Reading, trap: str) -> bool:
         """Another slip can land in a trap's band, so the typed work is held against the trap's.
 
@@ -166,12 +171,12 @@ class Numeric(Kind):
         return not has_slipped and any(_holds(typed, a) for a in telling)
 
     def explain(self, reading: Reading) -> Grade:
-        """A single trap comes first, then a near miss, then a double slip."""
+        """A single trap comes first, then a near miss, then a common or a double slip."""
         grade = super().explain(reading)
-        if reading.number is None or (grade.traps and not grade.double):
+        if reading.number is None or self.is_own_trap(grade):
             return grade
         near, feedback = self._near(reading.number, reading)
-        if not near or (near == "rounding" and grade.double):
+        if not near or (near == "rounding" and grade.traps):
             return grade
         return Grade("wrong", reading.value, [], feedback, near=near)
 

@@ -48,6 +48,7 @@ class SeveralParts(Kind):
             choices=(),
             traps={},
             doubles={},
+            slips=(),
         )
         return Numeric(replace(single, **Numeric(single).tidied()))
 
@@ -152,7 +153,7 @@ class SeveralParts(Kind):
     def explain(self, reading: Reading) -> Grade:
         """A trap comes first, then a near miss, and then which numbers are right."""
         grade, record = super().explain(reading), self.record
-        if not isinstance(reading, PartsReading) or (grade.traps and not grade.double):
+        if not isinstance(reading, PartsReading) or self.is_own_trap(grade):
             return grade
         fits = self._fits(reading, record.answer)
         sides = list(zip(record.parts, reading.parts, _split(record.answer), fits, strict=False))
@@ -160,11 +161,11 @@ class SeveralParts(Kind):
         misses = [self._numeric(x, right).explain(y) for x, y, right in wrong if not x.among]
         if len(misses) == len(wrong) and all(each.near for each in misses):
             worst = min(misses, key=lambda each: each.costs_no_try)
-            if worst.costs_no_try or not grade.double:
+            if worst.costs_no_try or not grade.traps:
                 label = wrong[misses.index(worst)][0].label
                 feedback = f"Look again at {label}. {worst.feedback}"
                 return replace(worst, value=reading.value, feedback=feedback)
-        if grade.double:
+        if grade.traps:
             return grade
         if not reading.is_labeled and self._is_misplaced(reading):
             return replace(grade, feedback=f"Those values are in the wrong order. {self._how}")

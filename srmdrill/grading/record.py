@@ -59,6 +59,41 @@ class Stage(Struct, frozen=True, gc=False):
     value: str
 
 
+class Slip(Struct, frozen=True, array_like=True, gc=False):
+    """One of the `COMMON_SLIPS` leads to this value."""
+
+    name: str
+    value: str
+    stage: str = ""
+    """This is the label of the stage at which the learner stopped."""
+
+
+COMMON_SLIPS = {
+    "z-for-t": (
+        "used the normal table, not the t table",
+        "A standard deviation that is estimated from the data calls for t, on the residual "
+        "degrees of freedom.",
+    ),
+    "common-logarithm": (
+        "used the base-10 logarithm, not the natural one",
+        "Every logarithm on the syllabus is natural. Press LN, not LOG.",
+    ),
+    "missed-root": (
+        "left out a square root",
+        "Label each number as a variance or a standard deviation when you write it down.",
+    ),
+    "wrong-sign": (
+        "got the sign wrong",
+        "Say which sign you expect before you calculate, and which way round each difference goes.",
+    ),
+    "stopped-early": (
+        "stopped at a stage on the way",
+        "Read the question's last sentence again before you answer.",
+    ),
+}
+"""These can be made in any calculation. Each has its mistake and its advice."""
+
+
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Answers and trap values are strings, so that no digit is lost."""
 
@@ -97,6 +132,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Each trap's value has a band, as the answer has `accept`."""
     doubles: dict[str, tuple[str, str]] = {}
     """Each value that only one pair of traps gives is listed with that pair."""
+    slips: tuple[Slip, ...] = ()
     workings: dict[str, str] = {}
     """The answer and each trap's value have the working that leads to them."""
     local: tuple[str, ...] = ()
@@ -114,6 +150,10 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     def skills(self) -> list[str]:
         """Return the traps or ideas that it tests, under the names that progress tracks."""
         return [*map(self.skill_name, self.traps), *(each.idea for each in self.statements)]
+
+    def mistake(self, trap: str) -> str:
+        """Word one of its traps, or a common slip."""
+        return self.mistakes.get(trap) or COMMON_SLIPS.get(trap, [""])[0]
 
     def skill_name(self, trap: str) -> str:
         """Return the name under which a trap is tracked. Two topics' own traps never share one."""

@@ -77,7 +77,7 @@ class Analysis:
             if grade.verdict != "correct" and (share == 1 or not grade.traps):
                 continue
             for trap in grade.traps if kind_of(question).is_worked else ():
-                fall = (question.mistakes.get(trap, ""), script, i, trap)
+                fall = (question.mistake(trap), script, i, trap)
                 traps[question.skill_name(trap), question.id].append(fall)
             for truth in kind_of(question).truths:
                 asked[(said := truth.statement).idea].add(script)

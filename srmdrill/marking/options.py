@@ -142,6 +142,7 @@ class Decider:
         asked = [sheet.questions[i - 1] for sheet in self.key.sheets]
         own = ((x, trap) for x in asked for trap in (*x.traps, *(y.idea for y in x.statements)))
         traps = {name: trap for x, trap in own for name in (trap, x.skill_name(trap))}
+        traps |= {slip.name: slip.name for x in asked for slip in x.slips if slip.name not in traps}
         if trap := traps.get(name := what.removeprefix("trap:")):
             if who:
                 raise SrmdrillError(f'{option}: a trap is for every sheet. Write "Q{i}:{what}".')

@@ -1,6 +1,7 @@
 """A calculation is a question that is worked out in steps."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -9,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from srmdrill.base.errors import BankError, Blame, Undefined, suggest
+from srmdrill.base.errors import BankError, Blame, SrmdrillError, Undefined, suggest
 from srmdrill.base.names import show_names
 from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain_line
@@ -18,7 +19,7 @@ from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, decimal_places, show_number, working_places
 from srmdrill.formula.tree import Op, walk
 from srmdrill.formula.values import Value
-from srmdrill.grading.record import Record, Stage
+from srmdrill.grading.record import Record, Slip, Stage
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import answers_for
 from srmdrill.questions.case import Answer, Case
@@ -27,6 +28,7 @@ from srmdrill.questions.parameters import to_json
 from srmdrill.questions.question import Context, Question, Variant, new_style
 from srmdrill.questions.sampling import Sampler
 from srmdrill.questions.schema import CalculationSpec
+from srmdrill.questions.slips import CommonSlips
 from srmdrill.questions.wording import Wording
 from srmdrill.statistics.distributions import TABLED
 
@@ -55,6 +57,10 @@ class Calculation(Question):
         steps = self.method.steps
         parts = (x for s in self.method.behind(["answer"]) & steps.keys() for x in walk(steps[s]))
         return any(isinstance(x, Op) and x.name in TABLED for x in parts)
+
+    @cached_property
+    def common_slips(self) -> CommonSlips:
+        return CommonSlips(self.method)
 
     def _draw(self, rng: Random, given: Mapping[str, object], choice: bool) -> "CalculationVariant":
         values = {name: self.sampler.parameters[name].accept(x) for name, x in given.items()}
@@ -174,7 +180,7 @@ class CalculationVariant(Variant):
     @cached_property
     def stages(self) -> tuple[Stage, ...]:
         with Budget(), self._blame("stages"):
-            values = {x: _written(self.case.scope[x]) for x in self.stage_labels}
+            values = {x: written(self.case.scope[x]) for x in self.stage_labels}
         values["answer"] = plain_line(self.answer_line)
         return tuple(Stage(plain_line(x), values[step]) for step, x in self.stage_labels.items())
 
@@ -193,6 +199,25 @@ class CalculationVariant(Variant):
             local=tuple(trap for trap in mistakes if trap not in question.skills),
         )
 
+    @cached_property
+    def slips(self) -> tuple[Slip, ...]:
+        if self.choice_lines or self.case.answers.kind not in ("number", "parts"):
+            return ()
+        labels = {step: plain_line(label) for step, label in self.stage_labels.items()}
+        with Budget(), self._blame("steps"):
+            return self.question.common_slips.of(self.case, labels)
+
+    def plain_mistake(self, trap: str) -> Line:
+        """Word a trap without saying at which stage it is made."""
+        return self.question.wording.mistake(self._renderer(), trap, at_stage=False)
+
+    def step_working(self, step: str) -> Line:
+        """Show how one step is worked out, or just its value where that is all there is to show."""
+        with Budget(), suppress(SrmdrillError):
+            if line := self.question.wording.step(self.case, step):
+                return line
+        return self.answer_line if step == "answer" else (written(self.case.scope[step]),)
+
     def working_line(self, *traps: str) -> Line:
         case = self.case
         if not case.answers.worked(case.scope):
@@ -204,11 +229,11 @@ class CalculationVariant(Variant):
                 return ()
 
 
-def _written(value: Value) -> str:
+def written(value: Value) -> str:
     """Write a stage's value, to two more digits than the working shows if it does not end."""
     if isinstance(value, Real):
         is_short = decimal_places(value, 6) is not None
         return show_number(value, None if is_short else max(working_places(value) + 2, 0))
     if isinstance(value, tuple):
-        return ("; " if value and isinstance(value[0], tuple) else ", ").join(map(_written, value))
+        return ("; " if value and isinstance(value[0], tuple) else ", ").join(map(written, value))
     return show_names(value) if isinstance(value, frozenset) else str(value)

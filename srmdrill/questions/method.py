@@ -99,9 +99,9 @@ class Method:
 
     def affected(self, trap: str) -> set[str]:
         """Return the steps that a trap changes, and those that are worked out from them."""
-        return self._after(self.traps[trap], self.steps)
+        return self.after(self.traps[trap], self.steps)
 
-    def _after(self, changed: Collection[str], formulas: Mapping[str, Node]) -> set[str]:
+    def after(self, changed: Collection[str], formulas: Mapping[str, Node]) -> set[str]:
         """Return `changed`, and every step that is worked out from them."""
         affected = set(changed)
         for name, formula in formulas.items():
@@ -114,12 +114,12 @@ class Method:
         """Return the working with `traps` made. Steps that they cannot affect keep their values."""
         if traps not in self._slipped:
             changes = {name: node for trap in traps for name, node in self.traps[trap].items()}
-            self._slipped[traps] = self.steps | changes, self._after(changes, self.steps)
+            self._slipped[traps] = self.steps | changes, self.after(changes, self.steps)
         formulas, affected = self._slipped[traps]
         return Scope({name: x for name, x in right.items() if name not in affected}, formulas)
 
     def nudged(self, scope: Scope, step: str, value: object) -> Scope:
         """Return the working as it would go on if `step` had come to `value`."""
-        affected = self._after([step], scope.formulas)
+        affected = self.after([step], scope.formulas)
         kept = {name: x for name, x in scope.items() if name not in affected}
         return Scope(kept | {step: value}, scope.formulas)

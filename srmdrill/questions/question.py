@@ -20,7 +20,7 @@ from srmdrill.document.text import plain, plain_line
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.language import Language
 from srmdrill.formula.working import Working
-from srmdrill.grading.record import Grade, Record, Stage
+from srmdrill.grading.record import Grade, Record, Slip, Stage
 from srmdrill.prose.helpers import image_helper
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim, typeset_feedback
@@ -97,6 +97,10 @@ class Variant(ABC):
 
     @property
     def stages(self) -> tuple[Stage, ...]:
+        return ()
+
+    @property
+    def slips(self) -> tuple[Slip, ...]:
         return ()
 
     @property
@@ -256,7 +260,7 @@ class Variant(ABC):
     def record(self) -> Record:
         """The record has the summary, the diagnosis and each trap's working, as plain data."""
         workings = {value: plain_line(line) for value, line in self.working_lines.items()}
-        return replace(self._with_prose(self.diagnosis), workings=workings)
+        return replace(self._with_prose(self.diagnosis), workings=workings, slips=self.slips)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Variant) and self.summary == other.summary

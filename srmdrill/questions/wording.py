@@ -110,6 +110,13 @@ class Wording:
         spans = (x.value if isinstance(x, Text) else Maths(x) for x in trees)
         return tuple(each for span in spans for each in ("; ", span))[1:]
 
+    def step(self, case: Case, step: str) -> Line:
+        """Return a step in symbols and in numbers. A count's symbols would say nothing."""
+        if not isinstance(case.scope[step], Real) or (step == "answer" and self.spec.comparison):
+            return self.line(case, case.scope) if step == "answer" else ()
+        tree = self._worked(case, self.spec.places is not None and step in self.symbols, step)
+        return (Maths(tree),) if length(tree) <= MAX_OUTPUT else ()
+
     def _name(self, step: str) -> list[Node]:
         """A step is called by its symbol, and by nothing if it has none."""
         return [self.symbols[step]] if step in self.symbols else []
@@ -131,10 +138,10 @@ class Wording:
             )
         return self._working(scope).closed(self.closed[step], self.spec.visible, places)
 
-    def mistake(self, renderer: Renderer, trap: str) -> Line:
+    def mistake(self, renderer: Renderer, trap: str, *, at_stage: bool = True) -> Line:
         with Budget(), Blame(self.file, f"traps.{trap}.mistake"):
             line = renderer.line(self._mistakes[trap])
-            stages = self._stages if self.spec.stages and self.spec.level > 1 else []
+            stages = self._stages if at_stage and self.spec.stages and self.spec.level > 1 else []
             if stage := next(filter(self.method.affected(trap).__contains__, stages), None):
                 return (*line, " (in finding ", *renderer.line(self.spec.stages[stage]), ")")
             return line

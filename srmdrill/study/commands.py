@@ -9,6 +9,7 @@ _COMMANDS = {
     "hint": (r"hint|h", "the next hint"),
     "skip": (r"skip|s", "give this question up, and see its solution"),
     "why": (r"why", "the solution of the question just answered"),
+    "find": (r"find(?: my mistake| it)?", "go through the stages, to find your mistake"),
     "next": (r"next", "the next question"),
     "back": (r"back", "the question before"),
     "go": (r"go(?: ?to)? ?([0-9]{1,4})?", "question N"),

@@ -27,6 +27,8 @@ class ShownGrade(Grade, frozen=True, kw_only=True):
     """It is empty unless the answer was one of the choices."""
     typeset: Document
     """This is the feedback with its maths set."""
+    unexplained: str = ""
+    """This is the answer as it was read, if the tutor could find the mistake behind it."""
 
 
 class Explanation(Struct, frozen=True):
@@ -37,6 +39,10 @@ class Explanation(Struct, frozen=True):
     right: Line
     """The learner's working and the right one are both empty unless they tell something."""
     solution: Document
+
+    @property
+    def unexplained(self) -> str:
+        return self.verdict.unexplained if self.verdict else ""
 
 
 class Advice(Struct, frozen=True):
@@ -84,7 +90,11 @@ def verdict(posed: Posed, grade: Grade) -> ShownGrade:
         # The solution goes through each statement, so feedback would only repeat it.
         return ShownGrade(grade.verdict, value, [], "", letter=letter, typeset=())
     fields = asdict(replace(grade, value=value))
-    return ShownGrade(**fields, letter=letter, typeset=posed.feedback(grade))
+    is_unexplained = bool(posed.stages) and (grade.verdict == "wrong" or grade.double)
+    unexplained = (grade.value or "") if is_unexplained else ""
+    return ShownGrade(
+        **fields, letter=letter, typeset=posed.feedback(grade), unexplained=unexplained
+    )
 
 
 def explanation(posed: Posed, typed: str = "", grade: Grade | None = None) -> Explanation:

@@ -6,10 +6,12 @@ from srmdrill.document.text import plain_line
 from srmdrill.study.commands import command, described
 from srmdrill.study.quiz import Quiz
 from srmdrill.study.service import Sitting
+from srmdrill.study.views import verdict
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
-    ["hint", "skip", "why", "calc", "tables", "bookmark", "quit"], quit="stop, with the summary"
+    ["hint", "skip", "why", "find", "calc", "tables", "bookmark", "quit"],
+    quit="stop, with the summary",
 )
 
 
@@ -18,6 +20,7 @@ class TerminalQuiz:
         self.tools, self.console = tools, tools.console
         self.sitting, self.quiz = sitting, sitting.machine
         tools.sitting = sitting
+        self._tutored = 0
 
     def run(self) -> None:
         with suppress(EOFError, KeyboardInterrupt):
@@ -25,7 +28,7 @@ class TerminalQuiz:
                 self._ask(number := len(self.quiz.state.turns))
                 while try_number := self.quiz.next_try(number):
                     self._take(number, try_number)
-                if not self.quiz.turn(number).right:
+                if not self.quiz.turn(number).right and self._tutored != number:
                     self._explain(number)
                 if self.console.interactive:
                     self._wait(number)
@@ -48,6 +51,8 @@ class TerminalQuiz:
             )
         elif name == "skip":
             self.sitting.do(Quiz.skip, number)
+        elif name == "find":
+            self._find_mistake(number)
         elif name == "why" and number > 1 and not self.console.interactive:
             self._explain(number - 1)
         elif name == "why":
@@ -70,16 +75,31 @@ class TerminalQuiz:
 
     def _wait(self, number: int) -> None:
         onward = "the summary" if number == self.quiz.state.total else "the next question"
-        why = "why, " if self.quiz.turn(number).right else ""
+        it = self.quiz.explanation(number)
         while True:
-            typed = self.console.wait(f"Press Enter for {onward}, or type {why}bookmark or quit")
+            if it and it.unexplained and self._tutored != number:
+                offer = "find, "
+            else:
+                offer = "why, " if self.quiz.turn(number).right or self._tutored == number else ""
+            typed = self.console.wait(f"Press Enter for {onward}, or type {offer}bookmark or quit")
             name, argument = command(typed)
             if not typed or name in ("next", "skip"):
                 return
             if name == "why":
                 self._explain(number)
+            elif name == "find":
+                self._find_mistake(number)
             else:
                 self._obey(name, argument, number)
+
+    def _find_mistake(self, number: int) -> None:
+        """The tutor shows a step's working, so it takes the place of the second try."""
+        posed, tries = self.quiz.posed(number), self.quiz.turn(number).tries
+        if tries and verdict(posed, tries[-1].grade).unexplained:
+            self.sitting.do(Quiz.skip, number)
+        if (it := self.quiz.explanation(number)) and it.unexplained:
+            self._tutored = number
+        self.tools.find_mistake(it)
 
     def _obey(self, name: str, argument: str, number: int) -> bool:
         if name in ("quit", "finish"):

@@ -14,7 +14,8 @@ from srmdrill.study.views import Explanation
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
-    ["next", "go", "list", "calc", "tables", "bookmark", "quit"], list="the list of questions"
+    ["next", "go", "list", "find", "calc", "tables", "bookmark", "quit"],
+    list="the list of questions",
 )
 
 
@@ -77,16 +78,21 @@ class _Review:
             if name in ("next", "go"):
                 with console.noting_errors():
                     check_number(wanted := int(argument or following), len(self.questions))
-                    self.show(number := wanted)
+                    self.show(number := wanted, offer=True)
+            elif name == "find":
+                with console.noting_errors():
+                    self.tools.find_mistake(self.explain(number) if number else None)
             elif name == "list":
                 self.overview()
             elif not self.tools.use(name, argument, self.questions[number - 1] if number else None):
                 console.show("help", commands=_HELP)
 
-    def show(self, number: int) -> None:
+    def show(self, number: int, *, offer: bool = False) -> None:
         check_number(number, len(self.questions))
         console, it = self.tools.console, self.explain(number)
         console.show("question", posed=it.posed, heading=f"Review of question {number}", keys="")
         if it.verdict:
             console.show("verdict", grade=it.verdict, tries=1, allowed=1, working="")
         console.show("solution", it=it)
+        if it.unexplained and offer:
+            console.note("Type find to go through the stages, and find your mistake.")

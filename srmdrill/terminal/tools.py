@@ -6,10 +6,12 @@ from typing import Any
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError, suggest
 from srmdrill.study.calculator import add_sum
+from srmdrill.study.commands import command
 from srmdrill.study.history import Past
 from srmdrill.study.machine import Machine
 from srmdrill.study.service import Sitting, StudyService
 from srmdrill.study.turn import Turn
+from srmdrill.study.views import Explanation
 from srmdrill.terminal.console import Console
 
 
@@ -41,6 +43,28 @@ class Tools:
 
         describe = describer(self.study.bank)
         self.console.show(layout, describe=describe, command_line=self.command_line, **values)
+
+    def find_mistake(self, it: Explanation | None) -> None:
+        """Ask for the learner's value at each stage, until one departs from the right one."""
+        from srmdrill.study.tutor import PASS, Tutor  # A first question needs no tutor.
+
+        if not it or not it.unexplained:
+            self.console.note("That is for a wrong answer to a calculation that no trap explains.")
+            return
+        with self.console.noting_errors():
+            tutor, replies = Tutor(self.study.bank, it.posed, it.unexplained), list[str]()
+            if (step := tutor.step(replies)).ask:
+                self.console.note(f"Give your own value at each stage, or {PASS} if you have none.")
+            self.console.show("tutor", step=step, command_line=self.command_line)
+            while step.ask:
+                name, argument = command(typed := self.console.read())
+                if name == "quit":
+                    return
+                if name not in ("calc", "tables") or not self.use(name, argument, None):
+                    with self.console.noting_errors():
+                        step = tutor.step([*replies, typed])
+                        replies.append(typed)
+                        self.console.show("tutor", step=step, command_line=self.command_line)
 
     def _calculate(self, text: str) -> None:
         sitting = self.sitting

@@ -70,7 +70,9 @@ def _typed_command(quiz: Quiz, number: int, typed: str) -> str:
 def act(name: str, number: int) -> Response:
     sitting, form = site.study.quiz(name), request.form
     quiz, typed = sitting.machine, form.get("typed", "").strip()
-    pressed = next((each for each in ("bookmark", "hint", "skip", "next") if each in form), "")
+    pressed = next(
+        (each for each in ("bookmark", "hint", "skip", "find", "next") if each in form), ""
+    )
     match pressed or _typed_command(quiz, number, typed):
         case "bookmark":
             site.bookmark(quiz.turn(number))
@@ -80,6 +82,9 @@ def act(name: str, number: int) -> Response:
             site.unmarked[request.path] = typed if pressed else "", why
         case "skip":
             sitting.do(Quiz.skip, number)
+        case "find":
+            sitting.do(Quiz.skip, number)
+            return see(".question", name=name, number=number, find="")
         case "next" if number < quiz.state.total:
             sitting.do(Quiz.advance, number)
             number = min(number + 1, len(quiz.state.turns))

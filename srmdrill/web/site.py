@@ -22,6 +22,8 @@ from srmdrill.study.history import Past
 from srmdrill.study.memory import study_date
 from srmdrill.study.service import StudyService
 from srmdrill.study.turn import Turn
+from srmdrill.study.tutor import Tutor
+from srmdrill.study.views import Explanation
 
 _BEFORE_PUNCTUATION = re.compile(r"<math\b(?:(?!</math>).)*</math>[,.:;?)]+", re.DOTALL)
 
@@ -48,6 +50,7 @@ class Site:
             "url": url_for,
             "bank": bank,
             "describe": describer(bank),
+            "tutor": self._tutor,
             "LETTERS": LETTERS,
             "MAX_ASKED": MAX_ASKED,
             "TABLES": TITLES,
@@ -66,6 +69,30 @@ class Site:
     def render(self, layout: str, /, **values: Any) -> str:
         shared = {"section": request.blueprint, "form": request.form}
         return self._layouts.render(f"{layout}.html.j2", **shared, **values)
+
+    def _tutor(self, it: Explanation) -> dict[str, Any] | None:
+        """The replies so far are in the page's address, so any solution's page can hold a tutor."""
+        if "find" not in request.args or not it.unexplained:
+            return None
+        replies = request.args.getlist("reply")
+        try:
+            tutor = Tutor(self.bank, it.posed, it.unexplained)
+        except SrmdrillError as error:
+            return {"problem": error}
+        for end in range(len(replies) + 1):
+            try:
+                step = tutor.step(replies[:end])
+            except SrmdrillError as error:
+                typed = replies[end - 1]
+                return {
+                    "step": step,
+                    "replies": replies[: end - 1],
+                    "typed": typed,
+                    "problem": error,
+                }
+            if not step.ask:
+                break
+        return {"step": step, "replies": replies}
 
     def bookmark(self, question: Turn | Past) -> None:
         """The form says which way, so that sending it twice does not undo it."""

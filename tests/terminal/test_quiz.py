@@ -163,3 +163,22 @@ def test_advice_on_counting_stays_in_the_lessons_on_counting():
     assert advice in flat(run("learn", "forward").stdout)
     for name in ("autoregression", "cluster", "ensemble", "smoothing", "cluster/fusion"):
         assert advice not in flat(run("learn", name).stdout)
+
+
+def test_find_goes_through_the_stages_in_place_of_a_second_try():
+    args = ["simple/sums-to-limit", "-n", "1", "--seed", "1"]
+    first, second, *_ = generate(*args)[0]["stages"]
+    quiz = terminal(*args)
+    for awaited, typed in [
+        ("Type a number", "find"),
+        ("no trap explains", "98765"),
+        ("type find", "find"),
+        (first["label"], first["value"]),
+        (second["label"], "banana"),
+        ("no number", "98765"),
+        (f"departs at {second['label']}", "why"),
+        ("The answer is", ""),
+    ]:
+        quiz.expect_exact(awaited)
+        quiz.sendline(typed)
+    assert quiz.expect_exact("Score: 0/1") == 0

@@ -365,3 +365,21 @@ def test_every_page_is_accessible_and_fits_a_narrow_window(page):
     with page.expect_navigation():
         page.locator(".rows a").last.click()
     check(page)
+
+
+def test_finding_a_mistake_on_a_narrow_screen(page):
+    path, (question, _) = seeded_quiz("simple/sums-to-limit")
+    first, second, *_ = question["stages"]
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"{path}/1")
+    page.keyboard.type("98765")
+    go(page, "Enter")
+    page.get_by_role("button", name="Find my mistake").press("Enter")
+    for label, typed in [(first, first["value"]), (second, "banana"), (second, "98765")]:
+        box = page.get_by_label(label["label"])
+        expect(box).to_be_focused()
+        expect(box).to_be_in_viewport()
+        box.fill(typed)
+        go(page, "Enter")
+    shows(page, f"departs at {second['label']}")
+    shows(page, "The answer is")

@@ -151,8 +151,8 @@ if (typed) {
   if (!one("[role=alert]")) read();
 }
 
-// In a quiz, bring the latest verdict or hint into view, and the solution below it.
-if (one("#answer, [name=next]")) {
+// In a quiz, bring the latest verdict, hint or stage into view, and the solution below it.
+if (one("#answer, [name=next], .tutor")) {
   const news = all("[data-news]").at(-1) ?? one(".onward");
   if (news?.getBoundingClientRect().top > innerHeight * (answer ? 0.6 : 0.4)) news.scrollIntoView();
 }
