@@ -139,9 +139,13 @@ class Kind(ABC):
     def matches(self, reading: Reading, value: str) -> bool:
         return reading.value == value
 
+    def quoted(self, value: str) -> str:
+        """Return a value as it stands in a sentence."""
+        return value
+
     def named(self, value: str) -> str:
         """Return what feedback calls a wrong value."""
-        return value
+        return self.quoted(value)
 
     def rules_out(self, reading: Reading, trap: str) -> bool:
         """Return whether what was typed shows that `trap` was avoided, though its value fits."""

@@ -72,6 +72,9 @@ class WithLastChoice(Kind):
             return reading.value == value
         return self._inner.matches(reading, value)
 
+    def quoted(self, value: str) -> str:
+        return f'"{value}"' if value == self._last else self._inner.quoted(value)
+
     def named(self, value: str) -> str:
         return "that" if value == self._last else self._inner.named(value)
 

@@ -133,6 +133,9 @@ class SeveralParts(Kind):
         is_right = [self.matches(each, self.record.answer) for each in orders]
         return any(is_right) and not is_right[0]
 
+    def quoted(self, value: str) -> str:
+        return f'"{value}"' if _WORD.search(value) else value
+
     def matches(self, reading: Reading, value: str) -> bool:
         if not isinstance(reading, PartsReading):
             return reading.value == value

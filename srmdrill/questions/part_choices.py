@@ -17,6 +17,8 @@ Row = tuple[int, ...]
 """A number is counted in its last place, and a word by its position among the words."""
 
 _SETS, _TRIES = 80, 60
+_WIDEST = 3
+"""An interval that is more than this many times as wide as the key gets no fillers near it."""
 _SLIP_WORTH = 1.5
 """Showing one more trap makes up for this many places in the standings."""
 
@@ -73,6 +75,8 @@ class PartChoices(Struct, frozen=True):
         rng = self.rng
         row = rng.choice((rows[-1], rng.choice(rows)))
         if self.is_interval:
+            if row[1] - row[0] > _WIDEST * (self.key[1] - self.key[0]):
+                row = self.key
             step = rng.choice((-1, 1)) * ((row[1] - row[0]) * rng.randint(5, 25) // 100 + 1)
             low, high = row[0] + step, row[1] + (step if rng.random() < 0.3 else -step)
             is_plausible = self.columns[0].allows(low) and self.columns[1].allows(high)

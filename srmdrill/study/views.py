@@ -85,7 +85,7 @@ def kind_of(posed: Posed) -> "Kind":
 def verdict(posed: Posed, grade: Grade) -> ShownGrade:
     kind = kind_of(posed)
     letter = kind.letter_of(grade)
-    value = f"({letter})" if letter and kind.is_worded else grade.value or ""
+    value = f"({letter})" if letter and kind.is_worded else kind.quoted(grade.value or "")
     if grade.traps and not kind.is_worked:
         # The solution goes through each statement, so feedback would only repeat it.
         return ShownGrade(grade.verdict, value, [], "", letter=letter, typeset=())

@@ -75,17 +75,21 @@
   blocks(item.prompt.slice(0, stem))
   if item.gallery > 0 { gallery(item.prompt.slice(stem)) }
   if item.note != "" { emph(item.note) }
-  choices(item)
-  if item.working { v(if item.long { 0.8cm } else { 1.6cm }) }
+  if item.gallery == 0 {
+    choices(item)
+    if item.working { v(if item.long { 0.8cm } else { 1.6cm }) }
+  }
   answer-box(item.instruction, data.worth.at(number - 1), item.wide)
 })
 
 // A question stays on one page, unless its figures make it taller than that.
 #let whole(number, item) = if item.gallery == 0 { question(number, item) } else {
-  block(below: 1.4em, layout(room => {
+  context {
+    let room = (width: page.width - 4.2cm, height: page.height - 4cm)
     let is-tall = measure(question(number, item), width: room.width).height > room.height
+    if is-tall and number > 1 { colbreak(weak: true) }
     question(number, item, breakable: is-tall)
-  }))
+  }
 }
 
 #let tables = if data.tables.len() > 0 {

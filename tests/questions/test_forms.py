@@ -183,6 +183,20 @@ def test_typed_answers(name, verdict):
     assert verdicts == dict.fromkeys(verdicts, verdict)
 
 
+PIECES = "1|2.5|-|±|,|;| | to |(|)|=|%|reject|not |9^999|10^999*9|/0|thousand|<|and|e|√2|.".split(
+    "|"
+)
+
+
+@pytest.mark.parametrize("name", ["interval", "triple", "test-or-undetermined"])
+def test_any_text_is_graded_or_refused_and_what_is_read_reads_back(name):
+    record, rng = sample(name).record, Random(1)
+    for _ in range(1500):
+        first = grade(record, "".join(rng.choices(PIECES, k=rng.randint(1, 7))))
+        if first.value and len(first.value) < 100:
+            assert grade(record, first.value).verdict == first.verdict
+
+
 def test_a_near_miss_in_one_part_is_told_what_it_is():
     variant = sample("interval")
     assert variant.grade("12.4 to 16.0").costs_no_try
