@@ -10,15 +10,13 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
-from conftest import BANK, ROOT, flat, needs_chromium, run, run_json
+from conftest import ROOT, SUBSETS, flat, needs_chromium, run, run_json
 from lxml import html
 
 from srmdrill.paper import print_run
 from srmdrill.paper.codes import ALPHABET, is_sound
 from srmdrill.paper.outline import FORMATS
 
-SUBSETS = "exhaustive forward backward compare budget constraint cost select halving".split()
-COUNTING = [id for id in BANK if id.partition("/")[0] in SUBSETS and not BANK.is_concept(id)]
 MODELS = ["simple/prediction-interval", "multiple/coefficient-se", "shrinkage/ridge-and-lasso"]
 MODELS += ["single-tree/predict", "cluster/dendrogram"]
 NASTY = "#let $x$ *b* <i>{{ 7*7 }}</i> \\ _y_ | Zoë"
@@ -50,9 +48,9 @@ def contents(folder):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_counting_families_in_every_format(format):
-    (sheet,) = make(*COUNTING, "-n", 50, "--seed", 1, "--format", format)
+    (sheet,) = make(*SUBSETS, "-n", 50, "--seed", 1, "--format", format)
     paper, key = (letters(text_of(Path(f"out/{name}.{format}"))) for name in ("worksheet", "key"))
-    assert [question["id"] for question in sheet["questions"]] == COUNTING
+    assert [question["id"] for question in sheet["questions"]] == SUBSETS
     for question in sheet["questions"]:
         assert letters(question["prompt"][:40]) in paper
         assert letters(f"Answer {question['answer']}") in key
@@ -188,7 +186,7 @@ def test_grid_only():
 @pytest.mark.parametrize("choice", [[], ["--choice"]])
 def test_neighbours_share_families_but_no_answer(choice):
     sheets = make(
-        *COUNTING, *MODELS[:2], "-n", 44, "--versions", 12, "--seed", 3, "--format", "md", *choice
+        *SUBSETS, *MODELS[:2], "-n", 44, "--versions", 12, "--seed", 3, "--format", "md", *choice
     )
     for one, other in pairwise(sheets):
         for a, b in zip(one["questions"], other["questions"], strict=True):
