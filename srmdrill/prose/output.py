@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from srmdrill.base.errors import FormulaError, suggest
 from srmdrill.document.blocks import Listing, Table
-from srmdrill.document.columns import wrapped
+from srmdrill.document.columns import columns, wrapped
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import decimal_places, exact, show_number
 from srmdrill.prose import Passage
@@ -38,6 +38,19 @@ _FAMILIES = {
     "poisson": _Family("poisson", "Poisson", "Log", "z"),
     "gamma": _Family('Gamma(link = "log")', "Gamma", "Log", "t"),
     "gamma-inverse": _Family('Gamma(link = "inverse")', "Gamma", "Inverse", "t"),
+}
+
+_FACTS = {
+    "s": "Residual standard error",
+    "r2": "Multiple R-squared",
+    "adjusted": "Adjusted R-squared",
+    "F": "F-statistic",
+    "dispersion": "Dispersion parameter",
+    "null": "Null deviance",
+    "deviance": "Residual deviance",
+    "pearson": "Pearson chi-square",
+    "loglik": "Log-likelihood",
+    "aic": "AIC",
 }
 
 
@@ -76,10 +89,6 @@ def _places(values: Iterable[float]) -> int:
 
 def _fixed(values: Iterable[float], places: int) -> list[str]:
     return [show_number(exact(each), places) for each in values]
-
-
-def _as_given(value: float) -> str:
-    return _fixed([value], _places([value]))[0]
 
 
 def _chances(values: list[float], is_r: bool) -> list[str]:
@@ -158,7 +167,11 @@ def _facts(given: Mapping[str, object], n: int, df: int, hidden: _Hidden) -> dic
     """Word the figures that go with the coefficients, by their headings in a table."""
     known = ("s", "r2", "dispersion", "null", "deviance", "pearson", "loglik", "aic")
     figures = {_one_of(x, known, "a figure's name"): number(y, x) for x, y in given.items()}
-    facts = {name: _as_given(figures[name]) for name in known if name in figures}
+    alike = [figures[name] for name in ("null", "deviance") if name in figures]
+    facts = {
+        name: show_number(exact(x), _places(alike if name in ("null", "deviance") else [x]))
+        for name, x in figures.items()
+    }
     for name, freedom in (("s", df), ("null", n - 1), ("deviance", df)):
         if name in facts and "df" not in hidden.names:
             facts[name] += f" on {freedom} degrees of freedom"
@@ -175,18 +188,13 @@ def _facts(given: Mapping[str, object], n: int, df: int, hidden: _Hidden) -> dic
     }
 
 
-_FACTS = {
-    "s": "Residual standard error",
-    "r2": "Multiple R-squared",
-    "adjusted": "Adjusted R-squared",
-    "F": "F-statistic",
-    "dispersion": "Dispersion parameter",
-    "null": "Null deviance",
-    "deviance": "Residual deviance",
-    "pearson": "Pearson chi-square",
-    "loglik": "Log-likelihood",
-    "aic": "AIC",
-}
+def _call(family: _Family, response: str, terms: Sequence[_Term]) -> list[str]:
+    """A long call breaks before its family."""
+    formula = f"formula = {response} ~ {' + '.join(term.name for term in terms) or 1}"
+    parts = [f"glm({formula},", f"family = {family.in_r})"] if family.in_r else [f"lm({formula})"]
+    if columns(whole_call := " ".join(parts)) <= WIDTH:
+        return [whole_call]
+    return [*wrapped(parts[0], WIDTH, "", "    "), *(f"    {each}" for each in parts[1:])]
 
 
 def _closing_lines(facts: Mapping[str, str], family: _Family) -> list[str]:
@@ -239,12 +247,10 @@ def model_output(
         about = [("Response", y), ("Distribution", kind.distribution), ("Link", kind.link)]
         about = [*(about if kind.in_r else about[:1]), *facts.items()]
         return Passage((_table(about), _retyped(parts, cells, kind.statistic)))
-    formula = f"formula = {y} ~ {' + '.join(term.name for term in parts) or 1}"
-    call = f"glm({formula}, family = {kind.in_r})" if kind.in_r else f"lm({formula})"
     headings = {"estimate": "Estimate", "error": "Std. Error"}
     headings |= {"statistic": f"{kind.statistic} value", "p": f"Pr(>|{kind.statistic}|)"}
     starred = [WITHHELD if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
-    lines = ["Call:", *wrapped(call, WIDTH, "", "    "), "", "Coefficients:"]
+    lines = ["Call:", *_call(kind, y, parts), "", "Coefficients:"]
     lines += lined_up(_rows("", names, cells, headings), starred) + _closing_lines(facts, kind)
     return Passage((Listing("\n".join(lines)),))
 

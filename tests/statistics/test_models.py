@@ -1,6 +1,8 @@
 """Drawn data, their fits and their printed output, against statsmodels and scikit-learn."""
 
 import re
+import subprocess
+import sys
 from random import Random
 
 import numpy as np
@@ -256,3 +258,11 @@ def test_a_faulty_model_is_explained(formula, problem):
 def test_faulty_output_is_explained(call, problem):
     with pytest.raises(FormulaError, match=problem):
         call()
+
+
+def test_a_question_on_output_needs_no_numpy():
+    code = (
+        "import sys; from srmdrill.bank import load_bank;"
+        "load_bank()['output/logit-ratio'].draw(1).record; print('numpy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
