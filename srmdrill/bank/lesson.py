@@ -14,11 +14,8 @@ from srmdrill.base.errors import Blame, FormulaError, SrmdrillError, UnknownName
 from srmdrill.base.names import LETTERS, in_words, topic_of
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
 from srmdrill.formula.limits import Budget, spend
-<<<<<<< HEAD
 from srmdrill.grading.record import COMMON_SLIPS
-=======
 from srmdrill.prose import Passage
->>>>>>> next
 from srmdrill.prose.helpers import maths
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim
