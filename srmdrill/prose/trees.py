@@ -159,7 +159,7 @@ def conditions(nodes: object, variables: object, node: object, left: object = "<
 
 
 def rpart_output(
-    nodes: object, variables: object, summary: object, classes: object = ()
+    nodes: object, variables: object, summary: object, classes: object = (), digits: object = 7
 ) -> Listing:
     """`summary` has a row for each of `nodes`: its size, deviance and mean, or its class counts."""
     found, given = _read(nodes, variables), sized_list(classes, "classes in rpart_output()", 0, 4)
@@ -167,7 +167,10 @@ def rpart_output(
     shape = ", ".join(["count"] * len(names)) or "n, deviance, mean"
     table = rows(summary, "summary in rpart_output()", shape, len(found), len(found))
     ordered = [table[node.row] for node in found.values()]
-    sizes, losses, fits = _class_columns(ordered, names) if names else _mean_columns(ordered)
+    kept = whole(digits, "digits in rpart_output()", 3, 7)
+    sizes, losses, fits = (
+        _class_columns(ordered, names, kept) if names else _mean_columns(ordered, kept)
+    )
     heading = "loss, yval, (yprob)" if names else "deviance, yval"
     lines = [
         f"n= {sizes[0]}",
@@ -185,28 +188,36 @@ def rpart_output(
     return Listing("\n".join(lines))
 
 
-def _mean_columns(table: Sequence[Sequence[object]]) -> list[list[str]]:
-    sizes, deviances, means = map(_column, zip(*table, strict=True))
-    return [[each.strip() for each in sizes], deviances, means]
+def _mean_columns(table: Sequence[Sequence[object]], digits: int) -> list[list[str]]:
+    sizes, deviances, means = zip(*table, strict=True)
+    return [
+        [x.strip() for x in _column(sizes, 10)],
+        _column(deviances, digits),
+        _column(means, digits),
+    ]
 
 
-def _class_columns(table: Sequence[Sequence[object]], names: list[str]) -> list[list[str]]:
+def _class_columns(
+    table: Sequence[Sequence[object]], names: list[str], digits: int
+) -> list[list[str]]:
     counts = [[whole(x, "a count in rpart_output()", 0, 10**9) for x in row] for row in table]
     if not all(map(sum, counts)):
         raise FormulaError("a node in rpart_output() has no cases. Give it some.")
-    shares = iter(_column([x / sum(row) for row in counts for x in row], least_places=7))
+    shares = iter(
+        _column([x / sum(row) for row in counts for x in row], digits, least_places=digits)
+    )
     return [
         [str(sum(row)) for row in counts],
-        _column([sum(row) - max(row) for row in counts]),
+        _column([sum(row) - max(row) for row in counts], digits),
         [f"{names[row.index(max(row))]} ({' '.join(next(shares) for _ in row)})" for row in counts],
     ]
 
 
-def _column(cells: Sequence[object], least_places: int = 0) -> list[str]:
-    """Set numbers as R does, to the places that show seven digits of each. '?' withholds one."""
+def _column(cells: Sequence[object], digits: int, least_places: int = 0) -> list[str]:
+    """Set numbers as R does, to the places that show `digits` of each. '?' withholds one."""
     what = "summary in rpart_output(), apart from '?',"
     exact = {i: number(x, what) for i, x in enumerate(cells) if x != "?"}
-    short = {i: f"{x:.7g}" for i, x in exact.items()}
+    short = {i: f"{x:.{digits}g}" for i, x in exact.items()}
     places = max([least_places, *(-int(Decimal(x).as_tuple().exponent) for x in short.values())])
     shown = exact if least_places else {i: float(x) for i, x in short.items()}
     texts = [f"{shown[i]:.{places}f}" if i in shown else "?" for i in range(len(cells))]

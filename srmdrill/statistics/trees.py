@@ -76,14 +76,15 @@ def leaves_reached(tree: Matrix, cases: Matrix, left: str = "<") -> Matrix:
 
 @function()
 def node_totals(tree: Matrix, values: Vector) -> Vector:
-    """Given a value for each leaf from the left, return the total under each of the tree's rows."""
+    """Given a value for each of the tree's rows, return the total over the leaves under each."""
     nodes = _nodes(tree)
-    leaves = sorted(f"{n:b}" for n, row in nodes.items() if not row[1])
-    if len(values) != len(leaves):
-        raise Undefined(f"the tree has {len(leaves)} leaves. Give a value for each.")
-    spend(len(nodes) * len(leaves))
-    pairs = [*zip(leaves, values, strict=True)]
-    return tuple(sum((x for leaf, x in pairs if leaf.startswith(f"{n:b}")), ZERO) for n in nodes)
+    if len(values) != len(tree):
+        raise Undefined(f"the tree has {len(tree)} rows. Give a value for each.")
+    spend(len(tree) ** 2)
+    leaves = [
+        (f"{n:b}", x) for (n, row), x in zip(nodes.items(), values, strict=True) if not row[1]
+    ]
+    return tuple(sum((x for leaf, x in leaves if leaf.startswith(f"{n:b}")), ZERO) for n in nodes)
 
 
 @function()

@@ -63,7 +63,7 @@ def test_a_case_meets_the_conditions_of_its_leaf_and_no_others(seed):
 
 def test_totals_run_from_the_leaves_up():
     tree = [[1, 1, 5], [2, 1, 2], [3, 0, 0], [4, 0, 0], [5, 0, 0]]
-    assert value_of("node_totals(tree, [1, 10, 100])", tree=tree) == (111, 11, 100, 1, 10)
+    assert value_of("node_totals(tree, [7, 7, 100, 1, 10])", tree=tree) == (111, 11, 100, 1, 10)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_totals_run_from_the_leaves_up():
         ("descend([[1, -1, 12], [2, 0, 1], [3, 0, 2]], [0])", "numbered from 1 to 9"),
         ("regions([[1, -1, 12], [2, 0, 1], [3, 0, 2]], [1], [3])", "no region"),
         ("node_summary([[1, 1, 5], [2, 0, 1], [3, 0, 2]], [[1]], [1])", "holds no cases"),
-        ("node_totals([[1, 1, 5], [2, 0, 1], [3, 0, 2]], [1])", "has 2 leaves"),
+        ("node_totals([[1, 1, 5], [2, 0, 1], [3, 0, 2]], [1])", "has 3 rows"),
         ("grow_tree([[1], [2]], [1], 2)", "one response for each"),
         ("grow_tree([[1], [2]], [1, 2], 13)", "1 to 12 leaves"),
     ],
