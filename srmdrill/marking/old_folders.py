@@ -156,11 +156,12 @@ def _with_scores_kept(ledger: Ledger, key: Key, folder: Path, recovered: set[Row
             ledger.decisions[i] = replace(each, person=owners.get(each.row, f"#{each.row}"))
     # A score that still differs, as when a typed answer is now understood, is listed as changed.
     marks, written = Marks(key, ledger), defaultdict[tuple[str, ...], list[float]](list)
-    for name, id, _, _, code, score, *_ in _gradebook(folder, ledger.written)[1:]:
-        written[name, id, code] += [tidy(float(score))] if score else []
+    for name, _, _, _, code, score, *_ in _gradebook(folder, ledger.written)[1:]:
+        written[name, code] += [tidy(float(score))] if score else []
     for x in sorted(marks.scripts, key=lambda x: not x.took_part):
-        if old := written[x.student.name, x.student.id, x.sheet.code]:
-            marks.scores[x.person.key] = (x.student.name, old.pop(0), x.row.number)
+        if old := written[x.student.name, x.sheet.code]:
+            old.remove(was := x.score if x.score in old else old[0])
+            marks.scores[x.person.key] = (x.student.name, was, x.row.number)
     unmatched = [(who[0], score, 0) for who, scores in written.items() for score in scores]
     return replace(ledger, scores=marks.scores | {f"old {i}": x for i, x in enumerate(unmatched)})
 
