@@ -12,10 +12,9 @@ from srmdrill.bank import Bank
 from srmdrill.bank.selection import select, selector_names
 from srmdrill.base.errors import Blame, FormulaError, SrmdrillError, UnknownName, suggest
 from srmdrill.base.names import LETTERS, in_words, topic_of
-from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
+from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph, Passage
 from srmdrill.formula.limits import Budget, spend
 from srmdrill.grading.record import COMMON_SLIPS
-from srmdrill.prose import Passage
 from srmdrill.prose.helpers import maths
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim

@@ -95,3 +95,9 @@ class Picture(Struct, frozen=True, tag=True):
 
 Block = Paragraph | Heading | Items | Listing | Table | Picture | Figure
 Document = tuple[Block, ...]
+
+
+class Passage(Struct, frozen=True):
+    """A passage is several strings, formulas or blocks, which a template inserts as one value."""
+
+    items: tuple[Span | Block, ...]

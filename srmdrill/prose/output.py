@@ -10,11 +10,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from srmdrill.base.errors import FormulaError, suggest
-from srmdrill.document.blocks import Listing, Table
+from srmdrill.document.blocks import Listing, Passage, Table
 from srmdrill.document.columns import columns, wrapped
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import decimal_places, exact, show_number
-from srmdrill.prose import Passage
 from srmdrill.prose.arguments import label, number, sized_list, whole
 from srmdrill.prose.listings import MAX_COEFFICIENTS, WIDTH, WITHHELD, lined_up, p_values
 from srmdrill.statistics.distributions import MAX_FREEDOM, f_cdf, normal_cdf, t_cdf

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from srmdrill.base.errors import FormulaError, TooLarge, suggest
-from srmdrill.document.blocks import Block, Bold, Document, Line, Maths, Paragraph, Span
+from srmdrill.document.blocks import Block, Bold, Document, Line, Maths, Paragraph, Passage, Span
 from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain
 from srmdrill.formula.evaluate import evaluate
@@ -18,7 +18,7 @@ from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import to_python
 from srmdrill.formula.tree import Node, length
 from srmdrill.formula.working import Working
-from srmdrill.prose import Passage, Verbatim
+from srmdrill.prose import Verbatim
 from srmdrill.prose.helpers import HELPERS, MAX_OBJECTS, MAX_OUTPUT, TOO_LONG, as_text
 from srmdrill.prose.markup import assemble
 from srmdrill.prose.sandbox import CALLED, Lookup, compile_template
