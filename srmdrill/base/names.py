@@ -1,6 +1,7 @@
 """Choices, questions and traps have names, and an answer can be a set of them, as in `X1, X3`."""
 
 import re
+from collections.abc import Sequence
 
 Names = frozenset[str]
 
@@ -30,6 +31,11 @@ def is_name(name: object) -> bool:
 
 def show_names(names: Names) -> str:
     return ", ".join(sorted(names)) or NONE
+
+
+def either(words: Sequence[str]) -> str:
+    """List two or more words as "I, II or III"."""
+    return f"{', '.join(words[:-1])} or {words[-1]}"
 
 
 def split_names(text: str) -> Names:

@@ -10,6 +10,7 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from srmdrill.base.errors import Unreadable
+from srmdrill.base.names import either
 from srmdrill.formula.numbers import HALF, ZERO, Real, decimal_places, exact, show_number, unit
 from srmdrill.grading.kinds import Kind, Reading
 from srmdrill.grading.numeric import Numeric
@@ -61,7 +62,7 @@ class SeveralParts(Kind):
         if self.record.interval:
             return "Type both limits, as in (1.5, 2.5) or 1.5 to 2.5."
         asked = (
-            f"{x.label} ({' or '.join(x.among)})" if x.among else x.label for x in self.record.parts
+            f"{x.label} ({either(x.among)})" if x.among else x.label for x in self.record.parts
         )
         return f"Type {', then '.join(asked)}, parted by a comma and a space."
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.base.errors import BankError, FormulaError
+from srmdrill.base.names import either
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.numbers import Real, exact, in_units, rounded, settled, show_number, unit
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, op
@@ -75,7 +76,8 @@ class PartAnswers(Answers):
         for part, value in zip(self.parts, values, strict=True):
             is_word = isinstance(value, str) and value in part.among
             if not (is_word if part.among else isinstance(value, Real)):
-                raise FormulaError(f"{part.label} must be {' or '.join(part.among) or 'a number'}.")
+                wanted = either(part.among) if part.among else "a number"
+                raise FormulaError(f"{part.label} must be {wanted}.")
         found = (
             x if isinstance(x, str) else rounded(x, places)
             for x, places in zip(values, self.places, strict=True)
@@ -125,7 +127,7 @@ class PartAnswers(Answers):
         if self.is_interval:
             return f"Give both limits, rounded to {in_places(self.places[0])}."
         asked = (
-            f"{part.label} ({' or '.join(part.among) or f'to {in_places(places)}'})"
+            f"{part.label} ({either(part.among) if part.among else f'to {in_places(places)}'})"
             for part, places in zip(self.parts, self.places, strict=True)
         )
         return f"Give {', then '.join(asked)}."

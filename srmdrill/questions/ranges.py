@@ -42,7 +42,7 @@ def ranges_for(band: Band, traps: list[Real], bounds: Bounds, rng: Random) -> li
         is_beyond = (low is not None and cuts[0] <= low) or (high is not None and cuts[-1] >= high)
         held = [sum(cut <= x for cut in cuts) for x in slips]
         place = (avoids_traps and rank in held, ranks.index(rank), held.count(rank))
-        return is_beyond, *place, is_shifted, -len({*held}), rng.random()
+        return is_beyond, *place, is_shifted, -len({*held}), cuts[0] - cuts[1]
 
     rank, cuts, _ = min(_layouts(band), key=fault)
     texts = _worded([cut * unit(places) for cut in cuts])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 from srmdrill.base.errors import Unreadable
+from srmdrill.base.names import either
 from srmdrill.reading.spelling import normalise
 from srmdrill.reading.vocabulary import SCALES, words
 
@@ -84,7 +85,7 @@ def on_one_scale(pieces: list[str]) -> list[str]:
 
 
 _IDLE = words("""
-    the so we i you it is be should would choose pick prefer use select chosen wins better best
+    so we i you it is be should would choose pick prefer use select chosen wins better best
     therefore thus hence then answer decision conclusion model method regression
 """)
 _TEST_WORDS = [
@@ -105,14 +106,14 @@ def read_word(text: str, among: Sequence[str], label: str) -> str:
     is_test = any("reject" in each.lower() for each in among)
     known = [_telling(each, is_test) for each in among]
     shared = set.intersection(*map(set, known))
-    idle = (_IDLE | {*_telling(label, is_test)}).difference(["not", "no"], *known)
+    idle = (_IDLE | {*_telling(label, is_test)}).difference(["not", "no"], *known) | {"the"}
     typed = _telling(text, is_test)
     for dropped in (idle, idle | shared):
         for option, its in zip(among, known, strict=True):
             said, meant = ([x for x in each if x not in dropped] for each in (typed, its))
             if said and said == meant:
                 return option
-    raise Unreadable(f"For {label}, type {' or '.join(among)}.")
+    raise Unreadable(f"For {label}, type {either(among)}.")
 
 
 def _telling(text: str, is_test: bool) -> list[str]:

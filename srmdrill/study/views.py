@@ -135,7 +135,7 @@ def _yours(posed: Posed, typed: str, grade: Grade) -> Line:
         return working
     if posed.kind == "number" and not posed.choices and typed != value:
         return (typed if "=" in typed else f"{typed} = {value}",)
-    return (value,) if posed.working() else ()
+    return (value,) if posed.working() or posed.parts else ()
 
 
 def summary(bank: Bank, turns: Sequence[Turn], total: int) -> Summary:

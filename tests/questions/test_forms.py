@@ -16,10 +16,11 @@ from lxml import etree
 from scipy import stats
 from test_syllabus import ORACLES, check_choices, check_key
 
-from srmdrill.base.errors import BankError
+from srmdrill.base.errors import BankError, Unreadable
 from srmdrill.document.text import plain_line
 from srmdrill.grading.grader import corrected, grade, skills_shown
 from srmdrill.questions.posed import Posed
+from srmdrill.reading.parts import read_word
 from srmdrill.study.views import explanation
 
 SAMPLE = """
@@ -195,6 +196,21 @@ def test_any_text_is_graded_or_refused_and_what_is_read_reads_back(name):
         first = grade(record, "".join(rng.choices(PIECES, k=rng.randint(1, 7))))
         if first.value and len(first.value) < 100:
             assert grade(record, first.value).verdict == first.verdict
+
+
+@pytest.mark.parametrize(
+    ("typed", "among", "meant"),
+    [
+        ("same", ["the same model", "another model"], "the same model"),
+        ("b", ["Model A", "Model B"], "Model B"),
+        ("we choose model I", ["I", "II", "III"], "I"),
+        ("ridge regression is better", ["ridge", "lasso"], "ridge"),
+    ],
+)
+def test_a_word_may_come_with_idle_ones_but_not_negated(typed, among, meant):
+    assert read_word(typed, among, "the model") == meant
+    with pytest.raises(Unreadable):
+        read_word(f"not {typed}", among, "the model")
 
 
 def test_a_near_miss_in_one_part_is_told_what_it_is():
