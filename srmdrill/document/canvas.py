@@ -94,10 +94,10 @@ class Canvas:
         *,
         size: float = SIZE,
         turned: bool = False,
-        backed: bool = False,
+        backing: str = "",
         **style: str,
     ) -> None:
-        """Write one line, level with `y`. Turned text reads upwards; backed text hides lines."""
+        """Write one line, level with `y`. Turned text reads upwards; a backing hides lines."""
         if not text:
             return
         width = length(text) * size / SIZE
@@ -105,8 +105,8 @@ class Canvas:
         box = rectangle(start, -size / 2, start + width, size / 2)
         box = [(x - dy, y + dx) if turned else (x + dx, y + dy) for dx, dy in box]
         self._reached += box
-        if backed:
-            self.polygon(box, "#fff", Pen(0))
+        if backing:
+            self.polygon(box, backing, Pen(0))
         if turned:
             style["transform"] = f"rotate(-90 {x:.2f} {-y:.2f})"
         baseline = round(x, 2), round(0.32 * size - y, 2)

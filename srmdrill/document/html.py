@@ -43,8 +43,12 @@ def mathml(tree: Node) -> str:
 
 
 def _image(figure: Figure, source: str, alt: str) -> str:
-    width = round(drawing(figure).width * _PIXELS_PER_POINT)
-    style = "max-width:100%;height:auto"
+    """The image's text stays legible down to its `--least` width, which style sheets can use."""
+    points = drawing(figure).width
+    width, style = (
+        round(points * _PIXELS_PER_POINT),
+        f"max-width:100%;height:auto;--least:{points:.0f}px",
+    )
     return f'<img src="{source}" alt="{escape(alt)}" width="{width}" style="{style}">'
 
 

@@ -23,6 +23,8 @@ from srmdrill.document.figures import Branch, Dendrogram, Partition, Tree
 
 _PAGE = 440
 """A sheet has this much width for a figure."""
+_PHONE = 320
+"""A phone shows this much without scrolling, so a tree is spread no wider."""
 _GAP, _LINE = 8, SIZE * 1.1
 _BRANCH, _LEADER = Pen(0.8), Pen(0.5, "#999999", "0.75 1.5")
 
@@ -109,7 +111,7 @@ def draw_tree(canvas: Canvas, tree: Tree, is_panel: bool) -> None:
         width = max(x for _, x in root.outline) - min(x for x, _ in root.outline)
         if width <= _PAGE:
             break
-    stretch = 1 if is_panel else min(1.3, max(1, _PAGE / width))
+    stretch = 1 if is_panel else min(1.3, max(1, _PHONE / width))
     if tree.style == "branches":
         _draw_branches(canvas, root, stretch)
     else:
@@ -180,7 +182,9 @@ def draw_partition(canvas: Canvas, partition: Partition, is_panel: bool) -> None
         reach = x[min(each.x0 for each in regions if each.y0 == at)]
         canvas.line((0, y[at]), (reach, y[at]), pen=_LEADER)
     for each, (x0, y0, x1, y1) in boxes.items():
-        canvas.write(each.label, (x0 + x1) / 2, (y0 + y1) / 2, backed=not each.shaded)
+        canvas.write(
+            each.label, (x0 + x1) / 2, (y0 + y1) / 2, backing=GREYS[0] if each.shaded else "#fff"
+        )
         canvas.line((x0, y1), (x1, y1), (x1, y0), pen=AXIS)
     canvas.x_axis(x[xs[-1]], zip(x.values(), across, strict=True), partition.x)
     canvas.y_axis(y[ys[-1]], zip(y.values(), up, strict=True), partition.y)
@@ -215,7 +219,7 @@ def draw_dendrogram(canvas: Canvas, root: Dendrogram) -> None:
         # Below a fusion, the gap between its two sides is clear, if there is room for text.
         x, y = step * (gap + 1.05), height * scale
         if y > SIZE + 1:
-            canvas.write(text, x, y - 6, size=8, fill="#4d4d4d", backed=True)
+            canvas.write(text, x, y - 6, size=8, fill="#4d4d4d", backing="#fff")
         else:
             canvas.write(text, x - 2, y + 5, "end", size=8, fill="#4d4d4d")
 

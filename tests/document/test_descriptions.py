@@ -10,20 +10,30 @@ from conftest import BANK, ROOT, needs_chromium, run
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree, html
-from numpy import corrcoef, interp, std
+from numpy import corrcoef, interp, log10, std
 
 import srmdrill
 from srmdrill.document.description import description, full_alt
-from srmdrill.document.figures import Figure, Plot
+from srmdrill.document.figures import Figure, Panels, Plot
 from srmdrill.document.html import Html
 from srmdrill.document.text import plain
-from srmdrill.prose.figures import dendrogram, level, line, partition, plot, points, stems, tree
+from srmdrill.prose.figures import (
+    area,
+    dendrogram,
+    level,
+    line,
+    partition,
+    plot,
+    points,
+    stems,
+    tree,
+)
 from srmdrill.prose.helpers import maths
 
 FAMILIES = sorted(
     f"{path.parent.name}/{path.stem}"
     for path in (ROOT / "question_banks").glob("*/[!_]*.toml")
-    if re.search(r"\{\{ (plot|tree|partition|dendrogram)\(", path.read_text())
+    if re.search(r"\{\{ (plot|tree|partition|dendrogram|panels)\(", path.read_text())
 )
 NUMBER = r"(?:just \w+ )?(−?[\d.]+)"
 
@@ -48,20 +58,29 @@ def lines_in(sentences):
 def test_every_family_describes_what_it_draws(id):
     variants = srmdrill.variants(BANK, [id], n=4, seed=1)
     blocks = [x for each in variants for x in (*each.prompt_blocks, *each.solution_blocks)]
-    figures = [each for each in blocks if isinstance(each, Figure)]
+    figures = [each for each in blocks if isinstance(each, Figure) and not isinstance(each, Panels)]
+    figures += [panel for each in blocks if isinstance(each, Panels) for _, panel in each.panels]
     assert figures
     for figure in figures:
         page = html.fromstring(Html()([figure]))
         said = page.xpath("//details//li/text()")
         if not isinstance(figure, Plot):
-            drawn = re.findall(r"[\w.]*\w", plain([figure]).split("(Each")[0])
-            assert set(drawn) <= set(re.findall(r"[\w.]*\w", " ".join(said)))
+            drawn = re.findall(r"[\w.]*\w", plain([figure]).split("(Each")[0].lower())
+            assert set(drawn) <= set(re.findall(r"[\w.]*\w", " ".join(said).lower()))
             continue
         heights = [y for each in figure.series for y in each.ys] + [0]
         for series, told in zip(figure.series, filter(None, map(pairs, said)), strict=True):
+            if series.kind == "area":
+                continue
             xs, ys = zip(*sorted(series.points), strict=True)
+            told = [(log10(x), y) for x, y in told] if figure.log else told
             read = interp(xs, *zip(*told, strict=True)) if series.is_line else [y for _, y in told]
             assert read == pytest.approx(ys, abs=(max(heights) - min(heights)) / 60)
+
+
+def test_an_area_is_told_by_its_corners_in_order():
+    figure = plot(area([0, 4, 8, 8, 0], [5, 3, 1, 9, 9], "Claim"))
+    assert pairs(description(figure)[1]) == [(0, 5), (8, 1), (8, 9), (0, 9)]
 
 
 def test_coefficient_paths_can_be_read_by_ear():
