@@ -4,7 +4,7 @@ A description gives what a sighted reader can read off the figure, and draws no 
 """
 
 from collections.abc import Iterator, Sequence
-from math import floor, hypot, isclose, log10
+from math import ceil, hypot, isclose, log10
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -106,7 +106,7 @@ class _Axis(Struct, frozen=True):
         """Round to about a hundredth of the axis or finer, which is what the eye can do."""
         if self.log:
             return antilog(value)
-        places = 2 - floor(log10(self.span))
+        places = 3 - ceil(log10(self.span))
         text = f"{round(value, places):z.{max(places, 0)}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
         return text.replace("-", "−")
@@ -159,6 +159,8 @@ def _corners(
 
     def distance(i: int) -> float:
         x, y = (points[i][0] - x0) / width, (points[i][1] - y0) / height
+        if 0 < x < dx:  # Heights are read upwards, so a bend counts even where a line is steep.
+            return abs(y - x * dy / dx)
         along = min(1, max(0, (x * dx + y * dy) / (dx * dx + dy * dy or 1)))
         return hypot(x - along * dx, y - along * dy)
 
