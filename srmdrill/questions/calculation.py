@@ -19,7 +19,7 @@ from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, decimal_places, show_number, working_places
 from srmdrill.formula.tree import Op, walk
 from srmdrill.formula.values import Value
-from srmdrill.grading.record import Record, Slip, Stage
+from srmdrill.grading.record import UNDETERMINED, Record, Slip, Stage
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import answers_for
 from srmdrill.questions.case import Answer, Case
@@ -175,7 +175,9 @@ class CalculationVariant(Variant):
     @cached_property
     def stage_labels(self) -> dict[str, Line]:
         """These are the steps that a person writes down, in order, each with its label."""
-        return self.question.wording.stages(self._renderer(), self.case)
+        labels = self.question.wording.stages(self._renderer(), self.case)
+        is_known = plain_line(self.answer_line) != UNDETERMINED
+        return labels if is_known else {"answer": labels["answer"]}
 
     @cached_property
     def stages(self) -> tuple[Stage, ...]:

@@ -14,6 +14,7 @@ from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, decimal_places, exact, unit
 from srmdrill.formula.values import Value, is_vector
+from srmdrill.grading.record import UNDETERMINED
 from srmdrill.questions.calculation import CalculationVariant, written
 from srmdrill.questions.posed import Posed
 from srmdrill.study.views import kind_of
@@ -104,6 +105,9 @@ class Tutor:
         )
 
     def _last_step(self, done: list[tuple[str, str, str]], carried: Scope) -> Step:
+        if self._posed.answer == UNDETERMINED:
+            text = "No working leads to a value, since something that it needs is not given."
+            return Step(done, finding=(Paragraph((text,)),))
         if (reached := self._answer_from(carried)) and self._is_theirs(reached):
             text = "Your method is right, but you rounded too early. Keep at least four digits."
             return Step(done, finding=(Paragraph((text,)),))

@@ -108,3 +108,9 @@ def test_few_chance_values_are_taken_for_a_mistake():
         for i in range(-15, 16)
     ]
     assert verdicts.count("trapped") / len(verdicts) <= 0.015
+
+
+def test_no_stage_is_asked_for_where_the_answer_cannot_be_determined():
+    posed = Posed.of(BANK["walk/interval-to-limit"].at(told="mean"))
+    assert [stage.value for stage in posed.stages] == [posed.answer]
+    assert "is not given" in finding(posed, "12")
