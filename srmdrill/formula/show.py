@@ -207,3 +207,8 @@ class _Printer:
     def _factor_level(self, factor: Node) -> int:
         """On one line, a fraction inside a product is clearer in brackets."""
         return _PRODUCT + (is_op(factor, "/") and not self.stacks)
+
+
+def is_symbol(name: str) -> bool:
+    """Say whether a name is set as a letter, as `b1` and `xbar` are, and not as a word."""
+    return bool(_MARKED.fullmatch(name.partition("_")[0]))

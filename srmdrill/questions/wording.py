@@ -8,7 +8,9 @@ from srmdrill.document.text import plain_line
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real
-from srmdrill.formula.tree import Name, Node, Op, Text, is_op, length, op
+from srmdrill.formula.registry import FUNCTIONS
+from srmdrill.formula.show import is_symbol
+from srmdrill.formula.tree import Name, Node, Op, Text, free_names, is_op, length, op, walk
 from srmdrill.formula.values import same
 from srmdrill.formula.working import Working
 from srmdrill.prose.helpers import MAX_OUTPUT, maths
@@ -17,6 +19,8 @@ from srmdrill.prose.render import Renderer
 from srmdrill.prose.sandbox import Lookup
 from srmdrill.questions.case import Answers, Case
 from srmdrill.questions.schema import Wordings
+
+_WRITTEN_BY_HAND = {*"neg compare sum sqrt exp ln abs binomial floor ceil min max".split()}
 
 
 def _places(case: Case, step: str) -> int | None:
@@ -111,11 +115,17 @@ class Wording:
         return tuple(each for span in spans for each in ("; ", span))[1:]
 
     def step(self, case: Case, step: str) -> Line:
-        """Return a step in symbols and in numbers. A count's symbols would say nothing."""
+        """Return a step in symbols and in numbers, as far as a person would write it so."""
         if not isinstance(case.scope[step], Real) or (step == "answer" and self.spec.comparison):
             return self.line(case, case.scope) if step == "answer" else ()
-        tree = self._worked(case, self.spec.places is not None and step in self.symbols, step)
-        return (Maths(tree),) if length(tree) <= MAX_OUTPUT else ()
+        names = free_names(case.scope.formulas[step]) | {step}
+        has_symbols = all(x in self.symbols or is_symbol(x) for x in names)
+        for in_symbols in (True, False) if has_symbols and self._decimals else (False,):
+            tree = self._worked(case, in_symbols, step)
+            calls = {x.name for x in walk(tree) if isinstance(x, Op) and x.name.isidentifier()}
+            if calls & FUNCTIONS.keys() <= _WRITTEN_BY_HAND and length(tree) <= MAX_OUTPUT:
+                return (Maths(tree),)
+        return ()
 
     def _name(self, step: str) -> list[Node]:
         """A step is called by its symbol, and by nothing if it has none."""

@@ -1,13 +1,14 @@
 """The tutor finds a slip at any stage of any calculation, and common slips are named."""
 
 import math
+import re
 
 import pytest
 from conftest import BANK, CALCULATIONS, flat, run
 from scipy import stats
 
 from srmdrill.base.errors import SrmdrillError, Unreadable
-from srmdrill.document.text import plain
+from srmdrill.document.text import plain, plain_line
 from srmdrill.formula.numbers import Real, exact
 from srmdrill.questions.calculation import written
 from srmdrill.questions.posed import Posed
@@ -79,6 +80,9 @@ def test_every_calculation_can_be_gone_through(id):
             slipped = written(scope[step] * exact(1.5) + (1 if scope[step] >= 0 else -1))
             found = plain(tutor.step([*replies, slipped]).finding)
             assert flat(f"departs at {stage.label}") in flat(found)
+        assert not re.search(
+            r"\b(each|slice|where|column|join|take)\(", plain_line(variant.step_working(step))
+        )
         replies.append("yes" if asked.is_yes_or_no else stage.value)
     last = tutor.step(replies)
     assert last.finding
