@@ -6,7 +6,7 @@ from statistics import fmean, median
 from learners import QUIZ, Candidate
 from measure import table
 
-from srmdrill.bank.blueprint import expected_counts
+from srmdrill.bank.blueprint import blueprint
 from srmdrill.study.memory import study_day
 from srmdrill.study.readiness import Readiness
 
@@ -20,7 +20,7 @@ def estimated(seed, answers):
     candidate = Candidate(seed)
     list(islice(candidate.coached(1 + seed % 4), answers // QUIZ))
     readiness = Readiness(candidate.bank, candidate.learner, study_day(candidate.now))
-    return readiness.estimate(expected_counts(candidate.bank)), candidate.score()
+    return readiness.estimate(blueprint(candidate.bank).counts), candidate.score()
 
 
 def readiness():

@@ -16,12 +16,12 @@ from statistics import fmean
 from tempfile import mkdtemp
 
 import srmdrill
-from srmdrill.bank.blueprint import expected_counts
+from srmdrill.bank.blueprint import blueprint
 from srmdrill.bank.mock import paper_families
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
 from srmdrill.grading.record import Grade
-from srmdrill.questions.pool import FORMS
+from srmdrill.questions.hands import FORMS
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.coach import Coach
 from srmdrill.study.learner import Learner
@@ -33,15 +33,15 @@ from synthetic import write_bank
 
 START, DAY, QUIZ = 1_800_014_400, 86_400, 10
 SLIP = 0.05
-LIST_SHARE = FORMS["list"] / sum(FORMS.values())
+LIST_SHARE = (FORMS["list"].share + FORMS["four"].share) / sum(x.share for x in FORMS.values())
 
 
 @cache
 def syllabus():
     """Return a bank of the syllabus's shape, and each family's share of 500 papers from it."""
     bank, rng = srmdrill.load_bank(write_bank(mkdtemp(dir="."))), Random(0)
-    counts = expected_counts(bank)
-    drawn = Counter(id for _ in range(500) for id in paper_families(bank, counts, rng))
+    plan = blueprint(bank)
+    drawn = Counter(id for _ in range(500) for id in paper_families(bank, plan, rng))
     return bank, {id: count / drawn.total() for id, count in drawn.items()}
 
 
@@ -104,7 +104,7 @@ class Candidate:
 
     def _misjudged(self, variant):
         unknown = [idea for idea in variant.ideas if not self.knows(idea)]
-        if len(variant.ideas) == 3:
+        if len(variant.ideas) < 5:
             return [idea for idea in unknown if self.rng.random() < 1 / 2]
         truth = variant.parameters["truth"]
         odd = variant.ideas[truth.index(min(truth, key=truth.count))]

@@ -14,6 +14,7 @@ import coaching
 import commands
 import installation
 import library
+import mocks
 import reader
 import rexams
 
@@ -25,6 +26,7 @@ SECTIONS = {
     "size": installation.report,
     "library": library.report,
     "reader": reader.report,
+    "mock": mocks.report,
     "adaptive": adaptive.report,
     "readiness": coaching.readiness,
     "coach": coaching.saving,

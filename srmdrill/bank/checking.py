@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import chain
 
 from srmdrill.bank import Bank, load_bank
+from srmdrill.bank.blueprint import quota_families
 from srmdrill.bank.calculation_checks import check_calculation
 from srmdrill.bank.folder import Folder
 from srmdrill.bank.format1 import lacks_its_format
@@ -97,6 +98,11 @@ def _unknown_names(folder: Folder, bank: Bank) -> Iterator[BankError]:
         for name in (name for name in names if name not in bank and name not in bank.topics):
             problem = f"there is no topic or question '{name}'. Correct the name, or remove it."
             yield BankError("bank.toml", f"groups.{group}", problem)
+    for quota in folder.own.quotas:
+        try:
+            quota_families(bank, quota)
+        except BankError as fault:
+            yield fault
 
 
 def _check_topic(bank: Bank, topic: str) -> None:

@@ -209,8 +209,20 @@ class AreaSpec(_Spec, frozen=True):
     weight: tuple[Percent, Percent]
 
 
+Count = Annotated[float, Meta(ge=0, le=35)]
+
+
+class QuotaSpec(_Spec, frozen=True):
+    of: list[str] = []
+    has: Feature | Literal["figure", "exhibit", "worded"] | None = None
+    mean: Annotated[float, Meta(ge=0.01, le=35)] | None = None
+    least: Count = 0
+    most: Count | None = None
+
+
 class BankSpec(SharedSpec, frozen=True):
     areas: dict[str, AreaSpec] = {}
+    quotas: Annotated[list[QuotaSpec], Meta(max_length=50)] = []
     groups: dict[str, list[str]] = {}
 
     def over(self, outer: SharedSpec) -> SharedSpec:

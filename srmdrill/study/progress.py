@@ -9,7 +9,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from srmdrill.bank import Bank
-from srmdrill.bank.blueprint import MAX_ASKED, expected_counts
+from srmdrill.bank.blueprint import MAX_ASKED, blueprint
 from srmdrill.base.names import topic_of
 from srmdrill.study import history
 from srmdrill.study.coach import NEW_SHARE
@@ -112,7 +112,7 @@ class Progress(Struct, frozen=True):
 def progress(study: StudyService, command: Callable[..., str] | None = None) -> Progress:
     bank, learner, today = study.bank, study.learner(), study_day(study.clock().time)
     memories = {id: learner.memories(bank, id) for id in bank}
-    counts = expected_counts(bank) if not all(map(bank.is_beyond_exam, bank)) else {}
+    counts = blueprint(bank).counts if not all(map(bank.is_beyond_exam, bank)) else {}
     readiness, areas = Readiness(bank, learner, today), []
     for name, area in bank.areas.items():
         if weights := {id: count for id, count in counts.items() if topic_of(id) in area.topics}:

@@ -14,7 +14,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import msgspec
 
 from srmdrill.bank import Bank
-from srmdrill.bank.mock import exam_paper
+from srmdrill.bank.mock import Seen, exam_paper
 from srmdrill.bank.selection import select, variants
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.questions.question import Variant
@@ -176,12 +176,25 @@ class StudyService:
         began = self.clock().time
         paper = ExamState(selectors=(*selectors,), began=began, left=0, extra_time=extra_time)
         sitting = self._exam(token_hex(8), paper)
-        for variant in exam_paper(self.bank, selectors, n, seed):
+        for variant in exam_paper(
+            self.bank, selectors, n, seed, self._seen() if seed is None else ()
+        ):
             sitting.machine.add(variant)
         paper.left = paper.allowed
         if replacing:
             replacing.do(Exam.discard)
         return sitting
+
+    def _seen(self) -> Seen:
+        """A question that was left blank, or is on an unfinished paper, is not in the log."""
+        store = self.store
+        with self.tolerant():
+            sittings = *store.kept("paper", ExamState).values(), *self.unfinished_quizzes().values()
+            log, tickets = store.attempts(), {x.ticket for each in sittings for x in each.turns}
+            others = filter(None, map(store.question_if_kept, tickets - {x.ticket for x in log}))
+            logged = [(x.family, x.parameters) for x in log]
+            return [*logged, *((x.id, x.parameters) for x in others)]
+        return []
 
     def exam(self, name: str) -> Sitting[Exam]:
         if not (paper := self.store.kept("paper", ExamState, name).get(name)):

@@ -1,8 +1,7 @@
-"""The blueprint, the coach and readiness, on a bank of the syllabus's shape."""
+"""The coach and readiness, on a bank of the syllabus's shape."""
 
 import json
 import time
-from collections import Counter
 from datetime import date, datetime, timedelta
 from itertools import islice
 from random import Random
@@ -13,8 +12,7 @@ from conftest import BANK, flat, generate, run, run_json
 from web.visits import Tab, serve
 
 from srmdrill import load_bank
-from srmdrill.bank.blueprint import expected_counts, has_figure
-from srmdrill.bank.mock import exam_paper, paper_families
+from srmdrill.bank.blueprint import blueprint
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
 from srmdrill.grading.record import Grade
@@ -26,13 +24,6 @@ from srmdrill.study.readiness import Readiness
 from srmdrill.study.turn import Try, Turn
 
 START, DAY = datetime(2027, 1, 4, 19).timestamp(), 86_400
-OF_35 = {
-    "learning": (2, 3),
-    "linear-models": (14, 17),
-    "time-series": (4, 5),
-    "trees": (7, 8),
-    "unsupervised": (4, 5),
-}
 
 
 @pytest.fixture(scope="module")
@@ -59,66 +50,6 @@ def quiz(bank, learner, n=10, day=0, right=lambda *_: True, selectors=(), seed=1
         asked.append(coach.ask(learner, turns, study_day(START + day * DAY)))
         turns.append(answered(learner, asked[-1], day, right(position, asked[-1])))
     return asked
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_a_paper_has_the_exams_weights_and_mix(bank, seed):
-    paper = exam_paper(bank, seed=seed)
-    areas = Counter(bank.area_of(variant.id) for variant in paper)
-    subjects = [subject for variant in paper for subject in variant.ideas or [variant.id]]
-    assert len(paper) == 35
-    assert all(low <= areas[area] <= high for area, (low, high) in OF_35.items())
-    assert 18 <= sum(bool(variant.ideas) for variant in paper) <= 23
-    assert sum(bool(variant.figures) for variant in paper) >= 3
-    assert sum(topic_of(variant.id) in synthetic.FIT_COUNTS for variant in paper) <= 1
-    assert len(subjects) == len(set(subjects))
-    assert all(len(variant.choices) == 5 for variant in paper)
-
-
-@pytest.mark.parametrize("selectors", [[], *([area] for area in OF_35), ["GLM/", "select"]])
-def test_a_paper_on_part_of_the_syllabus_has_the_exams_mix(selectors):
-    counts, rng = expected_counts(BANK, 35, selectors), Random(1)
-    papers = [paper_families(BANK, counts, rng) for _ in range(12)]
-    papers.append([variant.id for variant in exam_paper(BANK, selectors, seed=1)])
-    for ids in papers:
-        assert len(ids) == 35
-        assert {*ids} <= {*select(BANK, selectors)}
-        assert 18 <= sum(map(BANK.is_concept, ids)) <= 23
-        assert sum(map(select(BANK, ["fit-counts"]).__contains__, ids)) <= 1
-
-
-@pytest.mark.parametrize("selectors", [["forward", "knn"], ["fit-counts"], ["trap:starting-fit"]])
-def test_a_paper_of_particular_questions_is_spread_evenly(selectors):
-    ids = select(BANK, selectors)
-    assert {x.id for x in exam_paper(BANK, selectors, len(ids), seed=1)} == {*ids}
-
-
-def test_generate_prints_the_paper_that_the_quiz_sets():
-    paper = generate("--exam", "--seed", 3)
-    letters = "".join(f"{each['letter']}\n" for each in paper)
-    assert "Score: 35/35" in run("quiz", "--exam", "--seed", 3, input=letters).stdout
-    assert all(has_figure(BANK, each["id"]) == ("figures" in each) for each in paper)
-    subjects = [x["idea"] for each in paper for x in each.get("statements", [{"idea": each["id"]}])]
-    assert len(subjects) == len(set(subjects))
-
-
-@pytest.mark.parametrize("areas", [False, True])
-def test_a_bank_of_a_few_questions_still_fills_a_paper(tmp_path, areas):
-    folder = synthetic.write_bank(tmp_path / "small")
-    for path in folder.glob("*/[sp]*.toml"):
-        if path.stem != "sum-0" or path.parent.name not in ("knn", "glm"):
-            path.unlink()
-    if not areas:
-        (folder / "bank.toml").unlink()
-        for path in folder.glob("*/_topic.toml"):
-            path.write_text('format = 2\ntraps.slip-0.mistake = "subtracted"')
-    assert sorted(Counter(x["id"] for x in generate("--exam", "--bank", folder)).values()) == [
-        17,
-        18,
-    ]
-    assert "Score: 0/35" in run("quiz", "--exam", "--bank", folder, input="0\n" * 35).stdout
-    assert "Score: 0/10" in run("quiz", "--bank", folder, input="0\n" * 10).stdout
-    assert "Expect about" in run("progress", "--bank", folder).stdout
 
 
 @pytest.mark.parametrize("right", [True, False])
@@ -226,21 +157,6 @@ def test_the_last_unmet_idea_is_asked_at_once(bank):
         assert last in coach.ask(learner, [], study_day(START)).ideas
 
 
-def test_a_figure_is_found_in_a_phrase(tmp_path):
-    (tmp_path / "own").mkdir()
-    (tmp_path / "own" / "_topic.toml").write_text(
-        'format = 2\nphrases.drawn = "{{ plot(points([1, 2], [3, 4])) }}"\nphrases.said = "plot(x)"'
-    )
-    for name in ("drawn", "said"):
-        (tmp_path / "own" / f"{name}.toml").write_text(
-            f'format = 2\ntitle = "A"\nprompt = "{{{{ {name} }}}}"\nsolution = "B"\n'
-            'parameters.n = { from = 1, to = 9 }\nsteps.answer = "n"'
-        )
-    own = load_bank(tmp_path)
-    assert [has_figure(own, id) for id in own] == [True, False]
-    assert [bool(own[id].draw(0).figures) for id in own] == [True, False]
-
-
 def test_time_goes_to_the_weak_area(bank):
     def trees(weak):
         learner, right = Learner(), lambda _, x: (bank.area_of(x.id) == "trees") != weak
@@ -285,7 +201,7 @@ def test_several_banks_share_each_ones_history():
 
 def test_the_interval_is_honest_for_learners_of_known_skill(bank):
     """Each knows a fixed share of the answers, and guesses among five otherwise."""
-    counts, rng, held = expected_counts(bank), Random(1), 0
+    counts, rng, held = blueprint(bank).counts, Random(1), 0
     calculations = {id: count for id, count in counts.items() if not bank.is_concept(id)}
     for _ in range(60):
         learner, true = Learner(), 0.2 + 0.8 * rng.uniform(0.15, 0.85)
