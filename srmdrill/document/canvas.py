@@ -16,7 +16,7 @@ Ticks = Iterable[tuple[float, str]]
 SIZE = 10
 _FONTS = "'Libertinus Serif', 'Times New Roman', 'Liberation Serif', serif"
 _NARROWED = "font-size-adjust: ch-width 0.5"
-"""A browser with none of those fonts shrinks its own until a digit is half an em wide."""
+"""This scales any fallback font to about the width of those, so that labels still fit."""
 _EMS = {
     character: width
     for width, characters in {

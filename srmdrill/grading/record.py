@@ -86,6 +86,10 @@ COMMON_SLIPS = {
         "got the sign wrong",
         "Say which sign you expect before you calculate, and which way round each difference goes.",
     ),
+    "complement": (
+        "took the complement of what is asked for",
+        "Write down whose probability or share you have, before you take it from 1 or leave it.",
+    ),
     "stopped-early": (
         "stopped at a stage on the way",
         "Read the question's last sentence again before you answer.",

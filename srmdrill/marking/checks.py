@@ -25,7 +25,10 @@ def _luck(question: Posed) -> float:
 
 
 def _sense(placed: Placed) -> dict[int, bool]:
-    """Which answers make sense. Under any key, a wrong choice is likely to be a known mistake."""
+    """Say whether each answer is right, or is a trap's value that was typed.
+
+    A wrong choice does not count, since most are traps' values on any sheet.
+    """
     return {
         i: x.verdict == "correct" or (x.verdict == "trapped" and _luck(question) == _TYPED)
         for i, (question, x) in enumerate(zip(placed.sheet.questions, placed.grades, strict=True))
@@ -34,7 +37,7 @@ def _sense(placed: Placed) -> dict[int, bool]:
 
 
 def _is_proven(placed: Placed, key: Key) -> bool:
-    """Whether the row's code shows that it answers this key."""
+    """Say whether the row's code shows that it answers this key."""
     return key.has_own_codes and placed.row.response.code == tidy_code(placed.sheet.code)
 
 

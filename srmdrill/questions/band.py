@@ -33,10 +33,10 @@ from srmdrill.questions.schema import CalculationSpec
 
 _ANSWER = Name("answer")
 _HALF_A_PLACE = 5
-_WIDEST = 100
-"""A derived band reaches at most one part in this many of the key."""
-_OTHER_ROUTES = 0.001
-"""This allows two roundings to four digits, for those who take the steps in another order."""
+_MOST_PERCENT = 1
+"""A derived band reaches at most this percentage of the answer, to either side."""
+_LEAST_SHARE = 0.001
+"""It reaches this share of the answer, for those who round the steps in another order."""
 
 
 class Band(Struct, frozen=True):
@@ -121,7 +121,7 @@ def _leeway(method: Method, scope: Scope, part: Node, places: int) -> float:
         return abs(approximate(number(part, other) - true))
 
     given = {name: value for name, value in scope.items() if name not in scope.formulas}
-    other_routes = _OTHER_ROUTES * abs(approximate(true))
+    other_routes = _LEAST_SHARE * abs(approximate(true))
     try:
         if settled_places(true, places) is not None and (
             moved(Scope(given, scope.formulas, carry=partial(_carry_fractions, true)))
@@ -158,5 +158,5 @@ def band_of(
     if size > 1e30 or not (moved := max(_leeway(method, scope, part, places), least)):
         return Band(places, ticks, _HALF_A_PLACE)
     needed = (moved + abs(approximate(number(part, scope) - key))) / (1 / (2 * 10**places))
-    most = max(2, abs(ticks) // (_WIDEST * _HALF_A_PLACE))
+    most = max(2, abs(ticks) * _MOST_PERCENT // (100 * _HALF_A_PLACE))
     return Band(places, ticks, _HALF_A_PLACE * math.ceil(min(needed, most)), needed <= most)

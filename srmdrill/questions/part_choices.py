@@ -35,6 +35,11 @@ class Column(Struct, frozen=True):
         return self.least <= value <= self.most
 
 
+def _fullness(rows: list[Row]) -> tuple[int, int]:
+    """Count the choices, and then the parts that vary. One that does not would be given away."""
+    return len(rows), sum(len({*part}) > 1 for part in zip(*rows, strict=True))
+
+
 class PartChoices(Struct, frozen=True):
     key: Row
     traps: list[Row]
@@ -45,9 +50,9 @@ class PartChoices(Struct, frozen=True):
 
     def choose(self) -> list[Row]:
         sets = [self._five() for _ in range(_SETS)]
-        most = max(map(len, sets))
-        sets = [rows for rows in sets if len(rows) == most]
-        wanted = self._standing(self.rng.choice(sets), self.rng.randrange(most))
+        fullest = max(map(_fullness, sets))
+        sets = [rows for rows in sets if _fullness(rows) == fullest]
+        wanted = self._standing(self.rng.choice(sets), self.rng.randrange(fullest[0]))
 
         def fault(rows: list[Row]) -> float:
             off = sum(abs(x - y) for x, y in zip(self._standing(rows, 0), wanted, strict=True))

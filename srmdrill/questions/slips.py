@@ -64,6 +64,8 @@ class CommonSlips:
                 if isinstance(scope[step], Real):
                     yield "stopped-early", nudged(scope, "answer", scope[step]), stages[step]
             yield "wrong-sign", nudged(scope, "answer", -answer), ""
+            if 0 < answer < 1:
+                yield "complement", nudged(scope, "answer", 1 - answer), ""
 
 
 def _replaced(node: Node, calls: Mapping[str, Rewrite]) -> Node:

@@ -55,7 +55,7 @@ class Memory(Struct, frozen=True, array_like=True, gc=False):
 
 
 def reviewed(memory: Memory | None, today: int, *, right: bool, hinted: bool) -> Memory:
-    """Apply one answer. The gaps on either side of a wrong date prove no long memory."""
+    """Apply one answer. If the clock has been wrong, the time since the last one earns nothing."""
     rating = Rating.Again if not right else Rating.Hard if hinted else Rating.Good
     gap = today - memory.last if memory else 0
     went_back = gap < -1  # A journey west can take back one day.

@@ -11,7 +11,7 @@ from random import Random
 import msgspec
 import pypdfium2
 import pytest
-from conftest import family, flat, run, run_json
+from conftest import BANK, family, flat, run, run_json
 from lxml import etree
 from scipy import stats
 from test_syllabus import ORACLES, check_choices, check_key
@@ -335,3 +335,9 @@ def test_an_lms_gets_five_choices_for_what_it_cannot_take_typed():
     with zipfile.ZipFile("all.zip") as package:
         text = "".join(package.read(x).decode() for x in package.namelist() if x.endswith(".xml"))
     assert (text.count("multiple_choice_question"), text.count("numerical_question")) == (40, 10)
+
+
+def test_no_part_is_the_same_in_all_five_choices():
+    for seed in range(30):
+        choices = BANK["binary/interval-to-test"].draw(seed, choice=True).choices
+        assert {choice.split(", ")[1] for choice in choices} == {"reject", "do not reject"}

@@ -118,3 +118,12 @@ def test_no_stage_is_asked_for_where_the_answer_cannot_be_determined():
     posed = Posed.of(BANK["walk/interval-to-limit"].at(told="mean"))
     assert [stage.value for stage in posed.stages] == [posed.answer]
     assert "is not given" in finding(posed, "12")
+
+
+def test_a_complement_and_a_common_logarithm_are_named():
+    variant = BANK["binary/solve-input"].draw(1)
+    slips = {slip.name: variant.grade(slip.value).traps for slip in variant.slips}
+    assert slips["common-logarithm"] == ["common-logarithm"]
+    shares = (BANK["single-tree/gini"].draw(seed) for seed in range(20))
+    verdicts = {x.grade(f"1 - {x.record.answer}").verdict for x in shares}
+    assert verdicts <= {"trapped", "correct"}
