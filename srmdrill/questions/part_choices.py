@@ -35,11 +35,6 @@ class Column(Struct, frozen=True):
         return self.least <= value <= self.most
 
 
-def _fullness(rows: list[Row]) -> tuple[int, int]:
-    """Count the choices, and then the parts that vary. One that does not would be given away."""
-    return len(rows), sum(len({*part}) > 1 for part in zip(*rows, strict=True))
-
-
 class PartChoices(Struct, frozen=True):
     key: Row
     traps: list[Row]
@@ -50,8 +45,8 @@ class PartChoices(Struct, frozen=True):
 
     def choose(self) -> list[Row]:
         sets = [self._five() for _ in range(_SETS)]
-        fullest = max(map(_fullness, sets))
-        sets = [rows for rows in sets if _fullness(rows) == fullest]
+        fullest = max(map(self._fullness, sets))
+        sets = [rows for rows in sets if self._fullness(rows) == fullest]
         wanted = self._standing(self.rng.choice(sets), self.rng.randrange(fullest[0]))
 
         def fault(rows: list[Row]) -> float:
@@ -59,6 +54,11 @@ class PartChoices(Struct, frozen=True):
             return off - _SLIP_WORTH * sum(row in self.traps for row in rows)
 
         return sorted(min(sets, key=fault))
+
+    def _fullness(self, rows: list[Row]) -> tuple[int, int]:
+        """Count the choices, and then the words that vary. One that does not is given away."""
+        words = (i for i, column in enumerate(self.columns) if not column.gap)
+        return len(rows), sum(len({row[i] for row in rows}) > 1 for i in words)
 
     def _five(self) -> list[Row]:
         """Return the key, some slips and some fillers. Half the sets lean to one side of it."""
