@@ -106,6 +106,26 @@ def two_dissimilarities(points):
     return "QRS"[shape.argmin()], 1 - shape.min(), "QRS"[level.argmin()]
 
 
+def matrix_to_dendrogram(linkage, distances):
+    """Two dendrograms are the same if every pair of leaves joins at the same height in both."""
+    joins = hierarchy.cophenet(hierarchy.linkage(distance.squareform(distances), linkage))
+
+    def is_right(merges):
+        tree = np.array([[left - 1, right - 1, at, 0] for left, right, at in merges], float)
+        sizes = [1] * 5
+        for row in tree:
+            row[3] = sizes[int(row[0])] + sizes[int(row[1])]
+            sizes.append(row[3])
+        return np.allclose(hierarchy.cophenet(tree), joins, atol=0.1)
+
+    return is_right
+
+
+def cut_to_centroid(points, height, new):
+    labels = hierarchy.fcluster(hierarchy.linkage(points, "complete"), height, "distance")
+    return distance.cdist([new], [each.mean(0) for each in groups(points, labels)]).min()
+
+
 ORACLES = {
     "pca/score-to-value": score_to_value,
     "pca/values-to-distance": values_to_distance,
@@ -119,4 +139,6 @@ ORACLES = {
     "cluster/height-to-entry": height_to_entry,
     "cluster/scale-to-height": scale_to_height,
     "cluster/two-dissimilarities": two_dissimilarities,
+    "cluster/matrix-to-dendrogram": matrix_to_dendrogram,
+    "cluster/cut-to-centroid": cut_to_centroid,
 }
