@@ -71,6 +71,16 @@ def scaled_or_not(loading, var1, var2, cov, **_):
     return first_share(rows, loading), first_share(StandardScaler().fit_transform(rows), 0.5**0.5)
 
 
+def score_to_score(sign, sds, means, loading, x1, score, **_):
+    """Any correlation of the right sign gives the standardized analysis the same loadings."""
+    r = 0.5 if sign == "positive" else -0.5
+    unscaled = fitted([[loading, np.sign(r) * missing_loading([loading])]], means)
+    x2 = optimize.brentq(lambda x2: unscaled.transform([[x1, x2]])[0, 0] - score, -1000, 1000)
+    pca = PCA().fit(data_with([[1, r], [r, 1]]))
+    scores = pca.transform(scaler(means, sds).transform([[x1, x2]]))
+    return scores[0, 0] * np.sign(pca.components_[0, 0])
+
+
 def iteration_to_fall(points, labels):
     centroids = np.array([each.mean(0) for each in groups(points, labels)])
     moved = vq.vq(np.array(points, float), centroids)[0]
@@ -133,6 +143,7 @@ ORACLES = {
     "pca/error-to-spread": error_to_spread,
     "pca/data-to-share": lambda loading, x1, x2: first_share(np.c_[x1, x2], loading),
     "pca/scaled-or-not": scaled_or_not,
+    "pca/score-to-score": score_to_score,
     "cluster/iteration-to-fall": iteration_to_fall,
     "cluster/two-starts": two_starts,
     "cluster/two-linkages": two_linkages,
