@@ -2,7 +2,8 @@
 
 A calculation or an idea is either known or not. It stays known for a random time, which grows
 when it is recalled after a gap or learnt again. There is no gradual decay, as FSRS assumes, and no
-regression, as the readiness estimate assumes.
+regression, as the readiness estimate assumes. A chain, at level 2 or 3, is right only if both it
+and the basic family that it uses are known.
 """
 
 import sys
@@ -33,13 +34,15 @@ from synthetic import write_bank
 
 START, DAY, QUIZ = 1_800_014_400, 86_400, 10
 SLIP = 0.05
+HARDEST = 0.7
+"""Level 3 is less often known at the start, by this much in log-odds."""
 LIST_SHARE = (FORMS["list"].share + FORMS["four"].share) / sum(x.share for x in FORMS.values())
 
 
 @cache
 def syllabus():
     """Return a bank of the syllabus's shape, and each family's share of 500 papers from it."""
-    bank, rng = srmdrill.load_bank(write_bank(mkdtemp(dir="."))), Random(0)
+    bank, rng = srmdrill.load_bank(write_bank(mkdtemp(dir="."), levels=True)), Random(0)
     plan = blueprint(bank)
     drawn = Counter(id for _ in range(500) for id in paper_families(bank, plan, rng))
     return bank, {id: count / drawn.total() for id, count in drawn.items()}
@@ -54,13 +57,18 @@ class Candidate:
         effects = {name: rng.gauss(0, 0.5) for name in (*self.bank.areas, *self.bank.topics)}
         self.until, self.half_life, self.met = {}, {}, {}
         for id in self.bank:
-            odds = exp(ability + effects[topic_of(id)] + effects[self.bank.area_of(id)])
+            ease = effects[topic_of(id)] + effects[self.bank.area_of(id)]
+            odds = exp(ability + ease - HARDEST * (self.bank.spec(id).level == 3))
             for subject in self.bank[id].ideas or [id]:
                 self.until[subject] = inf if rng.random() < odds / (1 + odds) else 0
                 self.half_life[subject] = DAY * memory * rng.lognormvariate(0, 0.5)
 
     def knows(self, subject):
         return self.now < self.until[subject]
+
+    def needs(self, id):
+        """List what a family's questions draw on."""
+        return self.bank[id].ideas or [id, *self.bank.spec(id).uses.values()]
 
     def score(self):
         """Return the true score: the expected share of a fresh mock, right now."""
@@ -69,7 +77,7 @@ class Candidate:
     def _chance(self, id):
         ideas = self.bank[id].ideas
         if not ideas:
-            return 1 - SLIP if self.knows(id) else 1 / 5
+            return 1 - SLIP if all(map(self.knows, self.needs(id))) else 1 / 5
         return (1 - SLIP) * _pool_chance(sum(map(self.knows, ideas)), len(ideas))
 
     def answer(self, variant):
@@ -79,8 +87,9 @@ class Candidate:
             backwards = self._misjudged(variant) or rng.sample(ideas, rng.random() < SLIP)
             right = not backwards
         else:
-            backwards, right = [], self.knows(variant.id) and rng.random() > SLIP
-        for subject in ideas or [variant.id]:
+            backwards = []
+            right = all(map(self.knows, self.needs(variant.id))) and rng.random() > SLIP
+        for subject in ideas or self.needs(variant.id):
             self._study(subject, corrected=not right)
         self.now += 120
         verdict, choices = "correct" if right else "wrong", 5 * (len(ideas) == 5)
@@ -144,7 +153,7 @@ class Candidate:
         """Takes quizzes from an examiner who sees what is known, and asks for what is not."""
 
         def stake(id):
-            subjects = self.bank[id].ideas or [id]
+            subjects = self.needs(id)
             unknown = sum(not self.knows(each) for each in subjects)
             return self.shares[id] * min(unknown, 3) / len(subjects)
 

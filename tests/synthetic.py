@@ -32,6 +32,20 @@ parameters = { u = { from = 11, to = 99 }, w = { from = 3, to = 9 } }
 steps = { answer = "u + w" }
 traps = { %s = { answer = "u - w" } }
 """
+_CHAIN = """format = 2
+title = "A sum, doubled"
+level = %d
+prompt = "Add {{ u }} and {{ w }}, and double the sum."
+solution = "{{ working.answer }}"
+parameters = { u = { from = 11, to = 99 }, w = { from = 3, to = 9 } }
+steps = { total = { use = "%s" }, answer = "2 * total" }
+stages = { total = "the sum" }
+"""
+_QUOTAS = """quotas = [
+  { of = ["kind:calculation", "level:1"], mean = 2.9 },
+  { of = ["kind:calculation", "level:3"], mean = 1.5 },
+]
+"""
 _FIGURE = "\n\n{{ dendrogram([[1, 2, 3]], ['P', 'Q']) }}"
 _IDEA = """[ideas.{0}]
 true = ["Idea {0} holds.", "Idea {0} is sound."]
@@ -40,8 +54,11 @@ why = "The reason for {0}."
 """
 
 
-def write_bank(folder):
+def write_bank(folder, levels=False):
+    """With `levels`, each sum but the fit counts has a chain, and every fifth is at level 3."""
     files = {"bank.toml": f"format = 2\ngroups = {{ fit-counts = {FIT_COUNTS} }}\n"}
+    if levels:
+        files["bank.toml"] += _QUOTAS
     for area, (weight, ideas, topics) in AREAS.items():
         files["bank.toml"] += f'areas.{area} = {{ title = "{area}", weight = {list(weight)} }}\n'
         with_pools = [topic for topic in topics if topic not in FIT_COUNTS]
@@ -52,6 +69,9 @@ def write_bank(folder):
             for i in range(calculations):
                 figure = _FIGURE * (i < FIGURES.get(topic, 0))
                 files[f"{topic}/sum-{i}.toml"] = _CALCULATION % (figure, f"slip-{i}")
+                if levels and topic in with_pools:
+                    level = 3 if i % 5 == 4 else 2
+                    files[f"{topic}/chain-{i}.toml"] = _CHAIN % (level, f"{topic}/sum-{i}")
             count = round(ideas / len(with_pools)) if topic in with_pools else 0
             pools = round(count / 10)
             for pool in range(pools):

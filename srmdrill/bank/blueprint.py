@@ -26,6 +26,7 @@ FIT_COUNTS = "fit-counts"
 _CONCEPTS, _FEWEST_CONCEPTS, _MOST_CONCEPTS = 20, 18, 23
 _FEWEST_FIGURES = 3
 _FIT_COUNTS_A_PAPER = 0.5
+_LEVEL_WEIGHTS = {1: 0.25, 2: 1, 3: 0.5}
 _ROUNDS = 30
 _MOST_CUT = 1_000
 """However the quotas conflict, they divide a family's share by no more than this."""
@@ -162,9 +163,12 @@ def topic_shares(bank: Bank, ids: Iterable[str]) -> dict[str, float]:
 
 
 def family_shares(bank: Bank, ids: Sequence[str], share: float) -> dict[str, float]:
-    """Divide one topic's `share` among its families. A pool weighs as its ideas."""
+    """Divide one topic's `share` among its families. A pool weighs as its ideas.
+
+    A calculation at the exam's level weighs most.
+    """
     pools = {id: len(ideas) for id in ids if (ideas := bank.ideas(id))}
-    others = {id: 1 for id in ids if id not in pools}
+    others = {id: _LEVEL_WEIGHTS[bank.spec(id).level] for id in ids if id not in pools}
     concepts = share * (_CONCEPTS / EXAM_LENGTH if pools and others else bool(pools))
     shares = _split(concepts, pools) | _split(share - concepts, others)
     return {id: shares[id] for id in ids}

@@ -37,12 +37,12 @@ def lesson(bank: Bank, name: str) -> Lesson:
     if name in bank:
         return _on_family(bank, name)
     trap = name.removeprefix("trap:")
+    if trap in COMMON_SLIPS and not any(trap in bank.skills(id) for id in bank):
+        body = Paragraph((*describer(bank)(trap), " ", COMMON_SLIPS[trap][1]))
+        return Lesson(f"Trap: {in_words(trap)}", (body,), "kind:calculation")
     try:
         return _on_trap(bank, trap, select(bank, [f"trap:{trap}"]))
     except UnknownName:
-        if trap in COMMON_SLIPS:
-            body = Paragraph((*describer(bank)(trap), " ", COMMON_SLIPS[trap][1]))
-            return Lesson(f"Trap: {in_words(trap)}", (body,), "kind:calculation")
         offer = suggest(name, (x for x in selector_names(bank) if x not in bank.areas))
         raise UnknownName(f"There is no topic, question or trap {name!r}. {offer}") from None
 

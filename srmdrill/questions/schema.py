@@ -113,6 +113,11 @@ class CalculationSpec(_Spec, frozen=True):
         """A variant has these parameters, and a user can give them."""
         return [name for name, each in self.parameters.items() if not each.hidden]
 
+    def basics(self, step: str) -> str:
+        """Return the family from which a step is borrowed, if there is one."""
+        inner = (family for name, family in self.uses.items() if step.startswith(f"{name}_"))
+        return self.uses.get(step) or next(inner, "")
+
 
 class IdeaSpec(_Spec, frozen=True):
     why: str

@@ -13,8 +13,10 @@ from srmdrill.bank.blueprint import FIT_COUNTS, family_shares, topic_shares
 from srmdrill.bank.selection import Selection
 from srmdrill.base.names import topic_of
 from srmdrill.questions.question import Question, Variant
+from srmdrill.questions.schema import CalculationSpec
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.learner import Learner
+from srmdrill.study.levels import Referral, basics_to_practise, family_levels, topic_level
 from srmdrill.study.memory import NEW_WEAKNESS
 from srmdrill.study.turn import Turn
 
@@ -40,6 +42,8 @@ class Coach:
     total: int
     rng: Random
     lettered: bool = False
+    referrals: Sequence[Referral] = ()
+    """The tutor traced mistakes to these families."""
 
     def ask(self, learner: Learner, turns: Sequence[Turn], today: int) -> Variant:
         choice = _Choice(self, learner, turns, today)
@@ -56,18 +60,25 @@ class _Choice:
         self.reviews = max(floor(_REVIEW_SHARE * coach.total), 1)
         self.asked = Counter(turn.family for turn in self.turns)
         self.topics_asked = Counter(topic_of(turn.family) for turn in self.turns)
-        fewest = min(self.asked[id] for id in self.selection)
-        self.least_asked = [id for id in self.selection if self.asked[id] == fewest]
+        held_back = {id for topic in self.topics_asked for id in self._held_back(topic)}
+        ready = [id for id in self.selection if id not in held_back]
+        fewest = min(self.asked[id] for id in ready)
+        self.least_asked = [id for id in ready if self.asked[id] == fewest]
+        basics = basics_to_practise(self.bank, learner, coach.referrals)
+        self.basics = {id: traps for id, traps in basics.items() if id in self.selection}
         met = set(map(topic_of, chain(learner.families, self.asked)))
         areas = (area.topics for area in self.bank.areas.values() if met.isdisjoint(area.topics))
         unmet = set(chain.from_iterable(areas))
         self.in_unmet_areas = [id for id in self.least_asked if topic_of(id) in unmet]
 
     def going_back(self) -> str | None:
-        """Return a family that was missed, is due or sets a recurring trap, if there is room."""
+        """Return a family behind a failed stage, or one that was missed, is due or sets a trap."""
+        is_reviewing = len(self.turns) < self.reviews
+        if self.basics and (is_reviewing or self._retries_left() > 0):
+            return next(iter(self.basics))
         if not self.in_unmet_areas and (retry := self._retry()):
             return retry
-        if len(self.turns) < self.reviews:
+        if is_reviewing:
             weak = self.learner.recurring_traps()
             setting = {id for trap in weak for id in self.learner.traps[trap].families}
             for wanted in (self.learner.due(self.today), setting):
@@ -79,8 +90,9 @@ class _Choice:
         """Return the family with most marks to win, among those with something new if any has."""
         if not self.learner.families and not self.turns:
             opening = self.bank.groups.get(FIT_COUNTS, ())
-            if first := next((id for id in self.least_asked if topic_of(id) in opening), None):
-                return first
+            for id in self.least_asked:
+                if topic_of(id) in opening and id not in self._held_back(topic_of(id)):
+                    return id
         gains = self._shortlist(self.in_unmet_areas or self.least_asked)
         return max(gains, key=lambda id: (self._has_new(id), gains[id]))
 
@@ -105,25 +117,46 @@ class _Choice:
             for position, turn in enumerate(self.turns)
             if not turn.right and self.asked[turn.family] == 1
         ]
-        done, total = len(self.turns), self.coach.total
-        spare = total - self.reviews - ceil(NEW_SHARE * total)
-        allowed = min(round(_RETRY_SHARE * total), spare) - (done - len(self.asked))
+        done, total, allowed = len(self.turns), self.coach.total, self._retries_left()
         if not waiting or allowed <= 0:
             return None
         ripe = [id for position, id in waiting if done - position >= _RETRY_GAP]
         last_chance = total - done <= min(len(waiting), allowed)
         return ripe[0] if ripe else waiting[0][1] if last_chance else None
 
+    def _retries_left(self) -> int:
+        """Going back to a missed family's basics takes the place of a retry."""
+        taken, earlier, total = 0, set[str](), self.coach.total
+        for turn in self.turns:
+            taken += turn.family in earlier
+            earlier.add(turn.family)
+            if not turn.right and turn.family in self.bank:
+                spec = self.bank.spec(turn.family)
+                earlier.update(spec.uses.values() if isinstance(spec, CalculationSpec) else ())
+        spare = total - self.reviews - ceil(NEW_SHARE * total)
+        return min(round(_RETRY_SHARE * total), spare) - taken
+
+    def _held_back(self, topic: str) -> set[str]:
+        """In a topic that is selected whole, what is new and above the learner's level waits."""
+        levels = family_levels(self.bank, topic)
+        if not all(id in self.selection and not self.selection[id] for id in levels):
+            return set()
+        level = topic_level(self.bank, self.learner, topic)
+        return {id for id in levels if levels[id] > level and id not in self.learner.families}
+
     def _shortlist(self, ids: Sequence[str]) -> dict[str, float]:
         """Give the gains in a few topics, drawn by weight, and in one with something new."""
-        new = {topic_of(id) for id in ids if id not in self.learner.families}
-        if not new:  # Only then are the pools read, for ideas that are still unmet.
-            pools = {idea.pool for idea in self.learner.ideas.values()}.intersection(ids)
-            new = {topic_of(id) for id in pools if self._has_new(id)}
+
+        def has_new(topic: str) -> bool:
+            ready = {*self.bank.ids(topic)}.intersection(ids) - self._held_back(topic)
+            return any(map(self._has_new, ready))
+
         shares = topic_shares(self.bank, self.selection)
         waits = {x: self.rng.expovariate(shares[x]) for x in dict.fromkeys(map(topic_of, ids))}
         drawn = sorted(waits, key=waits.__getitem__)
-        topics = {*drawn[:_SHORTLIST], *islice(filter(new.__contains__, drawn), 1)}
+        unmet = {topic_of(id) for id in ids if id not in self.learner.families}
+        likeliest = sorted(drawn, key=lambda topic: topic not in unmet)
+        topics = {*drawn[:_SHORTLIST], *islice(filter(has_new, likeliest), 1)}
         gains = {id: gain for x in topics for id, gain in self._gains(x, shares[x]).items()}
         return {id: gains[id] for id in ids if id in gains}
 
@@ -138,10 +171,8 @@ class _Choice:
 
     def _gains(self, topic: str, share: float) -> dict[str, float]:
         """Estimate the marks at stake in each family: its weight on the exam, times weakness."""
-        ids, new = (
-            [*filter(self.selection.__contains__, self.bank.ids(topic))],
-            self._new_weakness(topic),
-        )
+        held_back, new = self._held_back(topic), self._new_weakness(topic)
+        ids = [id for id in self.bank.ids(topic) if id in self.selection and id not in held_back]
         gains = {}
         for id, weight in family_shares(self.bank, ids, share).items():
             memories = self.learner.memories(self.bank, id)
@@ -155,6 +186,8 @@ class _Choice:
 
     def _wanted(self, question: Question, earlier: list[Attempt], moving_on: bool) -> list[str]:
         """List the skills of which to show one. Moving on, what is new comes before what is due."""
+        if traps := self.basics.get(question.id):
+            return traps
         if missed := [skill for attempt in earlier for skill in attempt.to_retry]:
             return [*self.learner.recurring_traps(), *missed]
         unmet = [idea for idea in question.ideas if not self.learner.memory(idea)]

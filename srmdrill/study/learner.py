@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from srmdrill.bank import Bank
+from srmdrill.grading.record import COMMON_SLIPS
 from srmdrill.study.attempt import SKIPPED, Attempt
 from srmdrill.study.memory import Memory, reviewed, study_day
 
@@ -44,7 +45,7 @@ class Trap(Struct):
     latest: list[bool] = []
     """These say whether it caught the learner, for the last few times that it could have."""
     families: set[str] = set()
-    """It was met in these families."""
+    """These families practise it. For a common slip, that is the last in which it was made."""
 
     @property
     def recurring(self) -> bool:
@@ -67,7 +68,7 @@ class Idea(Struct, array_like=True):
     """If it was missed when it was last met, these are that question's parameters."""
 
 
-class Learner(Struct, tag=5):
+class Learner(Struct, tag=6):
     """The tag changes with the rules below, so that older snapshots are rebuilt."""
 
     upto: int = 0
@@ -78,6 +79,13 @@ class Learner(Struct, tag=5):
     traps: dict[str, Trap] = {}
     evidence: list[Evidence] = []
     """Only the latest first tries are kept."""
+    first_tries: int = 0
+    last_asked: dict[str, int] = {}
+    """Each family has the count of first tries up to its latest."""
+    solved: set[str] = set()
+    """These families have been answered rightly at a first try, with no hint."""
+    caught_by: dict[str, list[str]] = {}
+    """These traps caught the learner when the family was last asked."""
 
     def observe(self, attempt: Attempt) -> None:
         """Only a first try at a fresh variant shows what the learner knows."""
@@ -98,6 +106,13 @@ class Learner(Struct, tag=5):
             if right is not None:
                 memory = reviewed(self.memory(idea), day, right=right, hinted=hinted)
                 self.ideas[idea] = Idea(memory, id, None if right else attempt.parameters)
+        self.first_tries += 1
+        self.last_asked[id] = self.first_tries
+        if unaided:
+            self.solved.add(id)
+        self.caught_by.pop(id, None)
+        if attempt.traps:
+            self.caught_by[id] = attempt.traps
         if attempt.verdict != SKIPPED:
             self._count_traps(attempt)
 
@@ -109,7 +124,10 @@ class Learner(Struct, tag=5):
             trap.met += 1
             trap.fallen += caught
             trap.latest = [*trap.latest[1 - 2 * _RECENT :], caught]
-            trap.families.add(attempt.family)
+            if name not in COMMON_SLIPS:
+                trap.families.add(attempt.family)
+            elif caught:
+                trap.families = {attempt.family}
 
     def memory(self, skill: str) -> Memory | None:
         """Return None for an idea that is new, and for a trap, which its family's memory covers."""

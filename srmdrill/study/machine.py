@@ -20,6 +20,10 @@ Questions = Callable[[str], Posed]
 """It gives the question that is stored under a ticket."""
 
 
+def ticket_of(posed: Posed) -> str:
+    return sha256(msgspec.json.encode(posed)).hexdigest()[:20]
+
+
 class Now(NamedTuple):
     time: float
     """The system's clock dates answers."""
@@ -71,7 +75,7 @@ class Machine(Generic[State]):
 
     def add(self, variant: Variant) -> None:
         posed = Posed.of(variant)
-        ticket = sha256(msgspec.json.encode(posed)).hexdigest()[:20]
+        ticket = ticket_of(posed)
         self._questions[ticket] = self.unstored[ticket] = posed
         self.state.turns.append(Turn(posed.id, ticket))
 

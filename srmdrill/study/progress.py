@@ -9,11 +9,12 @@ from typing import ClassVar
 from msgspec import Struct
 
 from srmdrill.bank import Bank
-from srmdrill.bank.blueprint import MAX_ASKED, blueprint
+from srmdrill.bank.blueprint import MAX_ASKED
 from srmdrill.base.names import topic_of
 from srmdrill.study import history
 from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.learner import Learner
+from srmdrill.study.levels import TO_MOVE_UP, family_levels, topic_level
 from srmdrill.study.memory import Memory, study_day
 from srmdrill.study.readiness import FEWEST_ANSWERS, FEWEST_IN_AREA, LEVEL, Estimate, Readiness
 from srmdrill.study.service import StudyService
@@ -35,6 +36,8 @@ class TopicProgress(Struct, frozen=True):
     mastery: float
     started: int
     families: int
+    level: int
+    top_level: int
 
 
 class TrapProgress(Struct, frozen=True):
@@ -107,12 +110,17 @@ class Progress(Struct, frozen=True):
 
     level: ClassVar = LEVEL
     fewest_answers: ClassVar = FEWEST_ANSWERS
+    to_move_up: ClassVar = TO_MOVE_UP
+
+    @property
+    def has_levels(self) -> bool:
+        return any(each.top_level > 1 for each in self.topics)
 
 
 def progress(study: StudyService, command: Callable[..., str] | None = None) -> Progress:
     bank, learner, today = study.bank, study.learner(), study_day(study.clock().time)
     memories = {id: learner.memories(bank, id) for id in bank}
-    counts = blueprint(bank).counts if not all(map(bank.is_beyond_exam, bank)) else {}
+    counts = study.exam_counts
     readiness, areas = Readiness(bank, learner, today), []
     for name, area in bank.areas.items():
         if weights := {id: count for id, count in counts.items() if topic_of(id) in area.topics}:
@@ -178,7 +186,9 @@ def _topics(bank: Bank, learner: Learner, memories: Memories, today: int) -> lis
         started = sum(id in learner.families for id in ids)
         mastery = fmean(fmean(x.mastery(today) if x else 0 for x in memories[id]) for id in ids)
         if started or not spec.beyond_exam:
-            topics.append(TopicProgress(topic, round(mastery, 3), started, len(ids)))
+            level = topic_level(bank, learner, topic)
+            top = max(family_levels(bank, topic).values(), default=level)
+            topics.append(TopicProgress(topic, round(mastery, 3), started, len(ids), level, top))
     return topics
 
 

@@ -3,6 +3,7 @@
 The quiz asks where the learner is weak, so its share of right answers is no estimate. A Bayesian
 logistic regression learns the chance of a right answer from the area, the kind of question and the
 learner's history with it. That chance is then averaged over the blueprint, as things stand today.
+Level 1 has coefficients of its own, so its answers say nothing about harder questions.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,12 +24,15 @@ FEWEST_IN_AREA = 8
 _GUESS = 1 / 5
 _Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 _PRIOR = (
-    *((-0.5, 1.5), (0, 0.7)),
+    *((-1, 1.5), (0, 0.7)),
     *((2, 1), (0, 1), (0.5, 0.8), (0.8, 0.8)),
     *((0.6, 0.7), (0, 0.7), (0.2, 0.6), (0.3, 0.6)),
 )
 """Each is a mean and a deviation in log-odds: overall, for concepts, and for each part of the
 history of a calculation and of ideas. An idea's says less, since half of its guesses are right."""
+_HARDER_PRIOR = ((-1, 0.7), (-0.5, 0.6))
+"""These are for a calculation above level 1, and further for one at level 3."""
+_BASIC_PRIOR = ((-1, 1.5), (2, 1), (0, 1), (0.5, 0.8), (0.8, 0.8))
 _AREA_DEVIATION = 0.6
 _SAMPLED, _MISFIT = 0.45, 0.055
 """The more of the syllabus has been met, the less is left to sampling, and the more rests on how
@@ -47,15 +51,19 @@ class Readiness:
     def __init__(self, bank: Bank, learner: Learner, today: int) -> None:
         self._bank, self._learner, self._today = bank, learner, today
         self._evidence = [each for each in learner.evidence if each.family in bank]
-        prior = [*_PRIOR, *[(0, _AREA_DEVIATION)] * len(bank.areas)]
+        levels = {id: bank.spec(id).level for id in bank if not bank.is_concept(id)}
+        has_levels = any(level > 1 for level in levels.values())
+        self._basic = {id for id in levels if has_levels and levels[id] == 1}
+        prior = [*_PRIOR, *_HARDER_PRIOR, *[(0, _AREA_DEVIATION)] * len(bank.areas), *_BASIC_PRIOR]
         rows = [self._features(x.family, x.is_concept, x.history) for x in self._evidence]
         self._mean = [float(mean) for mean, _ in prior]
         for _ in range(_PASSES):
             self._refit(prior, rows)
 
     def estimate_if_known(self, weights: Mapping[str, float], fewest: int) -> Estimate | None:
-        """It takes the `fewest` first tries on these families, in topics of half their weight."""
-        topics = [topic_of(each.family) for each in self._evidence if each.family in weights]
+        """It takes the `fewest` first tries above level 1, in topics of half the weight."""
+        telling = weights.keys() - self._basic or weights.keys()
+        topics = [topic_of(each.family) for each in self._evidence if each.family in telling]
         met = set(topics)
         covered = sum(weight for id, weight in weights.items() if topic_of(id) in met)
         is_known = len(topics) >= fewest and 2 * covered >= sum(weights.values())
@@ -80,9 +88,13 @@ class Readiness:
         )
 
     def _features(self, id: str, is_concept: bool, past: History) -> list[float]:
-        area = self._bank.area_of(id)
+        area, level = self._bank.area_of(id), 1 if is_concept else self._bank.spec(id).level
         by_kind = (*_NO_HISTORY, *past) if is_concept else (*past, *_NO_HISTORY)
-        return [1, is_concept - 0.5, *by_kind, *(name == area for name in self._bank.areas)]
+        areas = (name == area for name in self._bank.areas)
+        main = [1, is_concept - 0.5, *by_kind, level > 1, level > 2, *areas]
+        if id in self._basic:
+            return [*[0] * len(main), 1, *past]
+        return [*main, *[0] * len(_BASIC_PRIOR)]
 
     def _variance(self, x: Sequence[float]) -> float:
         return _dot(x, [_dot(row, x) for row in self._covariance])

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -14,16 +14,19 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import msgspec
 
 from srmdrill.bank import Bank
+from srmdrill.bank.blueprint import blueprint
 from srmdrill.bank.mock import Seen, exam_paper
 from srmdrill.bank.selection import select, variants
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
+from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 from srmdrill.study import history
 from srmdrill.study.coach import Coach
 from srmdrill.study.database import Database, default_path
 from srmdrill.study.exam import Exam, ExamState
 from srmdrill.study.learner import Learner
-from srmdrill.study.machine import Machine, Now
+from srmdrill.study.levels import Referral
+from srmdrill.study.machine import Machine, Now, ticket_of
 from srmdrill.study.memory import study_day
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.store import Kind, Store
@@ -96,6 +99,12 @@ class StudyService:
         self.store = Store(Database(path or default_path()), bank)
         self.recording, self._warn = recording, warn
         self._learner: Learner | None = None
+        self._referrals: dict[str, Referral] = {}
+
+    @cached_property
+    def exam_counts(self) -> dict[str, float]:
+        """Each family is on a full mock exam this often."""
+        return {} if all(map(self.bank.is_beyond_exam, self.bank)) else blueprint(self.bank).counts
 
     @contextmanager
     def tolerant(self) -> Iterator[None]:
@@ -113,6 +122,21 @@ class StudyService:
                 self._learner = self.store.learner(self._learner, save=self.recording)
         self._learner = self._learner or Learner()
         return self._learner
+
+    def refer(self, posed: Posed, family: str) -> None:
+        """Have the coach ask the family that the tutor traced a mistake to, once for a question."""
+        name = f"{family} {ticket_of(posed)}"
+        if family and name not in self.referrals():
+            self._referrals[name] = referral = Referral(family, self.learner().first_tries)
+            if self.recording:
+                with self.tolerant():
+                    self.store.keep("referral", name, referral)
+
+    def referrals(self) -> dict[str, Referral]:
+        if self.recording:
+            with self.tolerant():
+                self._referrals = self.store.kept("referral", Referral)
+        return self._referrals
 
     def new_quiz(self, state: QuizState) -> Sitting[Quiz]:
         """Start a quiz at its first question. It is stored from its first action on."""
@@ -151,7 +175,8 @@ class StudyService:
 
         def choose(turns: Sequence[Turn], now: Now) -> Variant:
             if state.seed is None:
-                coach = Coach(bank, select(bank, selectors), total, self._rng, state.choice)
+                selection, referrals = select(bank, selectors), [*self.referrals().values()]
+                coach = Coach(bank, selection, total, self._rng, state.choice, referrals)
                 return coach.ask(self.learner(), turns, study_day(now.time))
             while len(drawn) <= len(turns):
                 drawn.append(next(stream()))

@@ -16,7 +16,7 @@ from srmdrill.study.attempt import Attempt
 from srmdrill.study.database import Database
 from srmdrill.study.learner import Learner
 
-Kind = Literal["quiz", "paper", "bookmark", "setting", "snapshot"]
+Kind = Literal["quiz", "paper", "bookmark", "referral", "setting", "snapshot"]
 State = TypeVar("State")
 
 _JSON_COLUMNS = ("parameters", "traps", "possible_traps", "ideas", "either")

@@ -136,8 +136,7 @@ class Tutor:
         return ours[::2] == theirs[::2] and all(_agrees(_number(y), _number(x)) for x, y in pairs)
 
     def _basics(self, name: str) -> str:
-        uses = self._variant.question.spec.uses
-        return uses.get(name) or next((y for x, y in uses.items() if name.startswith(f"{x}_")), "")
+        return self._variant.question.spec.basics(name)
 
 
 def _question(label: str, right: Value, is_numeric: bool) -> str:

@@ -65,6 +65,7 @@ class Tools:
                         step = tutor.step([*replies, typed])
                         replies.append(typed)
                         self.console.show("tutor", step=step, command_line=self.command_line)
+            self.study.refer(it.posed, step.basics)
 
     def _calculate(self, text: str) -> None:
         sitting = self.sitting

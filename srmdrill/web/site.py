@@ -91,6 +91,7 @@ class Site:
                     "problem": error,
                 }
             if not step.ask:
+                self.study.refer(it.posed, step.basics)
                 break
         return {"step": step, "replies": replies}
 
