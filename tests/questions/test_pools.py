@@ -134,3 +134,13 @@ def test_a_pool_through_the_commands():
     assert "form=list" in run("solve", POOL, "truth=[1]", fails=True).stderr
     idea = "shrinkage/exact-zeros"
     assert all(idea in str(x["statements"]) for x in generate(f"trap:{idea}", "--seed", 1))
+
+
+def test_a_statement_that_gives_a_reason_is_as_often_true_as_false():
+    truth = [true for text, true, _ in wordings() if re.search(r"(?i)\b(because|since|so)\b", text)]
+    assert 0.4 <= np.mean(truth) <= 0.6
+
+
+def test_every_idea_has_a_hint():
+    ideas = {f"{id} {name}": x for id in POOLS for name, x in BANK.spec(id).ideas.items()}
+    assert [name for name, idea in ideas.items() if not idea.hint] == []
