@@ -20,7 +20,7 @@ from srmdrill.study.memory import study_day
 from srmdrill.study.turn import Try, Turn
 
 SELECTORS = ["fit-counts", "select", "kind:calculation"]
-LEARNERS, DAYS, QUESTIONS = 40, 30, 10
+LEARNERS, DAYS, QUESTIONS = 20, 30, 10
 
 
 def study(bank, held, rng):

@@ -37,7 +37,7 @@ def readiness():
     print("A simulation of learners who are each asked 10 to 40 questions a day.\n")
     table(
         ["Answers", "Learners", "The interval holds the true score", "Its width", "Bias"],
-        (row(*each) for each in ((50, 100), (200, 250), (800, 20))),
+        (row(*each) for each in ((50, 100), (200, 100), (800, 20))),
     )
 
 
@@ -48,7 +48,7 @@ def questions_needed(candidate, quizzes):
     return MOST
 
 
-def saving(learners=30, pace=3):
+def saving(learners=12, pace=3):
     def needed(method):
         return [questions_needed(x, method(x, pace)) for x in map(Candidate, range(learners))]
 

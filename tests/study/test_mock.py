@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 import synthetic
 from conftest import BANK, generate, run
-from mock_figures import AREAS, among_calculations, in_each_paper
+from mock_figures import AREAS, among_calculations, in_each_paper, repeated
 
 from srmdrill import load_bank
 from srmdrill.bank.blueprint import blueprint, traits
@@ -68,6 +68,10 @@ def test_every_paper_has_the_exams_sorts_of_question(papers):
     for paper in papers:
         areas = Counter(BANK.area_of(variant.id) for variant in paper)
         assert all(low <= areas[area] <= high for area, (low, high) in OF_35.items())
+
+
+def test_the_tenth_seeded_paper_repeats_few_wordings(papers):
+    assert fmean(repeated(papers[start : start + 10])[-1] for start in range(21)) <= 0.2
 
 
 def test_a_learners_papers_repeat_no_wording_and_a_seeded_one_ignores_them(folder, bank):
