@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any, ClassVar
 
@@ -10,10 +11,10 @@ from msgspec import Struct
 
 from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import LETTERS, show_names
-from srmdrill.formula.numbers import Real
+from srmdrill.formula.numbers import Real, exact
 from srmdrill.formula.tree import Node
 from srmdrill.grading.record import UNEXPLAINED, Grade, Record, SkillsShown, Statement
-from srmdrill.reading import read_letter, read_names
+from srmdrill.reading import read_letter, read_names, read_number
 
 _IDLE_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)|,(?= ?[A-Za-z]{2})")
 _ARTICLE = re.compile(r"^\s*(?:an?|the) ", re.IGNORECASE)
@@ -200,6 +201,14 @@ class Option(Kind):
             found = [choice for choice in self.record.choices if form(choice) == form(text)]
             if len(found) == 1:
                 return Reading(found[0])
+        if all(_NUMBER.fullmatch(x) and "%" not in x for x in self.record.choices):
+            with suppress(Unreadable):
+                number = read_number(text, signed=any("-" in x for x in self.record.choices))
+                if (
+                    len(found := [x for x in self.record.choices if exact(Decimal(x)) == number])
+                    == 1
+                ):
+                    return Reading(found[0])
         raise Unreadable("That is not one of the choices. Copy one word for word.")
 
     def tidied(self) -> dict[str, Any]:

@@ -202,7 +202,7 @@ class Numeric(Kind):
         if shift > 0 and not record.unit and self._is_rescaled(number * unit(shift), record.answer):
             return "scale", f"The amounts are in {self._unit}. Give the answer on that scale."
         if places is not None and abs(number - answer) <= max(abs(answer) * _NEAR, unit(places)):
-            cause = "check each number" if _is_worked(reading) else "you probably rounded too early"
+            cause = "check each number" if _is_worked(reading) else "perhaps you rounded too early"
             return "rounding", f"That is close: {cause}. Keep at least four digits until the end."
         return "", ""
 

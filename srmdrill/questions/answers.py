@@ -217,6 +217,7 @@ class OptionAnswers(Answers):
         return self._worded(scope["answer"], scope)
 
     def _worded(self, value: Value, scope: Scope) -> OptionText:
+        scope = self.method.nudged(scope, "answer", value)  # Formulas in the prose see it too.
         renderer = self.context.renderer(Working(scope, decimals=True))
         line = renderer.line(self.spec.option or "{{ answer }}", {"answer": value})
         if not (worded := OptionText(plain_line(line))):
@@ -277,6 +278,7 @@ class FigureAnswers(Answers):
             return [evaluate(self.method.formula("options", each), scope) for each in given]
 
     def _drawn(self, value: Value, scope: Scope) -> Document:
+        scope = self.method.nudged(scope, "answer", value)  # Formulas in the prose see it too.
         renderer = self.context.renderer(Working(scope, decimals=True))
         with Blame(self.method.file, "figure"):
             if len(drawn := renderer.document(self.spec.figure, {"answer": value})) != 1:

@@ -24,6 +24,7 @@ PASS = "pass"
 
 _CLOSE, _ROUGH = exact(0.002), exact(0.05)
 """A value agrees if it is this close, or is rightly rounded and no further off than this."""
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)")
 _YES, _NO = ("yes", "y"), ("no", "n")
 
 
@@ -83,6 +84,9 @@ class Tutor:
     ) -> Step:
         lines: list[Line] = [(f"Your work first departs at {self._labels[name]}. It should be",)]
         lines.append(self._variant.step_working(name))
+        if isinstance(own, tuple) and isinstance(right := self._case.scope[name], tuple):
+            wrong = (written(x) for x, y in zip(own, right, strict=True) if not _agrees(x, y))
+            lines.append((f"So look again at your {', '.join(wrong)}.",))
         if own is not None:
             for trap, slipped in self._case.slipped.items():
                 if _agrees(own, slipped[name]):
@@ -111,6 +115,11 @@ class Tutor:
         if (reached := self._answer_from(carried)) and self._is_theirs(reached):
             text = "Your method is right, but you rounded too early. Keep at least four digits."
             return Step(done, finding=(Paragraph((text,)),))
+        if self._posed.parts and _NUMBER.findall(self._theirs) == _NUMBER.findall(
+            self._posed.answer
+        ):
+            text = "Your numbers are right, but not what you concluded. The solution says why."
+            return Step(done, finding=(Paragraph((text,)),))
         if any(outcome == "passed" for *_, outcome in done):
             text = "Your work departs at a stage that you passed, or else at the last step:"
         elif done:
@@ -131,7 +140,7 @@ class Tutor:
         """The words must be the same, and the numbers among them agree."""
         if self._posed.ranges and self._posed.choices:
             return kind_of(self._posed).chosen(reached).value == self._theirs
-        ours, theirs = (re.split(r"(-?\d+(?:\.\d+)?)", x) for x in (reached, self._theirs))
+        ours, theirs = map(_NUMBER.split, (reached, self._theirs))
         pairs = zip(ours[1::2], theirs[1::2], strict=False)
         return ours[::2] == theirs[::2] and all(_agrees(_number(y), _number(x)) for x, y in pairs)
 
@@ -162,7 +171,9 @@ def _number(text: str) -> Real:
 def _read(reply: str, right: Value) -> Value:
     if not isinstance(right, tuple):
         return _number(reply)
-    items = re.split(r"\s*[,;]\s*|\s+", reply.strip().strip("()[]").strip())
+    text = re.sub(r"^[(\[]([^()]*)[)\]]$", r"\1", reply.strip()).strip()
+    items = re.split(r"(?:[,;]| and )(?: *and )?", text)
+    items = items if items[1:] else text.split()
     if len(items) != len(right):
         raise Unreadable(f"Give {len(right)} values, not {len(items)}. Or type {PASS}.")
     return tuple(map(_number, items))

@@ -93,3 +93,10 @@ def test_a_kind_of_answer_states_its_own_tolerance():
     assert float(kind.margin.removeprefix("±")) == pytest.approx(float(high) - 25.41)
     assert kind.tolerances()[0] == ("25.41", kind.margin.removeprefix("±"))
     assert kind.counts_as("30.02", "30") and not kind.counts_as("30.2", "30")
+
+
+def test_a_choice_that_is_a_number_can_be_typed_as_any_number_is():
+    variant = BANK["shrinkage/lasso-budget"].draw(1)
+    key = variant.record.answer
+    for typed in (f"{variant.letter} ({key})", f"RSS = {key}", f"{key}.0"):
+        assert variant.grade(typed).verdict == "correct"

@@ -94,7 +94,7 @@ FORMS = {
 }
 
 
-TREES = """figure = "{{ tree(answer, ['Age', 'Tenure']) }}"
+TREES = """figure = "{{ tree(calc('answer'), ['Age', 'Tenure']) }}"
 options = ["[[1, 2, b], [2, 0, 1], [3, 1, a], [6, 0, 2], [7, 0, 3]]",
   "[[1, 1, a], [2, 0, 3], [3, 2, b], [6, 0, 2], [7, 0, 1]]"]
 parameters = { a = { from = 30, to = 60 }, b = { from = 2, to = 12 } }

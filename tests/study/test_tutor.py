@@ -127,3 +127,20 @@ def test_a_complement_and_a_common_logarithm_are_named():
     shares = (BANK["single-tree/gini"].draw(seed) for seed in range(20))
     verdicts = {x.grade(f"1 - {x.record.answer}").verdict for x in shares}
     assert verdicts <= {"trapped", "correct"}
+
+
+@pytest.mark.parametrize("spelling", ["{}, {} and {}", "a = {}, b = {}, and c = {}", "({} {} {})"])
+def test_a_list_is_read_as_people_type_it_and_its_wrong_value_is_named(spelling):
+    variants = (BANK[id].draw(1) for id in CALCULATIONS)
+    variant = next(x for x in variants if x.stages[0].value.count(",") == 2 and x.stages[1:])
+    first, _, third = variant.stages[0].value.split(", ")
+    text = finding(Posed.of(variant), "98765", spelling.format(first, 4321, third))
+    assert "look again at your 4321." in text
+
+
+def test_right_numbers_with_the_wrong_decision():
+    posed = Posed.of(BANK["binary/interval-to-test"].draw(1))
+    number, decision = posed.answer.split(", ")
+    other = "do not reject" if decision == "reject" else "reject"
+    replies = [stage.value for stage in posed.stages[:-1]]
+    assert "not what you concluded" in finding(posed, f"{number}, {other}", *replies)
