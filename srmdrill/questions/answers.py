@@ -112,6 +112,7 @@ class NumberAnswers(Answers):
         values, bands = [case.answer, *case.traps.values()], {}
         for trap, value in case.traps.items():
             band = band_of(value, case.slipped[trap], self.method, self.spec)
+            band = band.narrowed() if cast(Band, case.band).is_crowded(value) else band
             bands[self.text(value)] = band.halfway_to(values).ends
         return bands
 

@@ -35,6 +35,7 @@ _ANSWER = Name("answer")
 _HALF_A_PLACE = 5
 _MOST_PERCENT = 1
 """A derived band reaches at most this percentage of the answer, to either side."""
+_CROWDED_PERCENT = 20
 _LEAST_SHARE = 0.001
 """It reaches this share of the answer, for those who round the steps in another order."""
 
@@ -70,6 +71,15 @@ class Band(Struct, frozen=True):
         if gap is None or gap >= 2 * self.reach:
             return self
         return Band(self.places, self.key, min(self.reach, gap - _HALF_A_PLACE), is_sound=False)
+
+    def is_crowded(self, value: Real) -> bool:
+        """Guesses and slips of the keys crowd around the key, so a match there proves less."""
+        return self._gap(value) * 100 <= abs(self.key) * _CROWDED_PERCENT
+
+    def narrowed(self) -> "Band":
+        """Cut a trap's band to a thousandth of its value, or else one in its last place."""
+        most = max(round(abs(self.key) * _LEAST_SHARE), 2 * _HALF_A_PLACE)
+        return Band(self.places, self.key, min(self.reach, most))
 
     def halfway_to(self, others: Iterable[Real]) -> "Band":
         """Cut a trap's band so that it takes in no value which lies nearer to another."""

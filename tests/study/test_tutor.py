@@ -103,13 +103,13 @@ def test_common_slips_are_named(posed, typed, slip):
 
 
 def test_few_chance_values_are_taken_for_a_mistake():
-    variants = [BANK[id].draw(3) for id in CALCULATIONS]
+    variants = [BANK[id].draw(id) for id in CALCULATIONS]
     rounded = [x for x in variants if x.record.kind == "number" and x.record.places]
     verdicts = [
-        x.grade(f"{float(x.record.answer) * (1 + i / 100.7):.{x.record.places}f}").verdict
+        x.grade(f"{float(x.record.answer) * (1 + i / 403):.{x.record.places}f}").verdict
         for x in rounded
         if x.record.answer[-1].isdigit()
-        for i in range(-15, 16)
+        for i in range(-60, 61)
     ]
     assert verdicts.count("trapped") / len(verdicts) <= 0.015
 
