@@ -17,7 +17,7 @@ from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
 from srmdrill.grading.record import Grade, Near, reach
 from srmdrill.reading.numbers import read_number, read_work
-from srmdrill.reading.units import MONEY, SCALED, expected_in, stated_scale
+from srmdrill.reading.units import MONEY, SCALED, expected_in, unit_of_prompt
 
 _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
@@ -29,8 +29,8 @@ _NEAR, _SLIP_REACH = exact(0.02), exact(0.001)
 class Numeric(Kind):
     @cached_property
     def _unit(self) -> str:
-        """Return the unit that the bank states, or else any scale that the prompt works in."""
-        return self.record.unit or stated_scale(self.record.prompt)
+        """Return the unit that the bank states, or else any that the prompt implies."""
+        return self.record.unit or unit_of_prompt(self.record.prompt)
 
     def read(self, text: str) -> Reading:
         """Where amounts are in thousands, 32,240 can be 32.24 thousand written out in full."""

@@ -23,6 +23,7 @@ from srmdrill.reading.parts import (
     on_one_scale,
     read_word,
 )
+from srmdrill.reading.units import unit_of_label
 
 _WORD = re.compile(r"[^\W\d]\w*")
 
@@ -45,7 +46,7 @@ class SeveralParts(Kind):
             answer=value or middle,
             places=part.places,
             accept=accept,
-            unit=part.unit or record.unit,
+            unit=part.unit or record.unit or unit_of_label(part.label),
             choices=(),
             traps={},
             doubles={},

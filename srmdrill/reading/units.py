@@ -16,14 +16,16 @@ _IN_A_SCALE = re.compile(rf"\bin ((?:{_SCALE})s)\b")
 SCALED = re.compile(rf"{_SCALE}|\d ?(?:k|mm?|bn?)\b", re.IGNORECASE)
 MONEY = re.compile(f"[{known.CURRENCY_SIGNS}]|usd|dollar", re.IGNORECASE)
 _RATE = re.compile(r"\bper 1[0, ]*0\b")
+_RATIO = r"""(?:(?:[tfz]|test)[ ]statistic|critical[ ]value|correlation|proportion|probability
+    |leverage|cook's[ ]distance|vif|variance[ ]inflation|coefficient[ ]of[ ]determination|r²
+    |r-squared|(?:standardized|studentized|pearson)[ ]residual)\b"""
 _ASKS_FOR_A_RATIO = re.compile(
-    r"""\b(?:calculate|determine|find)[ ](?:(?:the|its|that|this|sample|partial|\w+'s)[ ])*
-    (?:(?:[tfz]|test)[ ]statistic|correlation|proportion|probability|leverage|cook's[ ]distance
-      |vif|variance[ ]inflation|coefficient[ ]of[ ]determination
-      |(?:standardized|studentized|pearson)[ ]residual)\b
-    (?!-|[ ]weighted|.*\b(?:calculate|determine|find|give|then|hence)\b)""",
+    rf"""\b(?:calculate|determine|find)[ ]
+    (?:(?:the|its|that|this|sample|partial|adjusted|\w+'s)[ ])*
+    {_RATIO}(?!-|[ ]weighted|.*\b(?:calculate|determine|find|give|then|hence)\b)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_NAMES_A_RATIO = re.compile(rf"\b{_RATIO}$", re.VERBOSE | re.IGNORECASE)
 _NO_NOUNS = known.SCALING.union(known.DOUBTING, known.FALLS, known.REFUSALS, known.FRACTIONS)
 
 
@@ -117,10 +119,14 @@ def expected_in(unit: str | None) -> Expected:
     return Expected(frozenset().union(*map(_singulars, words)), shift)
 
 
-def stated_scale(prompt: str) -> str:
-    """Return the one scale that a prompt gives its amounts in, such as "thousands", if any.
-
-    A question that asks for a ratio, such as a correlation, has none.
-    """
+def unit_of_prompt(prompt: str) -> str:
+    """Return "ratios" if a prompt asks for one, or else the one scale of its amounts, if any."""
+    if _ASKS_FOR_A_RATIO.search(prompt):
+        return "ratios"
     scales = set(_IN_A_SCALE.findall(prompt))
-    return scales.pop() if len(scales) == 1 and not _ASKS_FOR_A_RATIO.search(prompt) else ""
+    return scales.pop() if len(scales) == 1 else ""
+
+
+def unit_of_label(label: str) -> str:
+    """Return "ratios" if a part's label ends with the name of one, as "the largest VIF" does."""
+    return "ratios" if _NAMES_A_RATIO.search(label) else ""

@@ -1,5 +1,6 @@
 import re
 from decimal import Decimal
+from itertools import islice
 
 import pytest
 from conftest import BANK, CALCULATIONS, ROOT
@@ -14,7 +15,16 @@ RATIOS = """
     simple/correlation simple/slope-test simple/r2-from-t multiple/f-statistic multiple/r2-from-f
     multiple/partial-f multiple/partial-correlation diagnostics/leverage diagnostics/cook
     diagnostics/missing-leverage diagnostics/standardized diagnostics/vif diagnostics/vif-from-se
-    glm/pearson-residual
+    glm/pearson-residual simple/data-to-test simple/interval-to-r2 multiple/anova-to-adjusted
+    multiple/factor-test multiple/drop-one multiple/groups-to-test multiple/equal-slopes
+    multiple/overall-to-partial multiple/one-line-or-two diagnostics/breusch-pagan
+    diagnostics/sums-to-vif diagnostics/hat-to-cook diagnostics/line-to-outlier
+    diagnostics/most-influential diagnostics/vif-to-test binary/two-links output/slope-test
+    output/level-contrast output/cook output/vif output/adjusted-r2 output/nested-f
+    output/anova-blanks output/anova-f output/logit-ratio output/logit-shift output/odds-interval
+    output/two-links output/poisson-tail output/poisson-residuals output/missing-estimate
+    output/deviance-test output/overdispersion output/aic-to-bic output/aic-test output/pseudo-r2
+    output/gamma-test
 """.split()
 
 
@@ -35,21 +45,48 @@ def units_in(prompt):
     yield from ["%", "percent"] if "Give a percentage" in prompt else []
 
 
+def numbers_in(key):
+    """Yield each number of a key, its own unit, and the whole answer with a gap in its place."""
+    if key.kind == "number":
+        yield key.answer, key.unit, "{}"
+    values = key.answer.strip("()").split(", ")
+    for i, part in enumerate(key.parts):
+        if not part.among:
+            yield values[i], part.unit or key.unit, ", ".join([*values[:i], "{}", *values[i + 1 :]])
+
+
+def can_be_in(unit, own, id):
+    """Say whether a number can be in `unit`, given the unit that its bank states, if any."""
+    if unit.startswith(("hundred", "thousand")):
+        return own.startswith(unit) if own else id not in RATIOS
+    if unit == "dollars":
+        return own in ("dollars", "hundreds", "thousands") if own else id not in RATIOS
+    return True
+
+
 @pytest.mark.parametrize("id", CALCULATIONS)
 def test_each_key_is_right_with_the_units_of_its_prompt(id):
-    for variant in map(BANK[id].draw, range(2)):
-        key = variant.record
-        for unit in units_in("\n\n" + key.prompt) if key.kind == "number" else ():
-            is_scale = unit.startswith(("hundred", "thousand"))
-            if is_scale and key.unit and not key.unit.startswith(unit):
-                continue  # A count of fits is not in thousands, whatever the claims are.
-            if unit == "falls":
-                continue  # It is a verb.
-            is_right = variant.grade(f"{key.answer} {unit}").verdict == "correct"
-            assert is_right != (is_scale and id in RATIOS), (unit, key.prompt)
-        if scale := {"hundreds": 100, "thousands": 1000}.get(key.unit):
-            assert f"in {key.unit}" in key.prompt
-            assert variant.grade(f"{Decimal(key.answer) * scale:,f}").verdict == "correct"
+    drawn = (BANK[id].draw(seed).record for seed in range(20))
+    keys = list(islice((key for key in drawn if key.answer != "cannot be determined"), 2))
+    assert len(keys) == 2
+    for key in keys:
+        units = set(units_in("\n\n" + key.prompt)) - {"falls"}  # That one is a verb.
+        for number, own, answer in numbers_in(key):
+            # "3 decimal places" is a remark on rounding, and not a count of 3.
+            for unit in sorted(units - {"decimal places"} if number.isdigit() else units):
+                text = answer.format(f"{number} {unit}")
+                is_right = grade(key, text).verdict == "correct"
+                assert is_right == can_be_in(unit, own, id), (text, key.prompt)
+            if scale := {"hundreds": 100, "thousands": 1000}.get(own):
+                assert f"in {own}" in key.prompt
+                in_full = answer.format(f"{Decimal(number) * scale:,f}")
+                assert grade(key, in_full).verdict == "correct", in_full
+        if key.interval:
+            low, high = key.answer.strip("()").split(", ")
+            for unit in sorted(units):
+                text = f"{low} {unit} to {high} {unit}"
+                is_right = grade(key, text).verdict == "correct"
+                assert is_right == can_be_in(unit, key.unit, id), (text, key.prompt)
 
 
 @pytest.mark.parametrize(
@@ -88,6 +125,7 @@ def test_an_amount_in_full_is_right_only_where_the_answer_is_known_to_be_one():
     ("question", "verdict"),
     [
         ("Calculate the F statistic.", "wrong"),
+        ("Calculate the adjusted R².", "wrong"),
         ("Determine that observation's standardized residual.", "wrong"),
         ("Calculate the slope, given the correlation.", "correct"),
         ("Calculate the probability-weighted cost.", "correct"),
