@@ -1,5 +1,6 @@
 """A lesson is on a topic, a family, a trap or an idea. Its examples are worked by the engine."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -21,6 +22,7 @@ from srmdrill.questions.feedback import Claim
 from srmdrill.questions.question import Variant
 
 _EXAMPLE_COST = 50_000
+_MOST_TRAPS = 15
 
 
 class Lesson(Struct, frozen=True):
@@ -151,14 +153,21 @@ def _advice(bank: Bank, id: str) -> dict[str, Line]:
     }
 
 
-def _traps(bank: Bank, topic: str) -> Iterator[Line]:
-    """Give each trap's advice, under the first family that sets it."""
-    told: set[str] = set()
-    for id in bank.ids(topic):
-        advice = _advice(bank, id)
-        if spans := [x for trap in advice if trap not in told for x in (" ", *advice[trap])]:
-            yield Bold(f"{bank.spec(id).title}:"), *spans
-        told.update(advice)
+def _traps(bank: Bank, topic: str) -> Document:
+    """Advise on the traps that most families set, each under the first family that sets it."""
+    advice = {id: _advice(bank, id) for id in bank.ids(topic)}
+    counts = Counter(trap for own in advice.values() for trap in own)
+    commonest = {trap for trap, _ in counts.most_common(_MOST_TRAPS)}
+    untold, lines = set(commonest), []
+    for id, own in advice.items():
+        if spans := [x for trap in own if trap in untold for x in (" ", *own[trap])]:
+            lines.append((Bold(f"{bank.spec(id).title}:"), *spans))
+        untold -= own.keys()
+    section = _section("Traps", lines)
+    if fuller := next((id for id, own in advice.items() if own.keys() - commonest), None):
+        rest = f"Each question's own lesson has the rest, as in: srmdrill learn {fuller}"
+        section += (Paragraph((f"These are the {_MOST_TRAPS} commonest traps. {rest}",)),)
+    return section
 
 
 def _reading(source: str) -> Document:
@@ -172,7 +181,7 @@ def _on_topic(bank: Bank, topic: str) -> Lesson:
     with Budget(), Blame(file, "lesson"):
         body = _renderer(bank, topic).document(spec.lesson)
     body += _section("Formulas", _formulas(bank, topic))
-    body += _section("Traps", _traps(bank, topic))
+    body += _traps(bank, topic)
     return Lesson(spec.title or topic, body + _reading(spec.source), topic)
 
 

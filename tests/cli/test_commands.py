@@ -108,6 +108,16 @@ def test_lessons(topic):
     assert topic in run("learn").stdout
 
 
+def test_a_topics_lesson_leaves_its_rarer_traps_to_the_questions_lessons():
+    common, rare = "Each coefficient costs a degree of freedom", "Separate lines add both a dummy"
+    text = flat(run("learn", "multiple").stdout)
+    assert common in text
+    assert rare not in text
+    assert "has the rest, as in: srmdrill learn multiple/" in text
+    assert any(rare in flat(run("learn", id).stdout) for id in reversed(BANK.ids("multiple")))
+    assert "has the rest" not in flat(run("learn", "forward").stdout)
+
+
 def test_the_lesson_on_comparing_plots_both_counts():
     text = flat(run("learn", "compare").stdout)
     assert "p = 10, exhaustive 1024 ●" in text
