@@ -24,4 +24,9 @@ def folded(line: str, width: int) -> str:
         return line
     whole = re.sub(r"""(['"]).*?\1""", lambda quoted: quoted[0].replace(" ", "\0"), line)
     parts = wrap(whole, width, break_long_words=False, break_on_hyphens=False)
-    return " \\\n    ".join(parts).replace("\0", " ")
+    return " \\\n    ".join(_cut(part, width) for part in parts).replace("\0", " ")
+
+
+def _cut(part: str, width: int) -> str:
+    """A long word continues at the margin, where the shell joins it again unless it is quoted."""
+    return part if "'" in part else "\\\n".join(wrap(part, width))

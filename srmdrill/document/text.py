@@ -144,17 +144,32 @@ def _display(formula: Maths, width: int) -> list[str]:
 
 
 def table_lines(table: Table, width: int, indent: str = "  ") -> list[str]:
-    """Line the columns up. Where they are too wide, the widest is wrapped."""
+    """Line the columns up. Where they are too wide, the widest is wrapped.
+
+    Where that is not enough, the later columns continue below, beside the first one again.
+    """
     if width < UNLIMITED and sum(_widths(folded := table.folded())) + 12 <= width:
         table = folded
     widths, numeric = _widths(table), table.numeric
-    while len(indent) + sum(widths) + 2 * (len(widths) - 1) > width and max(widths) > 4:
+    room = width - len(indent) - 2 * (len(widths) - 1)
+    while sum(widths) > room and max(widths) > 4:
         widths[widths.index(max(widths))] -= 1
+    if sum(widths) > room and len(widths) > 2:
+        first, second = (table_lines(half, width, indent) for half in _halves(table))
+        return [*first, "", *second]
     rule = [("-" * n if any(title) else "",) for title, n in zip(table.header, widths, strict=True)]
     return [
         (indent + line).rstrip()
         for row in (table.header, rule, *table.rows)
         for line in _row_lines(row, widths, numeric)
+    ]
+
+
+def _halves(table: Table) -> list[Table]:
+    middle = len(table.header) // 2 + 1
+    return [
+        Table(table.header[:1] + table.header[part], tuple(x[:1] + x[part] for x in table.rows))
+        for part in (slice(1, middle), slice(middle, None))
     ]
 
 

@@ -76,6 +76,10 @@ def test_suggested_commands_suit_the_shell(monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
     assert shlex.split(folded(spelled(words), 9).replace("\\\n", "")) == words
     assert folded("srmdrill quiz", 9) == "srmdrill \\\n    quiz"
+    long = ["echo", "trap:autoregression/significant-autocorrelation", "-n", "3"]
+    command = folded(spelled(long), 33)
+    assert max(map(len, command.splitlines())) <= 39
+    assert shlex.split(command.replace("\\\n", "")) == long
     monkeypatch.setattr(sys, "platform", "win32")
     expected = r'''srmdrill trap:last-step "p=3,4" C:\bank "C:\Ann's R&D" "D:\a b\\"'''
     assert folded(spelled(words), 9) == expected
