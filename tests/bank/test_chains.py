@@ -58,5 +58,7 @@ def test_a_faulty_use_names_its_step_and_the_cause(step, message):
 
 def test_levels_narrow_a_selection():
     assert {each["level"] for each in generate("simple", "level:1", "-n", 30)} == {1}
-    drawn = generate("simple", "level:2", "kind:calculation", "-n", 5)
-    assert {(each["level"], len(each["stages"]) > 1) for each in drawn} == {(2, True)}
+    drawn = generate("simple", "level:2", "kind:calculation", "-n", 60, "--seed", 2)
+    assert {each["level"] for each in drawn} == {2}
+    for each in drawn:  # Where nothing can be determined, there is no working to go through.
+        assert (len(each["stages"]) > 1) == ("determined" not in each["answer"])

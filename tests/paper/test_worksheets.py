@@ -7,6 +7,7 @@ import subprocess
 import sys
 from itertools import pairwise, product
 from pathlib import Path
+from unicodedata import normalize
 
 import pypdfium2
 import pytest
@@ -140,7 +141,8 @@ def test_pages_are_numbered_by_sheet_and_no_question_splits():
     for sheet in sheets:
         own = [page for page in pages("out/worksheet.pdf") if f"Sheet {sheet['code']}" in page]
         assert all(f"Page {i} of {len(own)}" in page for i, page in enumerate(own, 1))
-        marks = [re.findall(r"(?<!\S)\d+\.(?= [A-Z])|\bAnswer\b", page) for page in own]
+        plain = [normalize("NFKC", page) for page in own]  # A prompt can open with an italic K.
+        marks = [re.findall(r"(?<!\S)\d+\.(?= [A-Z])|\bAnswer\b", page) for page in plain]
         left = [x for i in range(1, 13) for x in (f"{i}.", "Answer")]
         for page in marks:  # Each page holds the number and the box of every question on it.
             for mark in page:
