@@ -27,7 +27,7 @@ from srmdrill.formula.numbers import (
 from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.formula.working import Working
-from srmdrill.questions.band import Band, band_of
+from srmdrill.questions.band import Band, band_of, is_crowded
 from srmdrill.questions.case import Answer, Answers, Case, in_places
 from srmdrill.questions.choices import ExactChoices, rounded_choices
 from srmdrill.questions.last_choice import WithLastChoice
@@ -112,7 +112,8 @@ class NumberAnswers(Answers):
         values, bands = [case.answer, *case.traps.values()], {}
         for trap, value in case.traps.items():
             band = band_of(value, case.slipped[trap], self.method, self.spec)
-            band = band.narrowed() if cast(Band, case.band).is_crowded(value) else band
+            if is_crowded(value, case.answer):
+                band = band.narrowed(case.slipped[trap])
             bands[self.text(value)] = band.halfway_to(values).ends
         return bands
 

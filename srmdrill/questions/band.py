@@ -72,19 +72,26 @@ class Band(Struct, frozen=True):
             return self
         return Band(self.places, self.key, min(self.reach, gap - _HALF_A_PLACE), is_sound=False)
 
-    def is_crowded(self, value: Real) -> bool:
-        """Guesses and slips of the keys crowd around the key, so a match there proves less."""
-        return self._gap(value) * 100 <= abs(self.key) * _CROWDED_PERCENT
-
-    def narrowed(self) -> "Band":
-        """Cut a trap's band to a thousandth of its value, or else one in its last place."""
+    def narrowed(self, scope: Scope) -> "Band":
+        """Cut a trap's band to 0.1% or one in the last place, or to where four digits lead."""
+        given = {name: value for name, value in scope.items() if name not in scope.formulas}
         most = max(round(abs(self.key) * _LEAST_SHARE), 2 * _HALF_A_PLACE)
+        with suppress(Undefined):
+            by_hand = number(_ANSWER, Scope(given, scope.formulas, carry=_carry))
+            most = max(most, self._gap(by_hand) + most // 2)
         return Band(self.places, self.key, min(self.reach, most))
 
     def halfway_to(self, others: Iterable[Real]) -> "Band":
         """Cut a trap's band so that it takes in no value which lies nearer to another."""
         halves = (gap // 2 for gap in map(self._gap, others) if gap)
         return Band(self.places, self.key, min([self.reach, *halves]))
+
+
+def is_crowded(value: object, key: object) -> bool:
+    """Guesses and slips of the keys crowd around the key, so a match there proves less."""
+    if not (isinstance(value, Real) and isinstance(key, Real)):
+        return False
+    return bool(abs(value - key) * 100 <= abs(key) * _CROWDED_PERCENT)
 
 
 def _carried_places(size: float) -> int:

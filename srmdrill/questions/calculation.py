@@ -22,7 +22,7 @@ from srmdrill.formula.values import Value
 from srmdrill.grading.record import UNDETERMINED, Record, Slip, Stage
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import answers_for
-from srmdrill.questions.band import Band
+from srmdrill.questions.band import is_crowded
 from srmdrill.questions.case import Answer, Case
 from srmdrill.questions.method import Method
 from srmdrill.questions.parameters import to_json
@@ -193,11 +193,9 @@ class CalculationVariant(Variant):
         mistakes = {trap: plain_line(line) for trap, line in self.mistake_lines.items()}
         with Budget(), self._blame("traps"):
             bands = case.answers.trap_bands(case)
-        doubles, band = case.doubles, case.band
-        if isinstance(band, Band) and not self.choice:
-            doubles = {
-                x: y for x, y in doubles.items() if not (isinstance(x, Real) and band.is_crowded(x))
-            }
+        doubles = case.doubles
+        if question.spec.places is not None and not self.choice_lines:
+            doubles = {x: pair for x, pair in doubles.items() if not is_crowded(x, case.answer)}
         return replace(
             self._key,
             title=self.title,
