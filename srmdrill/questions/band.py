@@ -78,7 +78,7 @@ class Band(Struct, frozen=True):
         most = max(round(abs(self.key) * _LEAST_SHARE), 2 * _HALF_A_PLACE)
         with suppress(Undefined):
             by_hand = number(_ANSWER, Scope(given, scope.formulas, carry=_carry))
-            most = max(most, self._gap(by_hand) + most // 2)
+            most = max(most, self._gap(rounded(by_hand, self.places + 1)) + most // 2)
         return Band(self.places, self.key, min(self.reach, most))
 
     def halfway_to(self, others: Iterable[Real]) -> "Band":
