@@ -483,18 +483,24 @@ def penalised(weight, other, rss, d, v, n):
 
     traps = {"intercept": criterion(weight, coefficients), "swap_penalty": criterion(other)}
     traps["squared_variance"] = criterion(Fraction(weight) * v)
+    penalty = Fraction(weight) * (coefficients - 1) * v
+    traps |= {"not_divided": rss + penalty, "penalty_undivided": Fraction(rss) / n + penalty}
+    traps["no_variance"] = criterion(Fraction(weight) / v)
     return to_places(2, criterion(weight), no_penalty=criterion(0), **traps)
 
 
 @oracle("select/cp")
 def _(rss, d, v, n):
-    return penalised(2, math.log(n), rss, d, v, n)
+    half, _ = penalised(1, 2, rss, d, v, n)
+    return plus(penalised(2, math.log(n), rss, d, v, n), half_penalty=half)
 
 
 @oracle("select/bic")
 def _(rss, d, v, n):
     common, _ = penalised(math.log10(n), 2, rss, d, v, n)
-    return plus(penalised(math.log(n), 2, rss, d, v, n), common_logarithm=common)
+    both, _ = penalised(2 * math.log(n), 2, rss, d, v, n)
+    right = penalised(math.log(n), 2, rss, d, v, n)
+    return plus(right, common_logarithm=common, both_weights=both)
 
 
 @oracle("select/adjusted-r2")
@@ -503,6 +509,13 @@ def _(rss, tss, d, n):
     (rss, used), (tss, mean) = fit(x, y), fit(x[:, :0], y)
     variance = tss / (n - mean)
     traps = {"intercept": 1 - rss / (n - d) / variance, "no_penalty": 1 - rss / tss}
+    freedom = Fraction(n - used, n - mean)
+    traps |= {
+        "inverted_ratio": 1 - rss / tss * freedom,
+        "total_df_from_n": 1 - rss / (n - used) / (tss / n),
+        "explained_share": 1 - (tss - rss) / (n - used) / variance,
+        "adjusted_r2_directly": (tss - rss) / tss * freedom,
+    }
     return to_places(4, 1 - rss / (n - used) / variance, **traps)
 
 
@@ -516,6 +529,8 @@ def _(loglik, k):
     deviance = half_up(n * (math.log(2 * math.pi * rss / n) + 1), 3)
     penalty = 2 * (coefficients + 1)
     traps = {"no-penalty": deviance, "wrong-sense": penalty - deviance}
+    traps["undoubled-likelihood"] = deviance / 2 + penalty
+    traps["penalty-subtracted"] = deviance - penalty
     return deviance + penalty, traps | {"half-penalty": deviance + coefficients + 1}
 
 

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import unicodedata
 from itertools import pairwise, product
 from pathlib import Path
 from unicodedata import normalize
@@ -39,8 +40,12 @@ def text_of(path):
     return flat(html.fromstring(text).body.text_content() if path.suffix == ".html" else text)
 
 
+def _upright(italic):
+    return unicodedata.normalize("NFKC", italic[0])
+
+
 def letters(text):
-    return re.sub(r"[^a-z0-9]", "", text.lower())
+    return re.sub(r"[^a-z0-9]", "", re.sub("[𝑎-𝑧𝐴-𝑍]", _upright, text).lower())
 
 
 def contents(folder):

@@ -50,7 +50,8 @@ def test_a_quiz_and_a_mock(driver):
     run("quiz", *paper, input="quit\n")
     with Server() as server:
         driver.get(f"{server.address}{path}/1")
-        types(first["traps"]["starting-fit"], "Read as")
+        clicks("#typed", "Question 1 of 2")  # A new window may not have the focus yet.
+        types(trapped := first["traps"]["starting-fit"], f"Read as {trapped}")
         types(ENTER, "counted the starting fit")
         types(f"hint{ENTER}", "Hint 1")
         types(first["answer"] + ENTER, "Only the first try scores")
