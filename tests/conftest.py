@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+import synthetic
 from click.testing import CliRunner
 from hypothesis import settings
 from oracles import subsets
@@ -45,6 +46,17 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SRMDRILL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COLUMNS", "80")
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """This holds a bank of the syllabus's shape, whose questions are quick to draw."""
+    return synthetic.write_bank(tmp_path_factory.mktemp("syllabus"))
+
+
+@pytest.fixture(scope="module")
+def bank(folder):
+    return srmdrill.load_bank(folder)
 
 
 def run(*args, input=None, fails=False):

@@ -58,10 +58,11 @@ def blueprint(bank: Bank, n: int = EXAM_LENGTH, selectors: Sequence[str] = ()) -
     if not has_areas(bank, ids):
         return Blueprint(_split(n, dict.fromkeys(ids, 1)), [])
     whole = [id for id in bank if not bank.is_beyond_exam(id) or id in ids]
-    quotas = [*_own_quotas(bank, whole), *_general_quotas(bank, whole)]
+    found = {id: traits(bank, id) for id in whole}
+    quotas = [*_own_quotas(bank, found), *_general_quotas(bank, found)]
     counts = _raked(bank, _syllabus_counts(bank, whole), quotas)
     if len(ids) < len(whole):
-        quotas = _general_quotas(bank, ids)
+        quotas = _general_quotas(bank, {id: found[id] for id in ids})
         counts = _raked(bank, _split(EXAM_LENGTH, {id: counts[id] for id in ids}), quotas)
     counts, room = _split(n, counts), _room(bank, ids)
     pools = {id: room[id] for id in ids if bank.is_concept(id)}
@@ -70,20 +71,18 @@ def blueprint(bank: Bank, n: int = EXAM_LENGTH, selectors: Sequence[str] = ()) -
     return Blueprint(counts, [each for each in quotas if each.ids])
 
 
-def _general_quotas(bank: Bank, ids: Collection[str]) -> list[Quota]:
-    """These hold for every bank, and for any part of one."""
-    concepts = frozenset(filter(bank.is_concept, ids))
-    figures = frozenset(id for id in ids if "figure" in traits(bank, id))
+def _general_quotas(bank: Bank, found: Mapping[str, set[str]]) -> list[Quota]:
+    """These hold for every bank, and for any part of one. `found` has each family's traits."""
+    concepts = frozenset(filter(bank.is_concept, found))
+    figures = frozenset(id for id in found if "figure" in found[id])
     return [
         Quota(figures, least=_FEWEST_FIGURES),
         Quota(concepts, _CONCEPTS, _FEWEST_CONCEPTS, _MOST_CONCEPTS),
-        Quota(frozenset(fit_counts(bank, ids)), _FIT_COUNTS_A_PAPER, most=1),
+        Quota(frozenset(fit_counts(bank, found)), _FIT_COUNTS_A_PAPER, most=1),
     ]
 
 
-def _own_quotas(bank: Bank, ids: Collection[str]) -> list[Quota]:
-    found = {id: traits(bank, id) for id in ids}
-
+def _own_quotas(bank: Bank, found: Mapping[str, set[str]]) -> list[Quota]:
     def quota(spec: QuotaSpec) -> Quota:
         selected = found.keys() & quota_families(bank, spec)
         having = frozenset(id for id in selected if not spec.has or spec.has in found[id])

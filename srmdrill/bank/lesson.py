@@ -80,7 +80,7 @@ def describer(bank: Bank) -> Callable[[str], Line]:
 
 def traps_of(bank: Bank, topic: str) -> list[str]:
     """List the lasting names of the traps that a topic's questions set."""
-    names = (x for id in bank.ids(topic) for x in bank.skills(id) if x not in bank.ideas(id))
+    names = (x for id in bank.ids(topic) if not bank.is_concept(id) for x in bank.skills(id))
     return [*dict.fromkeys(names)]
 
 

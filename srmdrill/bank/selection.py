@@ -65,7 +65,7 @@ def is_narrowing(selector: str) -> bool:
 
 
 def selector_names(bank: Bank) -> list[str]:
-    traps = (f"trap:{x}" for id in bank for x in bank.skills(id) if x not in bank.ideas(id))
+    traps = (f"trap:{x}" for id in bank if not bank.is_concept(id) for x in bank.skills(id))
     names = (*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *_LEVELS, *traps)
     return [*dict.fromkeys(names)]
 

@@ -132,7 +132,8 @@ def command(
         marks = update(
             key, ledger, responses, given, folder=output or Path(), named=named, trust_key=trust_key
         )
-        copies = folder.write(reports(marks, spell)) if folder else []
+        analysis = Analysis(marks) if folder or not as_json else None
+        copies = folder.write(reports(marks, analysis, spell)) if folder and analysis else []
     if as_json:
         print_json(marks.as_json())
         for each in marks.files:
@@ -142,7 +143,7 @@ def command(
         if marks.problems:
             tell(f"{len(marks.problems):,} to check: see 'problems' in the JSON.")
     else:
-        Screen().show("marks", marks=marks, analysis=Analysis(marks), command=spell)
+        Screen().show("marks", marks=marks, analysis=analysis, command=spell)
     if output:
         tell(f"Wrote the gradebooks, report.html and feedback/ in {output}.")
     if copies:

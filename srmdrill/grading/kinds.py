@@ -204,11 +204,8 @@ class Option(Kind):
         if all(_NUMBER.fullmatch(x) and "%" not in x for x in self.record.choices):
             with suppress(Unreadable):
                 number = read_number(text, signed=any("-" in x for x in self.record.choices))
-                if (
-                    len(found := [x for x in self.record.choices if exact(Decimal(x)) == number])
-                    == 1
-                ):
-                    return Reading(found[0])
+                if choice := self._choice_worth(number):
+                    return Reading(choice)
         raise Unreadable("That is not one of the choices. Copy one word for word.")
 
     def tidied(self) -> dict[str, Any]:
@@ -219,14 +216,17 @@ class Option(Kind):
 
     def restored(self, cell: str) -> str:
         """A spreadsheet stores the choice 0.50 as 0.5."""
-        number = _number(cell)
+        return self._choice_worth(_number(cell)) or cell
+
+    def _choice_worth(self, number: Real | None) -> str:
+        """Return the choice that has this value, if just one has."""
         alike = [x for x in self.record.choices if number is not None and _number(x) == number]
-        return alike[0] if len(alike) == 1 else cell
+        return alike[0] if len(alike) == 1 else ""
 
 
-def _number(text: str) -> Decimal | None:
+def _number(text: str) -> Real | None:
     found = _NUMBER.fullmatch(text)
-    return Decimal(found[1]).scaleb(-2 * len(found[2])) if found else None
+    return exact(Decimal(found[1]).scaleb(-2 * len(found[2]))) if found else None
 
 
 def _bare(text: str) -> str:

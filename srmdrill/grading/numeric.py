@@ -145,8 +145,10 @@ class Numeric(Kind):
         return show_number(number, record.places) == value
 
     def slipped_to(self, reading: Reading, value: str) -> bool:
-        if self.record.places is None or reading.number is None or self.matches(reading, value):
-            return self.matches(reading, value)
+        if self.matches(reading, value):
+            return True
+        if self.record.places is None or reading.number is None:
+            return False
         return bool(abs(reading.number - _decimal(value)) <= abs(reading.number) * _SLIP_REACH)
 
     def rules_out(self, reading: Reading, trap: str) -> bool:

@@ -15,7 +15,7 @@ from srmdrill.marking.marks import Marks
 from srmdrill.paper.keyfile import file_stem
 
 
-def reports(marks: Marks, command: Callable[..., str]) -> dict[str, bytes]:
+def reports(marks: Marks, analysis: Analysis, command: Callable[..., str]) -> dict[str, bytes]:
     """`command` spells a suggested command."""
     key, books, out_of, html = marks.key, marks.gradebooks, marks.out_of, Html()
     sheets, layouts = {sheet.code: sheet for sheet in key.sheets}, Layouts("marks")
@@ -25,13 +25,13 @@ def reports(marks: Marks, command: Callable[..., str]) -> dict[str, bytes]:
     layouts.environment.globals |= {"kind_of": kind_of, "shown": shown, "command": command}
     layouts.environment.globals |= {"title": key.title, "out_of": out_of, "topic_of": topic_of}
     problems = [(each.row, each.student, each.message, each.file) for each in marks.problems]
-    header, report = ("Row", "Student", "Cause", "File"), Analysis(marks)
+    header = ("Row", "Student", "Cause", "File")
     tabs = {"Marks": books.everyone(marks.counted, out_of), "To check": [header, *problems]}
     files = {
         "gradebook.csv": csv_bytes(books.moodle(marks.counted, out_of)),
         "gradebook-canvas.csv": csv_bytes(books.canvas(key.title, marks.ledger.tag, out_of)),
         "gradebook.xlsx": xlsx_bytes(tabs),
-        "report.html": layouts.render("report.html.j2", marks=marks, analysis=report).encode(),
+        "report.html": layouts.render("report.html.j2", marks=marks, analysis=analysis).encode(),
     }
     for script in sorted((x for x in marks.scripts if x.took_part), key=lambda x: x.sheet.code):
         stem, row = f"feedback/{file_stem(script.student.name, script.sheet.code)}", script.row

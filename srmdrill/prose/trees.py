@@ -7,10 +7,12 @@ from itertools import compress
 from msgspec import Struct
 
 from srmdrill.base.errors import FormulaError
+from srmdrill.base.names import either
 from srmdrill.document.axes import numeral
 from srmdrill.document.blocks import Listing
 from srmdrill.document.figures import Branch, Tree
 from srmdrill.prose.arguments import label, number, rows, sized_list, whole
+from srmdrill.prose.listings import WITHHELD
 
 MAX_LEAVES, MAX_NAME, MAX_NOTES, MAX_LEVELS = 12, 24, 4, 9
 _R_SIGNS = {"<": "< ", "≥": ">="}
@@ -25,8 +27,7 @@ class _Test(Struct, frozen=True):
 
     @property
     def wording(self) -> str:
-        *first, last = self.values
-        return f"{self.sign} {', '.join(first)} or {last}" if first else f"{self.sign} {last}"
+        return f"{self.sign} {either(self.values) if self.values[1:] else self.values[0]}"
 
     @property
     def in_r(self) -> str:
@@ -216,9 +217,9 @@ def _class_columns(
 def _column(cells: Sequence[object], digits: int, least_places: int = 0) -> list[str]:
     """Set numbers as R does, to the places that show `digits` of each. '?' withholds one."""
     what = "summary in rpart_output(), apart from '?',"
-    exact = {i: number(x, what) for i, x in enumerate(cells) if x != "?"}
+    exact = {i: number(x, what) for i, x in enumerate(cells) if x != WITHHELD}
     short = {i: f"{x:.{digits}g}" for i, x in exact.items()}
     places = max([least_places, *(-int(Decimal(x).as_tuple().exponent) for x in short.values())])
     shown = exact if least_places else {i: float(x) for i, x in short.items()}
-    texts = [f"{shown[i]:.{places}f}" if i in shown else "?" for i in range(len(cells))]
+    texts = [f"{shown[i]:.{places}f}" if i in shown else WITHHELD for i in range(len(cells))]
     return [text.rjust(max(map(len, texts))) for text in texts]

@@ -4,7 +4,7 @@ Rounding is a harmless slip, so it is treated as a trap is: the steps are worked
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -74,10 +74,9 @@ class Band(Struct, frozen=True):
 
     def narrowed(self, scope: Scope) -> "Band":
         """Cut a trap's band to 0.1% or one in the last place, or to where four digits lead."""
-        given = {name: value for name, value in scope.items() if name not in scope.formulas}
         most = max(round(abs(self.key) * _LEAST_SHARE), 2 * _HALF_A_PLACE)
         with suppress(Undefined):
-            by_hand = number(_ANSWER, Scope(given, scope.formulas, carry=_carry))
+            by_hand = number(_ANSWER, _by_hand(scope))
             most = max(most, self._gap(rounded(by_hand, self.places + 1)) + most // 2)
         return Band(self.places, self.key, min(self.reach, most))
 
@@ -118,6 +117,12 @@ def _carry_fractions(true: Real, value: Value) -> Value:
     return value if is_kept else _carry(value)
 
 
+def _by_hand(scope: Scope, carry: Callable[[Value], Value] = _carry) -> Scope:
+    """Start the working again from the given values, rounding each result on the way."""
+    given = {name: value for name, value in scope.items() if name not in scope.formulas}
+    return Scope(given, scope.formulas, carry=carry)
+
+
 def _divides_endlessly(method: Method, scope: Scope) -> bool:
     """50 * 1.5 / 12 comes out exactly, but not for someone who starts with 50 / 12."""
     for step in method.behind(["answer"]) & scope.formulas.keys():
@@ -137,17 +142,15 @@ def _leeway(method: Method, scope: Scope, part: Node, places: int) -> float:
     def moved(other: Scope) -> float:
         return abs(approximate(number(part, other) - true))
 
-    given = {name: value for name, value in scope.items() if name not in scope.formulas}
     other_routes = _LEAST_SHARE * abs(approximate(true))
     try:
         if settled_places(true, places) is not None and (
-            moved(Scope(given, scope.formulas, carry=partial(_carry_fractions, true)))
-            < 10**-places / 4
+            moved(_by_hand(scope, partial(_carry_fractions, true))) < 10**-places / 4
         ):
             return other_routes if _divides_endlessly(method, scope) else 0
-        by_hand, step_by_step = Scope(given, scope.formulas, carry=_carry), 0.0
+        by_hand, step_by_step = _by_hand(scope), 0.0
         all_along = moved(by_hand)
-        for step in by_hand.keys() - given.keys() - {"answer"}:
+        for step in (by_hand.keys() & scope.formulas.keys()) - {"answer"}:
             if isinstance(value := scope[step], Real) and _carry(value) is not value:
                 worst = unit(_carried_places(abs(approximate(value)))) * HALF
                 step_by_step += moved(method.nudged(scope, step, value + worst))

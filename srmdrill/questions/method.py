@@ -1,20 +1,22 @@
 """A method is a calculation's named steps, with each trap as a change to some of them."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import combinations
 from typing import cast
 
 from srmdrill.base.errors import BankError, Blame, FormulaError, suggest
-from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.language import Language
-from srmdrill.formula.tree import Node, free_names
+from srmdrill.formula.tree import Name, Node, Op, free_names
 from srmdrill.prose.render import RESERVED
 from srmdrill.questions.schema import REWORDING, CalculationSpec, Formula
 
 MAX_TRAPS = 20
 
 _KEYWORDS = frozenset("and or not if else in is true false none True False None self".split())
+
+Reworking = Callable[[Scope], Scope]
 
 
 def check_name(name: str, taken: Iterable[str]) -> None:
@@ -27,6 +29,16 @@ def check_name(name: str, taken: Iterable[str]) -> None:
 def check_label(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", name):
         raise FormulaError("its name must be letters, digits and hyphens. Rename it.")
+
+
+def underlying(formula: Node, scope: Scope) -> Node:
+    """Where a formula only passes on another step's value, return the formula of that step."""
+    match formula:
+        case Op("if", (test, then, otherwise)):
+            return underlying(then if number(test, scope) else otherwise, scope)
+        case Name(name) if name in scope.formulas:
+            return underlying(scope.formulas[name], scope)
+    return formula
 
 
 class Method:
@@ -52,7 +64,7 @@ class Method:
         ]
         """These traps can be made together, because they change different steps."""
         self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
-        self._slipped: dict[tuple[str, ...], tuple[dict[str, Node], set[str]]] = {}
+        self._slipped: dict[tuple[str, ...], Reworking] = {}
 
     def _before(self, step: str) -> list[str]:
         steps = list(self._spec.steps)
@@ -99,9 +111,9 @@ class Method:
 
     def affected(self, trap: str) -> set[str]:
         """Return the steps that a trap changes, and those that are worked out from them."""
-        return self.after(self.traps[trap], self.steps)
+        return self._after(self.traps[trap], self.steps)
 
-    def after(self, changed: Collection[str], formulas: Mapping[str, Node]) -> set[str]:
+    def _after(self, changed: Collection[str], formulas: Mapping[str, Node]) -> set[str]:
         """Return `changed`, and every step that is worked out from them."""
         affected = set(changed)
         for name, formula in formulas.items():
@@ -114,12 +126,16 @@ class Method:
         """Return the working with `traps` made. Steps that they cannot affect keep their values."""
         if traps not in self._slipped:
             changes = {name: node for trap in traps for name, node in self.traps[trap].items()}
-            self._slipped[traps] = self.steps | changes, self.after(changes, self.steps)
-        formulas, affected = self._slipped[traps]
-        return Scope({name: x for name, x in right.items() if name not in affected}, formulas)
+            self._slipped[traps] = self.reworking(changes)
+        return self._slipped[traps](right)
+
+    def reworking(self, changes: dict[str, Node]) -> Reworking:
+        """Return a function that does the right working again, with these steps changed."""
+        formulas, affected = self.steps | changes, self._after(changes, self.steps)
+        return lambda right: Scope({x: y for x, y in right.items() if x not in affected}, formulas)
 
     def nudged(self, scope: Scope, step: str, value: object) -> Scope:
         """Return the working as it would go on if `step` had come to `value`."""
-        affected = self.after([step], scope.formulas)
+        affected = self._after([step], scope.formulas)
         kept = {name: x for name, x in scope.items() if name not in affected}
         return Scope(kept | {step: value}, scope.formulas)

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from srmdrill.base.errors import BankError, FormulaError
 from srmdrill.base.names import either
-from srmdrill.formula.evaluate import Scope, number
+from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.numbers import Real, exact, in_units, rounded, settled, show_number, unit
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, op
 from srmdrill.grading.record import Part, joined
 from srmdrill.questions.band import Band, band_of
 from srmdrill.questions.case import Answers, Case, in_places
 from srmdrill.questions.choices import rounded_choices
-from srmdrill.questions.method import Method
+from srmdrill.questions.method import Method, underlying
 from srmdrill.questions.part_choices import Column, PartChoices, Row
 from srmdrill.questions.question import Context
 from srmdrill.questions.schema import CalculationSpec, PartSpec
@@ -171,11 +171,5 @@ class PartAnswers(Answers):
 
 def _items(formula: Node, scope: Scope) -> tuple[Node, ...]:
     """Return the formula of each item of a list, where it is written item by item."""
-    match formula:
-        case Op("list", items):
-            return items
-        case Op("if", (test, then, otherwise)):
-            return _items(then if number(test, scope) else otherwise, scope)
-        case Name(name) if name in scope.formulas:
-            return _items(scope.formulas[name], scope)
-    return ()
+    found = underlying(formula, scope)
+    return found.args if isinstance(found, Op) and found.name == "list" else ()

@@ -34,8 +34,8 @@ class CommonSlips:
         behind = [step for step in method.steps if step in needed]
         trials = [(name, calls, behind) for name, calls in _EVERYWHERE.items()]
         trials += [(name, calls, [x]) for name, calls in _IN_ONE_STEP.items() for x in behind]
-        self._changes = [
-            (name, method.steps | changed, method.after(changed, method.steps))
+        self._reworkings = [
+            (name, method.reworking(changed))
             for name, calls, where in trials
             if (changed := self._rewritten(where, calls))
         ]
@@ -57,8 +57,8 @@ class CommonSlips:
 
     def _workings(self, case: Case, stages: Mapping[str, str]) -> Iterator[tuple[str, Scope, str]]:
         scope, nudged = case.scope, case.method.nudged
-        for name, formulas, changed in self._changes:
-            yield name, Scope({x: y for x, y in scope.items() if x not in changed}, formulas), ""
+        for name, rework in self._reworkings:
+            yield name, rework(scope), ""
         if isinstance(answer := scope["answer"], Real):
             for step in reversed([*stages][:-1]):
                 if isinstance(scope[step], Real):

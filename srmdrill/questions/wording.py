@@ -18,6 +18,7 @@ from srmdrill.prose.picture import picture_of
 from srmdrill.prose.render import Renderer
 from srmdrill.prose.sandbox import Lookup
 from srmdrill.questions.case import Answers, Case
+from srmdrill.questions.method import underlying
 from srmdrill.questions.schema import Wordings
 
 _WRITTEN_BY_HAND = {*"neg compare sum sqrt exp ln abs binomial floor ceil min max".split()}
@@ -25,16 +26,6 @@ _WRITTEN_BY_HAND = {*"neg compare sum sqrt exp ln abs binomial floor ceil min ma
 
 def _places(case: Case, step: str) -> int | None:
     return case.answers.spec.places if step == "answer" else None
-
-
-def _underlying(formula: Node, scope: Scope) -> Node:
-    """Where a formula only passes on another step's value, return the formula of that step."""
-    match formula:
-        case Op("if", (test, then, otherwise)):
-            return _underlying(then if number(test, scope) else otherwise, scope)
-        case Name(name) if name in scope.formulas:
-            return _underlying(scope.formulas[name], scope)
-    return formula
 
 
 class Wording:
@@ -108,7 +99,7 @@ class Wording:
             with Blame(self.file, "comparison"):
                 return renderer.line(self.spec.comparison)
         working = self._working(scope)
-        trees = [working.numbers(_underlying(x, scope), to) for x, to in case.answers.worked(scope)]
+        trees = [working.numbers(underlying(x, scope), to) for x, to in case.answers.worked(scope)]
         if not any(is_op(x, "compare") for x in trees) or sum(map(length, trees)) > MAX_OUTPUT:
             return ()
         spans = (x.value if isinstance(x, Text) else Maths(x) for x in trees)

@@ -56,7 +56,7 @@ class Tutor:
                 "Read its solution instead."
             )
         self._variant, self._case, self._theirs = variant, variant.case, theirs
-        self._posed = posed
+        self._posed, self._spec = posed, variant.question.spec
         self._labels = dict(zip(variant.stage_labels, (x.label for x in posed.stages), strict=True))
 
     def step(self, replies: Sequence[str]) -> Step:
@@ -94,7 +94,7 @@ class Tutor:
                     lines.append((f"You get {written(own)} if you ", *mistake, "."))
                     break
             lines.append((self._rest(self._case.method.nudged(carried, name, own)),))
-        return Step(done, finding=tuple(map(Paragraph, lines)), basics=self._basics(name))
+        return Step(done, finding=tuple(map(Paragraph, lines)), basics=self._spec.basics(name))
 
     def _rest(self, scope: Scope) -> str:
         if (reached := self._answer_from(scope)) is None:
@@ -127,7 +127,7 @@ class Tutor:
         else:
             text = "This question has just one stage. Set your work beside it, term by term:"
         finding = (Paragraph((text,)), Paragraph(self._variant.step_working("answer")))
-        return Step(done, finding=finding, basics=self._basics("answer"))
+        return Step(done, finding=finding, basics=self._spec.basics("answer"))
 
     def _answer_from(self, scope: Scope) -> str | None:
         answers = self._case.answers
@@ -143,9 +143,6 @@ class Tutor:
         ours, theirs = map(_NUMBER.split, (reached, self._theirs))
         pairs = zip(ours[1::2], theirs[1::2], strict=False)
         return ours[::2] == theirs[::2] and all(_agrees(_number(y), _number(x)) for x, y in pairs)
-
-    def _basics(self, name: str) -> str:
-        return self._variant.question.spec.basics(name)
 
 
 def _question(label: str, right: Value, is_numeric: bool) -> str:

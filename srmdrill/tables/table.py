@@ -119,8 +119,9 @@ class Table:
 
         if not tabs:
             raise self.fault("is empty. Check that it was saved.")
-        best = max(map(promise, tabs))
-        rivals = [name for name in tabs if promise(name) == best]
+        promises = {name: promise(name) for name in tabs}
+        best = max(promises.values())
+        rivals = [name for name in tabs if promises[name] == best]
         if self.named.tab and not self.separator:
             rivals = [name for name in tabs if name.casefold() == self.named.tab.casefold()]
         if not rivals:

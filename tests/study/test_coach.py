@@ -26,16 +26,6 @@ from srmdrill.study.turn import Try, Turn
 START, DAY = datetime(2027, 1, 4, 19).timestamp(), 86_400
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return synthetic.write_bank(tmp_path_factory.mktemp("syllabus"))
-
-
-@pytest.fixture(scope="module")
-def bank(folder):
-    return load_bank(folder)
-
-
 def answered(learner, variant, day, right, traps=()):
     missed = [] if right else [*(traps or variant.ideas)]
     grade = Grade("correct" if right else "wrong", "", missed, "", double=len(missed) > 1)

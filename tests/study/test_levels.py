@@ -10,7 +10,6 @@ from terminal.test_exam import converse
 from terminal.test_quiz import terminal
 from web.visits import Tab, serve
 
-from srmdrill import load_bank
 from srmdrill.bank.blueprint import blueprint
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
@@ -28,11 +27,6 @@ SUMS = ["glm", "kind:calculation"]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return synthetic.write_bank(tmp_path_factory.mktemp("levels"), levels=True)
-
-
-@pytest.fixture(scope="module")
-def bank(folder):
-    return load_bank(folder)
 
 
 def first_try(id, right=True, hints=0, traps=(), possible=()):

@@ -28,16 +28,6 @@ OF_35 = {
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return synthetic.write_bank(tmp_path_factory.mktemp("syllabus"))
-
-
-@pytest.fixture(scope="module")
-def bank(folder):
-    return load_bank(folder)
-
-
-@pytest.fixture(scope="module")
 def papers():
     return [exam_paper(BANK, seed=seed) for seed in range(1, 31)]
 
