@@ -11,6 +11,8 @@ from srmdrill import __version__
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.cli import (
+    cards,
+    doubts,
     export,
     learn,
     mark,
@@ -18,7 +20,9 @@ from srmdrill.cli import (
     questions,
     quiz,
     review,
+    scan,
     serve,
+    site,
     starters,
     worksheet,
 )
@@ -55,9 +59,10 @@ def main() -> None:
 
 for _command in (
     *(quiz.command, serve.command, learn.command, progress.command, review.command),
+    *(cards.command, doubts.command, site.command),
     *(questions.listing, questions.solve, questions.grade, questions.generate),
-    *(starters.plan, worksheet.command, mark.command, export.command, starters.templates),
-    *(starters.new, questions.check, learn.formulas, learn.tables),
+    *(starters.plan, worksheet.command, scan.command, mark.command, export.command),
+    *(starters.templates, starters.new, questions.check, learn.formulas, learn.tables),
 ):
     main.add_command(_command)
 

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError, UnknownName
 from srmdrill.base.layouts import BUILT_IN
-from srmdrill.web import exam, lessons, progress, quiz, review
+from srmdrill.web import cards, exam, lessons, progress, quiz, review
 from srmdrill.web.site import Site
 
 _HEADERS = {
@@ -31,7 +31,7 @@ _PLAINLY = {
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["site"] = site
-    for module in (progress, quiz, exam, review, lessons):
+    for module in (progress, quiz, exam, review, lessons, cards):
         app.register_blueprint(module.pages)
 
     @app.get("/static/<filename>")

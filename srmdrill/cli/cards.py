@@ -1,0 +1,6 @@
+import click
+
+
+@click.command("cards")
+def command() -> None:
+    """Go through flashcards."""

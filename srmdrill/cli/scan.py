@@ -1,0 +1,6 @@
+import click
+
+
+@click.command("scan")
+def command() -> None:
+    """Read scanned answer pages."""

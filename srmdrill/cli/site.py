@@ -1,0 +1,6 @@
+import click
+
+
+@click.command("site")
+def command() -> None:
+    """Write the study site as static files."""

@@ -1,0 +1,1 @@
+"""This package reads the marks on scanned answer pages."""

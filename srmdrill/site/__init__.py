@@ -1,0 +1,1 @@
+"""This package writes the study site as static files, which run in the browser."""
