@@ -46,6 +46,15 @@ class Attempt(Struct, frozen=True):
         return [*self.traps, *(idea for idea, right in self.ideas.items() if not right)]
 
 
+class CardReview(Struct, frozen=True):
+    """A flashcard's schedule is rebuilt from its reviews, which are only ever added."""
+
+    time: float
+    card: str
+    rating: Literal[1, 2, 3, 4]
+    """These are the ratings of FSRS: again, hard, good and easy."""
+
+
 def log_csv(attempts: Iterable[Attempt]) -> bytes:
     rows = (
         (

@@ -27,6 +27,9 @@ _SCHEMA = (
     state BLOB NOT NULL, UNIQUE (kind, bank, name))""",
     """CREATE TABLE questions (
     ticket TEXT NOT NULL, bank TEXT NOT NULL, posed BLOB NOT NULL, UNIQUE (ticket, bank))""",
+    """CREATE TABLE card_reviews (
+    bank TEXT NOT NULL, time REAL NOT NULL, card TEXT NOT NULL, rating INTEGER NOT NULL,
+    UNIQUE (time, card, rating, bank))""",
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {FORMAT}",
 )

@@ -12,7 +12,7 @@ from srmdrill.bank import Bank
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.study import old_progress
-from srmdrill.study.attempt import Attempt
+from srmdrill.study.attempt import Attempt, CardReview
 from srmdrill.study.database import Database
 from srmdrill.study.learner import Learner
 
@@ -65,6 +65,18 @@ class Store:
         GROUP BY family, parameters) ORDER BY id DESC"""
         with self.database.reading() as db:
             return db.execute(query, self._banks).fetchall()
+
+    def card_reviews(self) -> list[CardReview]:
+        """List every review of a flashcard, oldest first."""
+        query = f"SELECT time, card, rating FROM card_reviews WHERE {self._ours} ORDER BY 1, 2, 3"
+        with self.database.reading() as db:
+            return [CardReview(*row) for row in db.execute(query, self._banks)]
+
+    def add_card_review(self, review: CardReview, family: str = "") -> None:
+        """Where several banks are joined, it is filed under that of the card's `family`."""
+        row = self._bank_of(family), review.time, review.card, review.rating
+        with self.database.writing() as db:
+            db.execute("INSERT OR IGNORE INTO card_reviews VALUES (?, ?, ?, ?)", row)
 
     def question(self, ticket: str) -> Posed:
         query = f"SELECT posed FROM questions WHERE ticket = ? AND {self._ours}"
@@ -126,6 +138,7 @@ class Store:
     def reset(self) -> None:
         with self.database.writing() as db:
             db.execute(f"DELETE FROM answers WHERE {self._ours}", self._banks)
+            db.execute(f"DELETE FROM card_reviews WHERE {self._ours}", self._banks)
             db.execute("DELETE FROM kept WHERE bank = ? OR kind = 'snapshot'", (self._key,))
             db.execute(  # A paper that was set on this bank and others still needs its questions.
                 f"DELETE FROM questions WHERE {self._ours} AND NOT EXISTS "
