@@ -35,6 +35,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     """This is the student's row of the roster."""
     earlier: list[Student] = []
     """Marking still recognizes the student's rows of earlier rosters."""
+    replaces: str = ""
+    """A make-up has the code of its student's first sheet here."""
 
     @property
     def owner(self) -> Student | None:
@@ -65,6 +67,16 @@ class Key(Struct, frozen=True):
     outline: Outline | None = None
     has_own_codes: bool = True
     """This says whether a sheet's code shows which set it is from."""
+
+    @property
+    def originals(self) -> list[Sheet]:
+        """These are the sheets that are not make-ups, so there is one for each student."""
+        return [sheet for sheet in self.sheets if not sheet.replaces]
+
+    def sheets_of(self, sheet: Sheet) -> list[Sheet]:
+        """Return the first sheet of this sheet's student, and then their make-ups."""
+        first = sheet.replaces or sheet.code
+        return [each for each in self.sheets if first in (each.code, each.replaces)]
 
     def shown(self, sheet: Sheet) -> list[Posed]:
         """Return the sheet's questions, with their images put back."""
@@ -138,6 +150,10 @@ def read_key(path: Path) -> Key:
         )
     if len({sheet.code for sheet in key.sheets}) < len(key.sheets):
         raise SrmdrillError(f"Two sheets in {path} have one code. Remove the copy.")
+    if lost := {x.replaces for x in key.sheets} - {"", *(x.code for x in key.originals)}:
+        raise SrmdrillError(
+            f"{path} has a make-up for sheet {min(lost)}, but not that sheet. Restore it."
+        )
     _tidy_answers(key, path)
     return key
 
