@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from math import comb, prod
 
 from srmdrill.base.errors import SrmdrillError
@@ -44,16 +45,25 @@ def _is_proven(placed: Placed, key: Key) -> bool:
 class Checks:
     def __init__(self, key: Key, ledger: Ledger) -> None:
         self._key, self._positions = key, {sheet.code: i for i, sheet in enumerate(key.sheets)}
-        self._having = defaultdict[object, list[int]](list)
+        self._ledger = ledger
+
+    @cached_property
+    def _having(self) -> dict[object, list[int]]:
         """The positions of the sheets that have each answer, or its letter, for each question."""
-        for position, sheet in enumerate(key.sheets):
+        having = defaultdict[object, list[int]](list)
+        for position, sheet in enumerate(self._key.sheets):
             for i, question in enumerate(sheet.questions):
-                self._having[i, question.letter or question.answer].append(position)
-        self._decimals = defaultdict[object, set[int]](lambda: {0})
+                having[i, question.letter or question.answer].append(position)
+        return having
+
+    @cached_property
+    def _decimals(self) -> dict[object, set[int]]:
         """The numbers of decimals in each column. A CSV file holds only those that were shown."""
-        for row in ledger.live():
+        decimals = defaultdict[object, set[int]](lambda: {0})
+        for row in self._ledger.live():
             for i, cell in enumerate(row.response.answers):
-                self._decimals[row.file, i].update(map(len, _DECIMALS.findall(cell)))
+                decimals[row.file, i].update(map(len, _DECIMALS.findall(cell)))
+        return decimals
 
     def findings(self, script: Script) -> Iterator[Finding]:
         unsettled = (number - 1 for number in script.shares if number not in script.credited)

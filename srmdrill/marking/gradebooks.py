@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from srmdrill.base.spreadsheet import Rows
-from srmdrill.marking.identity import identifiers, ids, words
+from srmdrill.marking.identity import ids, words
 from srmdrill.marking.ledger import Finding
 from srmdrill.marking.scripts import Script
 from srmdrill.paper.keyfile import IDENTIFYING
@@ -40,7 +40,7 @@ class Gradebooks:
             if not getattr(student, best) and self._moodle is not sound:
                 self._leave_out(script, "gradebook.csv", f"The student has no {IDENTIFYING[best]}")
             has_id = student.canvas_id or student.id or student.login
-            if "Points Possible" in student.name or not identifiers(student):
+            if "Points Possible" in student.name or not student.identifiers():
                 self._leave_out(script, canvas, "Canvas would not take this for a student's name")
             elif names[words(student)] > 1 and not has_id:
                 self._leave_out(script, canvas, "Canvas cannot tell namesakes apart without an id")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from srmdrill.grading.grader import Grade, kind_of
 from srmdrill.marking.decisions import Assign
@@ -22,17 +22,12 @@ _VERDICTS = ("correct", "trapped", "wrong", "unreadable")
 _MOST_COMPARED = 50
 
 
-@lru_cache(maxsize=100_000)  # It saves a tenth of the time to mark a class.
-def identifiers(student: Student) -> tuple[tuple[str, str], ...]:
-    return tuple(student.identifiers())
-
-
 def ids(student: Student) -> set[tuple[str, str]]:
-    return {each for each in identifiers(student) if each[0] != "name"}
+    return {each for each in student.identifiers() if each[0] != "name"}
 
 
 def words(student: Student) -> frozenset[str]:
-    return frozenset(dict(identifiers(student)).get("name", "").split())
+    return frozenset(dict(student.identifiers()).get("name", "").split())
 
 
 def clashes(a: Student, b: Student) -> list[str]:
@@ -109,20 +104,20 @@ class Register:
         owners = (Person(x.code, x.owner, x.identities, x) for x in key.sheets if x.owner)
         self.roster, seen = {person.key: person for person in owners}, Counter[str]()
         for student in ledger.roster:
-            seen[surest := " ".join(identifiers(student)[0])] += 1
+            seen[surest := " ".join(student.identifiers()[0])] += 1
             person = Person(f"{surest} {seen[surest]}", student, [student])
             self.roster[person.key] = person
         self._assigned = {each.row: each for each in ledger.decided(Assign)}
         self._index = defaultdict[object, set[Person]](set)
         for person in self.roster.values():
-            for clue in (x for each in person.listed for x in (*identifiers(each), *words(each))):
+            for clue in (x for each in person.listed for x in (*each.identifiers(), *words(each))):
                 self._index[clue].add(person)
         self._others = defaultdict[object, list[Person]](list)
 
     def clues(self, student: Student) -> dict[str, set[Person]]:
         """For each kind of identifier that the roster knows, those who have the student's."""
         clues: dict[str, set[Person]] = {}
-        for kind, value in identifiers(student):
+        for kind, value in student.identifiers():
             stand_in = self._index.get((_STAND_INS.get(kind), value))
             if found := self._index.get((kind, value), stand_in):
                 clues[_WORDS[kind]] = found & clues.get(_WORDS[kind], found)
@@ -193,7 +188,7 @@ class Register:
     def people(self) -> tuple[list[Person], list[Finding]]:
         """Everyone who has a row, in the order of their arrival, and the rows that are held."""
         live = self._ledger.live()
-        results = [self.whose(x) for x in live if x.answered or identifiers(x.response.student)]
+        results = [self.whose(x) for x in live if x.answered or x.response.student.identifiers()]
         everyone, held = dict[str, Person](), [x for x in results if isinstance(x, Finding)]
         # The surest rows come first, so that each other row meets everyone whose it could be.
         for placed in sorted((x for x in results if isinstance(x, Placed)), key=_doubtfulness):
@@ -212,7 +207,7 @@ class Register:
         """Off the roster, rows are one student's if they share an id, or a name and a sheet."""
         assigned = placed.assigned or Assign(0, "")
         student = assigned.student or placed.row.response.student
-        said, name = () if assigned.is_new else identifiers(student), words(student)
+        said, name = () if assigned.is_new else student.identifiers(), words(student)
         clues = [f"{x} {placed.sheet.code if kind == 'name' else kind}" for kind, x in said]
         known = {x for clue in clues for x in self._others[clue][-_MOST_COMPARED:]}
         named = (x for x in known if name <= words(x.student) or name >= words(x.student))
@@ -248,7 +243,7 @@ def look_alikes(everyone: list[Person]) -> Iterator[Finding]:
         row, code = person.rows[-1].row, person.rows[-1].sheet.code
         if person.listed or not row.answered or any(each.assigned for each in person.rows):
             continue
-        clues: list[object] = [*(identifiers(person.student) or [code])]
+        clues: list[object] = [*(person.student.identifiers() or [code])]
         clues.append((row.file, *row.response.answers))
         clues += [(row.file, row.response.row), row.response.sent or row]
         clues += [] if all(row.response.answers) else [(code, x) for x in words(person.student)]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from srmdrill.base.controls import printable
 from srmdrill.marking.decisions import Assign, Remove
-from srmdrill.marking.identity import Register, identifiers
+from srmdrill.marking.identity import Register
 from srmdrill.marking.ledger import File, Finding, Ledger, Row
 from srmdrill.marking.responses import Response
 from srmdrill.paper.keyfile import Key
@@ -68,13 +68,13 @@ def _add(ledger: Ledger, key: Key, name: str, responses: list[Response]) -> list
         """A spreadsheet may drop the seconds, and a later file show which number is the month."""
         when = (x.sent[:4], frozenset([x.sent[5:7], x.sent[8:10]]), x.sent[11:16])
         code = x.code or ("" if key.sheets[1:] else key.sheets[0].code)
-        return identifiers(x.student), code, when, x.misfit, x.unfinished, *x.answers, *x.altered
+        return x.student.identifiers(), code, when, x.misfit, x.unfinished, *x.answers, *x.altered
 
     decided = {each.row for each in ledger.decisions if isinstance(each, Assign | Remove)}
     copies = (
         row
         for row in ledger.rows
-        if row.response.sent or row.number in decided or not identifiers(row.response.student)
+        if row.response.sent or row.number in decided or not row.response.student.identifiers()
         if row.state != "replaced" or row.response.sent
     )
     known = defaultdict[object, list[Row]](list)
@@ -98,7 +98,7 @@ def _carry_assignments(ledger: Ledger, key: Key, old: list[Row], new: list[Row])
     """An assignment holds for an edited row with the same place, name and code, if it needs one."""
 
     def heading(row: Row) -> object:
-        return row.response.row, identifiers(row.response.student), row.response.code
+        return row.response.row, row.response.student.identifiers(), row.response.code
 
     decided = {each.row: each for each in ledger.decided(Assign)}
     if assigned := {heading(row): decided[row.number] for row in old if row.number in decided}:

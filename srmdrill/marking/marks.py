@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
@@ -156,7 +157,7 @@ def update(
         name, count = file_name(ledger, path, folder, paths), len(ledger.rows)
         notes = take_in(ledger, key, name, read.responses, path in replacing)
         (file := ledger.files[name]).passed_over = read.account.passed_over
-        summary = read.account.summary.replace(f"from {path.name}.", f"from {name}.", 1)
+        summary = replace(read.account, file=name).summary
         intakes.append(Intake(name, summary, file.passed_over, notes))
         decider.recent |= {*file.rows}
         if len(ledger.rows) > count and not trust_key:

@@ -17,7 +17,7 @@ import msgspec
 from msgspec.structs import replace
 
 from srmdrill.marking.decisions import Assign, Credit, Decision, Drop, Give, Remove
-from srmdrill.marking.identity import Placed, Register, clashes, identifiers, ids, words
+from srmdrill.marking.identity import Placed, Register, clashes, ids, words
 from srmdrill.marking.ledger import FORMAT, File, Ledger, Row, digest, new_ledger
 from srmdrill.marking.marks import Marks
 from srmdrill.marking.options import assignment
@@ -126,7 +126,7 @@ def _decision(old: dict[str, Any], ledger: Ledger, register: Register) -> Decisi
         student = own.owner if own else None
         for each in () if own else register.roster.values():
             # With no sheet of their own, a student had a code made from their surest identifier.
-            surest = repr((identifiers(each.student)[:1], int(each.key.split()[-1])))
+            surest = repr((each.student.identifiers()[:1], int(each.key.split()[-1])))
             if digest(surest.encode())[:12].upper() == old["code"]:
                 student = each.student
         return assignment(ledger.row(number), register, own, student)

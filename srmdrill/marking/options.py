@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from srmdrill.base.errors import SrmdrillError, suggest
 from srmdrill.marking.decisions import Assign, Credit, Deadline, Decision, Drop, Give, Keep, Remove
-from srmdrill.marking.identity import Person, Placed, Register, identifiers
+from srmdrill.marking.identity import Person, Placed, Register
 from srmdrill.marking.ledger import Finding, Ledger, Row
 from srmdrill.marking.scripts import Rules, Script
 from srmdrill.paper.codes import tidy_code
@@ -234,7 +234,7 @@ def _offer(row: Row) -> str:
 
 
 def _is_called(student: Student, who: str) -> bool:
-    return not {*identifiers(Student(*[who.strip()] * 3))}.isdisjoint(identifiers(student))
+    return not {*Student(*[who.strip()] * 3).identifiers()}.isdisjoint(student.identifiers())
 
 
 def _gifts_of(person: Person, gifts: list[Give]) -> list[Give]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import filterfalse
 
 from msgspec import Struct
@@ -33,13 +34,14 @@ class Student(Struct, frozen=True, omit_defaults=True):
     canvas_id: str = ""
     section: str = ""
 
-    def identifiers(self) -> list[tuple[str, str]]:
+    @lru_cache(100_000)  # noqa: B019 - Equal students share a result, and the cache is bounded.
+    def identifiers(self) -> tuple[tuple[str, str], ...]:
         """List them surest first, without the leading zeros that spreadsheets drop."""
         accounts = [("account", self.email), ("account", self.login)]
         ids = [("id", self.id), *accounts, ("canvas", self.canvas_id)]
         found = [(kind, x.casefold().lstrip("0")) for kind, x in ids if real_id(x)]
         words = name_words(self.name)
-        return [*found, ("name", words)] if words else found
+        return (*found, ("name", words)) if words else (*found,)
 
 
 def simplified(text: str) -> str:

@@ -95,11 +95,12 @@ class Table:
         return SrmdrillError(f"{where} {problem}")
 
     def account(self, read: str) -> Account:
-        sentences = [f"Read {read} from {self.path.name}."]
+        sentences = []
         for sentence, rows in self._notes.items():
             numbers = f"{'rows' if len(rows) > 1 else 'row'} {listed([*map(str, sorted(rows))])}"
             sentences.append(sentence.replace("{rows}", numbers) if rows else sentence)
-        return Account(" ".join(sentences), sorted(self._passed, key=lambda each: each.row))
+        passed = sorted(self._passed, key=lambda each: each.row)
+        return Account(read, self.path.name, sentences, passed)
 
     def _text(self, lines: list[str]) -> list[Row]:
         """The separator is the one that reveals the best header. With no header, it is the tab."""
