@@ -12,6 +12,9 @@ from srmdrill.document.blocks import Block, Document, Items, Paragraph, Picture,
 from srmdrill.document.drawing import png
 from srmdrill.document.figures import Figure
 from srmdrill.document.html import Html
+from srmdrill.formula.notations import LATEX
+from srmdrill.formula.show import pieces
+from srmdrill.formula.tree import Node
 from srmdrill.grading.grader import diagnose, kind_of
 from srmdrill.lms.files import Body
 from srmdrill.questions.question import Variant
@@ -108,6 +111,12 @@ def spanned(found: re.Match[str]) -> str:
 def inert(text: str) -> str:
     """Escape text, and leave nothing in it that an LMS would take for maths or a placeholder."""
     return _DELIMITER.sub(spanned, escape(text))
+
+
+def mathjax(tree: Node) -> str:
+    """Write each term apart, so that a long sum can wrap. `{}` keeps a leading sign binary."""
+    first, *rest = (escape(piece, quote=False) for piece in pieces(tree, LATEX))
+    return "<wbr>".join([rf"\({first}\)", *(rf"\({{}}{piece}\)" for piece in rest)])
 
 
 def image_name(figure: Figure) -> str:

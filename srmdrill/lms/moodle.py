@@ -3,17 +3,22 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from html import escape
 from math import inf
 from typing import Any
 
 from srmdrill.base.layouts import Layouts
-from srmdrill.formula.notations import LATEX
-from srmdrill.formula.show import pieces
-from srmdrill.formula.tree import Node
 from srmdrill.grading.record import UNEXPLAINED
 from srmdrill.lms.files import CHECKSUM_BYTES, Body
-from srmdrill.lms.items import MARKER, Assessment, LmsHtml, System, image_name, inert, spanned
+from srmdrill.lms.items import (
+    MARKER,
+    Assessment,
+    LmsHtml,
+    System,
+    image_name,
+    inert,
+    mathjax,
+    spanned,
+)
 
 PART_BYTES = 8_000_000
 """Moodle parses a file in about ten times its size, and allows itself 384 MB for an import."""
@@ -28,12 +33,6 @@ _SMILEY = re.compile(
 def _text(text: str) -> str:
     """Moodle's filters turn `(n)` into a thumb, and show as text any tag between braces."""
     return _SMILEY.sub(spanned, inert(text)).replace("{", "&#123;")
-
-
-def _maths(tree: Node) -> str:
-    """Write each term apart, so that a long sum can wrap. `{}` keeps a leading sign binary."""
-    first, *rest = (escape(piece, quote=False) for piece in pieces(tree, LATEX))
-    return "<wbr>".join([rf"\({first}\)", *(rf"\({{}}{piece}\)" for piece in rest)])
 
 
 def _step(title: str) -> str:
@@ -85,6 +84,6 @@ def _package(quiz: Assessment) -> list[Body]:
     return parts if len(parts) == 1 else [*_files(questions, inf), *parts]
 
 
-_HTML = LmsHtml(_maths, _text, lambda figure: f"@@PLUGINFILE@@/{image_name(figure)}")
+_HTML = LmsHtml(mathjax, _text, lambda figure: f"@@PLUGINFILE@@/{image_name(figure)}")
 # Moodle widens every tolerance by the key times 10^-14.
 SYSTEM = System(_HTML, most_places=10, most_digits=13, package=_package)

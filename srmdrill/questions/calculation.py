@@ -48,6 +48,7 @@ class Calculation(Question):
         self.answers = answers_for(self.method, spec, context)
         self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers)
         self.deciding = self.sampler.deciding
+        self.stage_count = len(self.wording.steps_shown) + 1
         for trap in spec.may_coincide:
             if trap not in spec.traps:
                 problem = f"there is no trap '{trap}'. {suggest(trap, spec.traps)}"
@@ -63,15 +64,19 @@ class Calculation(Question):
     def common_slips(self) -> CommonSlips:
         return CommonSlips(self.method)
 
+    def _accepted(self, given: Mapping[str, object]) -> dict[str, Value]:
+        return {name: self.sampler.parameters[name].accept(x) for name, x in given.items()}
+
     def _draw(self, rng: Random, given: Mapping[str, object], choice: bool) -> "CalculationVariant":
-        values = {name: self.sampler.parameters[name].accept(x) for name, x in given.items()}
+        values = self._accepted(given)
         case = self.sampler.at(rng, values) if values else self.sampler.draw(rng)
         return self.pose(case, rng, choice=choice)
 
     def fresh(
         self, rng: Random, showing: Collection[str] = (), choice: bool = False
     ) -> Iterator["CalculationVariant"]:
-        cases = self.sampler.distinct(rng, [self.skills.get(name, name) for name in showing])
+        traps = [self.skills.get(name, name) for name in showing]
+        cases = self.sampler.distinct(rng, traps, self._accepted(self.pins))
         return (self.pose(case, rng, choice=choice) for case in cases)
 
     def pose(self, case: Case, rng: Random, *, choice: bool = False) -> "CalculationVariant":

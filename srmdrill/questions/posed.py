@@ -66,7 +66,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
             tuple((claim.text, claim.why, claim.correction) for claim in variant.claims),
             variant.picture,
             () if for_paper else tuple(variant.hints),
-            "" if for_paper else variant.instruction,
+            variant.instruction,
         )
         return cls(**asdict(record), document=Raw(_ENCODER.encode(typeset)))
 

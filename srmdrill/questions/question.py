@@ -3,6 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
+from copy import copy
 from functools import cached_property
 from itertools import cycle, islice
 from random import Random
@@ -285,6 +286,16 @@ class Question(ABC):
         self.ideas: list[str] = []
         self.skills = skills
         """These are its traps or ideas, as `Bank.skills` gives them."""
+        self.pins: Mapping[str, object] = {}
+        """Every fresh variant has these values."""
+        self.stage_count = 0
+        """Working it out takes up to this many stages, the answer among them."""
+
+    def pinned(self, pins: Mapping[str, object]) -> "Question":
+        """Return the family with some values fixed. The rest keep their ranges and conditions."""
+        narrowed = copy(self)
+        narrowed.pins = pins
+        return narrowed
 
     @property
     def needs_tables(self) -> bool:

@@ -123,7 +123,12 @@ class Sampler:
                 raise SrmdrillError(f"This question needs {text}{but}. Change a value.")
 
     def search(
-        self, rng: Random, given: Values, showing: Collection[str], seen: Container[Key] = ()
+        self,
+        rng: Random,
+        given: Values,
+        showing: Collection[str],
+        seen: Container[Key] = (),
+        pins: Values = {},
     ) -> Case:
         """Redraw for a case without clashes, whose band is sound.
 
@@ -132,7 +137,8 @@ class Sampler:
         """
         fallback, failure = None, None
         for attempt in range(_ROUNDS):
-            held = {n: rng.choice(p.among) for n, p in self.parameters.items() if p.among} | given
+            held = {n: rng.choice(p.among) for n, p in self.parameters.items() if p.among}
+            held |= given | pins
             loose = bool(given) and attempt >= 3  # The usual ranges do not suit what was given.
             flawed: list[Case] = []
             for _ in range(_ROUND):
@@ -184,7 +190,7 @@ class Sampler:
     def key(self, values: Mapping[str, Value]) -> Key:
         return tuple([values[name] for name in self.visible])
 
-    def grid(self) -> list[Values] | None:
+    def grid(self, pins: Values = {}) -> list[Values] | None:
         """List every combination that can be drawn, if that can be done and they are few."""
         combinations: list[Values] = [{}]
         with Budget(), Blame(self.file, "parameters"):
@@ -192,26 +198,29 @@ class Sampler:
                 longer: list[Values] = []
                 for values in combinations:
                     spend()
-                    options = parameter.options(Scope(values, self.method.steps), MAX_LISTED)
+                    scope = Scope(values, self.method.steps)
+                    options = [pins[name]] if name in pins else parameter.options(scope, MAX_LISTED)
                     if options is None or len(longer) + len(options) > MAX_LISTED:
                         return None
                     longer += [values | {name: option} for option in options]
                 combinations = longer
         return combinations
 
-    def distinct(self, rng: Random, showing: Collection[str] = ()) -> Iterator[Case]:
+    def distinct(
+        self, rng: Random, showing: Collection[str] = (), pins: Values = {}
+    ) -> Iterator[Case]:
         """Yield cases with no set of values twice, until there are no more."""
         seen: set[Key] = set()
         repeats = worst = 0
         while repeats < _PATIENCE + len(seen):
             repeats, case = repeats + 1, None
             with Budget(), Blame(self.file, "steps"), suppress(Repeat):
-                case = self.search(rng, {}, showing, seen)
+                case = self.search(rng, {}, showing, seen, pins)
             if case:
                 seen.add(self.key(case.values))
                 repeats, worst = 0, max(worst, case.clashes(self.excused))
                 yield case
-            elif repeats == _SWEEP_AFTER and (every := self.grid()) is not None:
+            elif repeats == _SWEEP_AFTER and (every := self.grid(pins)) is not None:
                 # Chance finds the last few slowly, so where they can be listed they are swept up.
                 for left in self._unseen(every, seen, rng):
                     if (

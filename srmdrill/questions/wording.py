@@ -57,7 +57,7 @@ class Wording:
             problem = "this is no step from which the answer is worked out. Rename or remove it."
             raise BankError(self.file, f"stages.{name}", problem)
         shown = spec.stages or self.symbols
-        self._stages = [x for x in steps if x in shown and x in behind and x != "answer"]
+        self.steps_shown = [x for x in steps if x in shown and x in behind and x != "answer"]
         self._picture = spec.picture and self.method.formula("picture.of", spec.picture.of)
 
     def _about(self, trap: str, key: str) -> str:
@@ -142,7 +142,8 @@ class Wording:
     def mistake(self, renderer: Renderer, trap: str, *, at_stage: bool = True) -> Line:
         with Budget(), Blame(self.file, f"traps.{trap}.mistake"):
             line = renderer.line(self._mistakes[trap])
-            stages = self._stages if at_stage and self.spec.stages and self.spec.level > 1 else []
+            is_placed = at_stage and self.spec.stages and self.spec.level > 1
+            stages = self.steps_shown if is_placed else []
             if stage := next(filter(self.method.affected(trap).__contains__, stages), None):
                 return (*line, " (in finding ", *renderer.line(self.spec.stages[stage]), ")")
             return line
@@ -151,9 +152,9 @@ class Wording:
         """Label each stage. If the file lists none, they are the numbers that have symbols."""
         with Budget(), Blame(self.file, "stages"):
             if labels := self.spec.stages:
-                found = {step: renderer.line(labels[step]) for step in self._stages}
+                found = {step: renderer.line(labels[step]) for step in self.steps_shown}
             else:
-                numbers = (x for x in self._stages if isinstance(case.scope[x], Real))
+                numbers = (x for x in self.steps_shown if isinstance(case.scope[x], Real))
                 found = {step: (Maths(self.symbols[step]),) for step in numbers}
             return found | {"answer": renderer.line(labels.get("answer", "the answer"))}
 
