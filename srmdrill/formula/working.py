@@ -65,6 +65,11 @@ class Working:
             if isinstance(inside, Name):
                 return op("bar", inside)
             return self.letters(_as_sum(node), False, local)
+        if summed and node.name == "each" and node.args[2] == Number(ONE) and "i" not in local:
+            (index,) = tree.bound_names(node)
+            item = self.letters(node.args[0], False, {*local, index})
+            if index == "i" or Name("i") not in walk(item):
+                return tree.substituted(item, {index: Name("i")})
         local = {*local, *tree.bound_names(node)}
         summed = len(node.args) == 1 if node.name == "sum" else summed and FUNCTIONS[node.name].each
         if node.name in ("+", "*") and not local:

@@ -128,7 +128,7 @@ class Sampler:
         given: Values,
         showing: Collection[str],
         seen: Container[Key] = (),
-        pins: Values = {},
+        pins: Mapping[str, Value] = {},
     ) -> Case:
         """Redraw for a case without clashes, whose band is sound.
 
@@ -138,7 +138,7 @@ class Sampler:
         fallback, failure = None, None
         for attempt in range(_ROUNDS):
             held = {n: rng.choice(p.among) for n, p in self.parameters.items() if p.among}
-            held |= given | pins
+            held |= {**given, **pins}
             loose = bool(given) and attempt >= 3  # The usual ranges do not suit what was given.
             flawed: list[Case] = []
             for _ in range(_ROUND):
@@ -190,7 +190,7 @@ class Sampler:
     def key(self, values: Mapping[str, Value]) -> Key:
         return tuple([values[name] for name in self.visible])
 
-    def grid(self, pins: Values = {}) -> list[Values] | None:
+    def grid(self, pins: Mapping[str, Value] = {}) -> list[Values] | None:
         """List every combination that can be drawn, if that can be done and they are few."""
         combinations: list[Values] = [{}]
         with Budget(), Blame(self.file, "parameters"):
@@ -207,7 +207,7 @@ class Sampler:
         return combinations
 
     def distinct(
-        self, rng: Random, showing: Collection[str] = (), pins: Values = {}
+        self, rng: Random, showing: Collection[str] = (), pins: Mapping[str, Value] = {}
     ) -> Iterator[Case]:
         """Yield cases with no set of values twice, until there are no more."""
         seen: set[Key] = set()
