@@ -1,14 +1,13 @@
 """Adding a file's rows to the ledger. Only `--replace` takes any back."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from srmdrill.base.controls import printable
+from srmdrill.base.paths import relative
 from srmdrill.marking.decisions import Assign, Remove
 from srmdrill.marking.identity import Register
 from srmdrill.marking.ledger import File, Finding, Ledger, Row
@@ -19,9 +18,7 @@ from srmdrill.tables.account import listed
 
 def file_name(ledger: Ledger, path: Path, folder: Path, others: Sequence[Path]) -> str:
     """A file is known by its path, and is called by its name unless another file has that too."""
-    whole = where = printable(path.resolve().as_posix())
-    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-        where = Path(os.path.relpath(whole, folder.resolve())).as_posix()
+    whole, where = printable(path.resolve().as_posix()), printable(relative(path, folder))
     is_shared = any(x.name == path.name and x.resolve() != path.resolve() for x in others)
     names = [*map(printable, [path.as_posix() if is_shared else path.name, path.as_posix()])]
     known = [name for name, file in ledger.files.items() if file.path == where]
@@ -64,10 +61,12 @@ def _add(ledger: Ledger, key: Key, name: str, responses: list[Response]) -> list
     Nor is a copy of one that is known by its time or by a decision, or that names nobody.
     """
 
+    only = "" if key.originals[1:] else key.sheets[0].code
+
     def content(x: Response) -> object:
         """A spreadsheet may drop the seconds, and a later file show which number is the month."""
         when = (x.sent[:4], frozenset([x.sent[5:7], x.sent[8:10]]), x.sent[11:16])
-        code = x.code or ("" if key.sheets[1:] else key.sheets[0].code)
+        code = x.code or only
         return x.student.identifiers(), code, when, x.misfit, x.unfinished, *x.answers, *x.altered
 
     decided = {each.row for each in ledger.decisions if isinstance(each, Assign | Remove)}
