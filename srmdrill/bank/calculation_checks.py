@@ -11,6 +11,8 @@ from srmdrill.document.text import plain
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.limits import MAX_OPERATIONS, Budget
 from srmdrill.formula.numbers import Real
+from srmdrill.formula.show import unprintable
+from srmdrill.formula.working import Working
 from srmdrill.prose.helpers import as_text
 from srmdrill.questions.calculation import Calculation, CalculationVariant
 from srmdrill.questions.case import Case
@@ -36,6 +38,7 @@ def check_calculation(question: Calculation, sample: list[Variant]) -> Iterator[
     sample.append(question.pose(cases[0], rng))
     _try_every_wording(question, cases[0])
     yield from _check_symbols(question)
+    yield from _check_notation(question, cases[:_IN_WORDS])
     yield from _check_spread(question, cases)
     yield from _check_traps(question, cases)
 
@@ -181,6 +184,25 @@ def _check_symbols(question: Calculation) -> Iterator[BankError]:
         if found := re.search(twice, question.spec.solution):
             problem = f"{found[1]}.{step} shows {symbol} again. Write working.{step} instead."
             yield BankError(question.file, "solution", problem)
+
+
+def _check_notation(question: Calculation, cases: list[Case]) -> Iterator[BankError]:
+    """A step that is shown in symbols must not print as a program."""
+    own, symbols = repr(question.spec), question.wording.symbols
+    phrases = (repr(x) for name, x in question.context.shared.phrases.items() if name in own)
+    shown = re.findall(r"\b(?:formula|worked)\.(\w+)", " ".join([own, *phrases]))
+    chosen = {name for symbol in symbols.values() for name in unprintable(symbol)}
+    for step in sorted({*shown} & question.method.steps.keys()):
+        found = set[str]()
+        for scope in (case.scope for case in cases):
+            with Budget(), Blame(question.file, f"steps.{step}"):
+                found |= unprintable(Working(scope, symbols).letters(scope.formulas[step]))
+        if names := sorted(found - chosen):
+            problem = (
+                f"it is shown in symbols, but '{names[0]}' has no notation. Put that part in a "
+                f"step with a symbol of its own, or show working.{step}."
+            )
+            yield BankError(question.file, f"steps.{step}", problem)
 
 
 def _check_spread(question: Calculation, cases: list[Case]) -> Iterator[BankError]:

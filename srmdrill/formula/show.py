@@ -6,11 +6,26 @@ from collections.abc import Iterator, Sequence
 from srmdrill.base.errors import FormulaError
 from srmdrill.formula.notations import PLAIN, SYMBOLS, Notation
 from srmdrill.formula.numbers import exact, is_negative, show_number
-from srmdrill.formula.tree import Name, Node, Number, Op, Text, is_op, op, parts
+from srmdrill.formula.registry import FUNCTIONS
+from srmdrill.formula.tree import (
+    DOTS,
+    Name,
+    Node,
+    Number,
+    Op,
+    Text,
+    bound_names,
+    is_op,
+    op,
+    parts,
+    walk,
+)
 
 _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
 
 _WRAPPERS = {"binomial": 2, "floor": 1, "ceil": 1, "abs": 1, "ln": 1, "exp": 1}
+_NOTATED = {*_WRAPPERS, *"neg compare list sum each sqrt factorial pi".split()}
+_NOTATED |= {"min", "max", "round", "log2", "log10"}
 _APPLIED = ("abs", "ln", "exp")
 """When they are typeset, these need no sign before them: λ|b|, k ln(n)."""
 _MARKED = re.compile(rf"([A-Za-z]|{'|'.join(SYMBOLS)})(hat|bar)?([0-9]*)")
@@ -21,6 +36,12 @@ _RAISED = {"2": "²", "(-1)": "⁻¹"}
 
 def show(node: Node, notation: Notation = PLAIN) -> str:
     return _Printer(notation).show(node, _RELATION)
+
+
+def unprintable(node: Node) -> set[str]:
+    """Name the built-in functions in `node` that have no notation, and so would print as code."""
+    called = {each.name for each in walk(node) if isinstance(each, Op)}
+    return {name for name in called & FUNCTIONS.keys() if name.isidentifier()} - _NOTATED
 
 
 def pieces(node: Node, notation: Notation) -> list[str]:
@@ -51,6 +72,21 @@ def _subtracted(term: Node) -> Node | None:
         case Op("*", (Number() as first, *rest)) if factor := _subtracted(first):
             return op("*", factor, *rest)
     return None
+
+
+def _run(first: Node, last: Node) -> list[Node]:
+    """Return the values of an index, with dots for those between its ends."""
+    if isinstance(first, Number) and isinstance(last, Number) and last.value - first.value <= 1:
+        return [first] if first == last else [first, last]
+    return [first, DOTS, last]
+
+
+def _put(value: Node, index: str, node: Node) -> Node:
+    """Put a value in place of an index, except where an inner sum or list has its own."""
+    if not isinstance(node, Op):
+        return value if node == Name(index) else node
+    own = 2 if index in bound_names(node) else 0
+    return op(node.name, *node.args[:own], *(_put(value, index, x) for x in node.args[own:]))
 
 
 def _is_letter(node: Node) -> bool:
@@ -129,6 +165,9 @@ class _Printer:
                 form = forms[("sum", "sum over", "", "sum between")[len(over)]]
                 limits = [self.show(each, _RELATION) for each in over]
                 return form.format(self.show(body, _PRODUCT), *limits), _PRODUCT
+            case "each", (body, Name(index), first, last):
+                items = (x if x == DOTS else _put(x, index, body) for x in _run(first, last))
+                return self._leveled(op("list", *items))
             case "...", _:
                 return self.signs["..."], _ATOM
             case "pi", ():
