@@ -101,7 +101,8 @@ class Checks:
         typed = placed.row.response.answers
         given = [(i, x) for i in senseless for x in {typed[i].upper(), placed.grades[i].value}]
         likely = Counter(x for each in given for x in self._having.get(each, [])[:100])
-        neighbours = [x for x in (here - 1, here + 1) if 0 <= x < len(sheets)]
+        beside = [x for x in (here - 1, here + 1) if 0 <= x < len(sheets)]
+        neighbours = [x for x in beside if not (sheets[x].replaces or placed.sheet.replaces)]
         for position in dict.fromkeys([*neighbours, *dict(likely.most_common(2))]):
             other = Placed(placed.row, sheets[position])
             gained = [i for i in senseless if other.grades[i].verdict == "correct"]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
@@ -89,6 +89,10 @@ class Placed:
         return any(each.verdict not in ("blank", "unreadable") for each in self.grades)
 
 
+def _first_code(sheet: Sheet) -> str:
+    return sheet.replaces or sheet.code
+
+
 def _held(row: Row, kind: str, cause: str, guess: str = "") -> Finding:
     fix = f"If it is {guess}'s, use" if guess else "Correct it, or say whose it is with"
     fix += f' --assign "{row.reference}={guess or "NAME"}".'
@@ -96,26 +100,18 @@ def _held(row: Row, kind: str, cause: str, guess: str = "") -> Finding:
     return Finding(row, kind, f"{cause}, so the row is held back. {fix}")
 
 
-class Register:
-    """The class and its sheets."""
+class Directory:
+    """It finds people by an exact id, e-mail or name."""
 
-    def __init__(self, key: Key, ledger: Ledger) -> None:
-        self._ledger, self.sheets = ledger, {tidy_code(sheet.code): sheet for sheet in key.sheets}
-        owners = (Person(x.code, x.owner, x.identities, x) for x in key.sheets if x.owner)
-        self.roster, seen = {person.key: person for person in owners}, Counter[str]()
-        for student in ledger.roster:
-            seen[surest := " ".join(student.identifiers()[0])] += 1
-            person = Person(f"{surest} {seen[surest]}", student, [student])
-            self.roster[person.key] = person
-        self._assigned = {each.row: each for each in ledger.decided(Assign)}
+    def __init__(self, people: Iterable[Person]) -> None:
         self._index = defaultdict[object, set[Person]](set)
-        for person in self.roster.values():
-            for clue in (x for each in person.listed for x in (*each.identifiers(), *words(each))):
-                self._index[clue].add(person)
-        self._others = defaultdict[object, list[Person]](list)
+        for person in people:
+            for each in person.listed or [person.student]:
+                for clue in (*each.identifiers(), *words(each)):
+                    self._index[clue].add(person)
 
     def clues(self, student: Student) -> dict[str, set[Person]]:
-        """For each kind of identifier that the roster knows, those who have the student's."""
+        """For each kind of identifier that is known, those who have the student's."""
         clues: dict[str, set[Person]] = {}
         for kind, value in student.identifiers():
             stand_in = self._index.get((_STAND_INS.get(kind), value))
@@ -126,10 +122,40 @@ class Register:
     def fitting(self, student: Student) -> set[Person]:
         return set.intersection(*clues.values()) if (clues := self.clues(student)) else set()
 
+    def only(self, student: Student) -> Person | None:
+        """The one person who fits, if nothing else that is said of the student contradicts it."""
+        if len(fitting := self.fitting(student)) != 1:
+            return None
+        known = (person := fitting.pop()).listed or [person.student]
+        is_stranger = all(
+            words(student) and words(x) and not words(student) & words(x) for x in known
+        )
+        return None if is_stranger or not any(_could_be_one(student, x) for x in known) else person
+
+
+class Register(Directory):
+    """The class and its sheets."""
+
+    def __init__(self, key: Key, ledger: Ledger) -> None:
+        self._ledger, self.sheets = ledger, {tidy_code(sheet.code): sheet for sheet in key.sheets}
+        owners = (Person(x.code, x.owner, x.identities, x) for x in key.originals if x.owner)
+        self.roster, seen = {person.key: person for person in owners}, Counter[str]()
+        for student in ledger.roster:
+            seen[surest := " ".join(student.identifiers()[0])] += 1
+            person = Person(f"{surest} {seen[surest]}", student, [student])
+            self.roster[person.key] = person
+        self._assigned = {each.row: each for each in ledger.decided(Assign)}
+        super().__init__(self.roster.values())
+        self._owners = {x.code: self.roster[_first_code(x)] for x in key.sheets if x.owner}
+        self._make_ups = defaultdict[str, list[str]](list)
+        for sheet in (each for each in key.sheets if each.replaces):
+            self._make_ups[sheet.replaces].append(sheet.code)
+        self._only = "" if key.originals[1:] else tidy_code(key.sheets[0].code)
+        self._others = defaultdict[object, list[Person]](list)
+
     def coded(self, row: Row) -> Sheet | None:
         """The sheet that has the row's code. Where there is only one, a row needs no code."""
-        only = next(iter(self.sheets)) if len(self.sheets) == 1 else ""
-        return self.sheets.get(row.response.code or only)
+        return self.sheets.get(row.response.code or self._only)
 
     def whose(self, row: Row) -> Placed | Finding:
         said, assigned = row.response.student, self._assigned.get(row.number)
@@ -140,11 +166,11 @@ class Register:
         if sheet and assigned and assigned.student:
             fitting = set() if assigned.is_new else self.fitting(assigned.student)
             only = fitting.pop() if len(fitting) == 1 else None
-            return Placed(row, sheet, self.roster.get(assigned.own, only), assigned)
+            return Placed(row, sheet, self._owners.get(assigned.own, only), assigned)
         if not self.roster:
             return Placed(row, sheet, None, assigned) if sheet else self._no_sheet(row, ())
         clues, by_row = self.clues(said), self.fitting(said)
-        clues |= {"code": {self.roster[sheet.code]}} if sheet and sheet.owner else {}
+        clues |= {"code": {self._owners[sheet.code]}} if sheet and sheet.owner else {}
         fitting = set.intersection(*clues.values()) if clues else set()
         if clues and not fitting:
             owners = (" or ".join(sorted(x.student.name for x in y)[:2]) for y in clues.values())
@@ -155,8 +181,13 @@ class Register:
             near = get_close_matches(said.name[:200], sorted(alike)[:_MOST_COMPARED], 3)
             cause = f"The roster has no such student (nearest: {'; '.join(near) or 'none'})"
             return _held(row, "not-on-roster", cause, "" if near[1:] else "".join(near))
-        if not sheet and len(fitting) == 1 and not is_sound(row.response.code):
-            sheet = next(iter(fitting)).own
+        if len(fitting) == 1 and (own := next(iter(fitting)).own):
+            if not (sheet and row.response.code) and row.answered and own.code in self._make_ups:
+                codes = " or ".join([own.code, *self._make_ups[own.code]])
+                cause = f"{own.student} has a make-up, and the row has neither sheet's code"
+                fix = f'Name {codes} with --assign "{row.reference}=CODE".'
+                return Finding(row, "unknown-code", f"{cause}, so it is held back. {fix}")
+            sheet = sheet or (None if is_sound(row.response.code) else own)
         if not sheet:
             return self._no_sheet(row, [each.own.code for each in fitting if each.own])
         if len(fitting) > 1:
@@ -208,7 +239,7 @@ class Register:
         assigned = placed.assigned or Assign(0, "")
         student = assigned.student or placed.row.response.student
         said, name = () if assigned.is_new else student.identifiers(), words(student)
-        clues = [f"{x} {placed.sheet.code if kind == 'name' else kind}" for kind, x in said]
+        clues = [f"{x} {_first_code(placed.sheet) if kind == 'name' else kind}" for kind, x in said]
         known = {x for clue in clues for x in self._others[clue][-_MOST_COMPARED:]}
         named = (x for x in known if name <= words(x.student) or name >= words(x.student))
         key = next((clue for clue in clues if clue not in taken), f"#{placed.row.number}")

@@ -50,6 +50,7 @@ class Marks:
         of_row = {each.row.number: person for person in everyone for each in person.rows}
         of_key, own = {x.key: x for x in everyone}, {x: list[Give | Credit]() for x in everyone}
         owners = {x: of_row.get(x.row) or of_key.get(x.person) for x in ledger.decided(Give)}
+        owners = {x: None if y and rules.is_made_up(y, x) else y for x, y in owners.items()}
         for each in (x for x in ledger.decisions if isinstance(x, Give | Credit)):
             for person in filter(None, [owners[each]] if isinstance(each, Give) else everyone):
                 own[person].append(each)

@@ -1,7 +1,7 @@
 """One student's marks.
 
 Of their attempts that have a time, one counts. It is combined with their rows that have no time,
-question by question.
+question by question. A make-up takes the place of all their rows for earlier sheets.
 """
 
 from collections import defaultdict
@@ -37,6 +37,7 @@ class Rules:
         self.ledger, self.keep_first = ledger, bool(ledger.decided(Keep))
         self.sheets, dropped = {sheet.code: sheet for sheet in key.sheets}, ledger.dropped()
         self.counted = [i for i, _ in enumerate(key.sheets[0].questions, 1) if i not in dropped]
+        self._make_ups = {x.code: i for i, x in enumerate(key.sheets, 1) if x.replaces}
         self.due = next((each.due for each in ledger.decided(Deadline)), None)
         self._lead = defaultdict[str, timedelta](timedelta)
         """How much nearer the deadline each file's times are if the day comes first."""
@@ -71,6 +72,8 @@ class Rules:
         """The rows that count. Each question has its answer from the first of them that has one."""
         answered = [each for each in person.rows if each.row.answered]
         readable = [each for each in answered if each.is_readable]
+        newest = max((self._make_ups.get(each.sheet.code, 0) for each in readable), default=0)
+        readable = [each for each in readable if self._make_ups.get(each.sheet.code, 0) == newest]
         if not (rows := [each for each in readable if not each.row.response.unfinished]):
             return (readable or answered or person.rows)[-1:]
         files = {each.row.file for each in rows}
@@ -82,6 +85,13 @@ class Rules:
         if not self.due:  # With a deadline, a later row that has no time replaces nothing.
             rows.sort(key=lambda each: each.row.arrival, reverse=not self.keep_first)
         return [each for each in (*rows, *drafts[-1:]) if each.sheet is rows[0].sheet]
+
+    def is_made_up(self, person: Person, gift: Give) -> bool:
+        """Say whether a mark was given for a sheet that a make-up has since replaced."""
+        if not any(each.sheet.replaces for each in person.rows):
+            return False
+        sheet = self.counting(person)[0].sheet
+        return any(x.row.number == gift.row and x.sheet is not sheet for x in person.rows)
 
 
 class Script:
@@ -135,6 +145,10 @@ class Script:
 
     def _repeat(self, placed: Placed) -> tuple[str, str] | None:
         row, rules, first = placed.row, self._rules, self.counting[0]
+        if first.sheet.replaces and placed.sheet is not first.sheet:
+            cause = f"The make-up in {first.row.place} counts instead."
+            fix = f"To count this row, use {rules.ledger.taking_back(first.row)}."
+            return ("made-up", f"{cause} {fix}") if placed.is_readable else None
         late = rules.lateness(placed)
         if rules.due and not (rules.sent(placed) or placed is first or rules.lateness(first)):
             late = "It has no time, so may be late"

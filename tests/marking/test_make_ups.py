@@ -1,0 +1,57 @@
+"""A make-up is its student's, and takes the place of their first sheet."""
+
+import json
+from pathlib import Path
+
+import pytest
+from classes import changed, deal, kinds, mark, right_rows, scores, table
+from conftest import run
+
+
+def make_up(who):
+    run("worksheet", "--make-up", who, "-o", ".")
+    sheet = json.loads(Path("key.json").read_bytes())["sheets"][-1]
+    return [sheet["code"], *(each["answer"] for each in sheet["questions"])]
+
+
+def test_an_absent_student_makes_it_up_in_the_same_column():
+    ada, *rest = right_rows()
+    mark([changed(ada, Q1="absent", Q2="", Q3=""), *rest])
+    before, resit = table("gradebook-canvas.csv"), make_up("Ada Okafor")
+    marks = mark([[*ada[:3], *resit]], name="resit.csv")
+    assert (scores(marks), kinds(marks)) == ([3] * 4, [])
+    assert [x["Code"] for x in table() if x["ID number"] == "0041"] == resit[:1]
+    assert table("gradebook-canvas.csv")[0] == before[0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_make_up_counts_whichever_row_came_last(order):
+    ada, *rest = right_rows()
+    resit = changed([*ada[:3], *make_up("0041")], Q3="")
+    marks = mark([*[ada, resit][::order], *rest])
+    assert scores(marks) == [2, 3, 3, 3]
+    assert [kind for _, kind in kinds(marks)] == ["made-up"]
+
+
+def test_a_mark_by_hand_stays_with_its_sheet():
+    ada, *rest = right_rows()
+    mark([changed(ada, Q1="1"), *rest], "--give", "Ada Okafor:Q1=0.5")
+    marks = mark([changed([*ada[:3], *make_up("0041")], Q1="1")], name="resit.csv")
+    assert scores(marks)[0] == 2
+    assert (2, "changed") in kinds(marks)
+
+
+def test_a_row_with_no_code_is_held_until_its_sheet_is_named():
+    ada, *rest = right_rows()
+    code, *answers = make_up("0041")
+    assert (2, "unknown-code") in kinds(mark([[*ada[:3], "", *answers], *rest]))
+    marks = mark(None, "--assign", f"row 2={code}")
+    assert (scores(marks), kinds(marks), len(table())) == ([3] * 4, [], 4)
+
+
+def test_one_sheet_for_all_still_needs_no_code():
+    [(code, *answers)] = deal()
+    rows = [["Ann Lee", "", "", "", *answers[:2], ""], ["Bo Li", "", "", "", *answers]]
+    mark(rows)
+    marks = mark([*rows, ["Ann Lee", "", "", *make_up(code)]])
+    assert scores(marks) == [3, 3]
