@@ -12,32 +12,41 @@ from srmdrill.web.site import Site
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; "
+    "style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; font-src 'self'; "
+    "manifest-src 'self'; worker-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cache-Control": "no-store",  # Back shows how things stand now.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_LARGEST_FORM = 100_000
+STATIC = BUILT_IN / "web" / "static"
+TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 """The system is not asked, since Windows may call a script plain text, which no browser runs."""
 _FORMS = {"quiz.start": quiz.choose, "exam.start": exam.lobby, "progress.set_date": progress.report}
 """If one of these actions refuses its input, its form is shown again with what is wrong."""
 _PLAINLY = {
     404: "There is no page at this address.",
-    500: "This is a fault in srmdrill. The terminal that runs the server has the details.",
+    413: "That is too large to take. Check that it is what you meant to send.",
+    500: "This is a fault in srmdrill. {} has the details.",
 }
 
 
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.extensions["site"] = site
+    app.extensions["site"], app.config["MAX_CONTENT_LENGTH"] = site, _LARGEST_FORM
     for module in (progress, quiz, exam, review, lessons, cards):
         app.register_blueprint(module.pages)
 
     @app.get("/static/<filename>")
     def static(filename: str) -> Response:
-        mimetype = _TYPES.get(PurePath(filename).suffix)
-        return send_from_directory(BUILT_IN / "web" / "static", filename, mimetype=mimetype)
+        mimetype = TYPES.get(PurePath(filename).suffix)
+        return send_from_directory(STATIC, filename, mimetype=mimetype)
 
     @app.after_request
     def guard(response: Response) -> Response:
@@ -55,7 +64,8 @@ def create_app(site: Site) -> Flask:
     @app.errorhandler(HTTPException)
     def fail(error: HTTPException) -> tuple[str, int]:
         status = error.code or 500
-        message = _PLAINLY.get(status, error.description)
+        log = "The browser's console" if site.on_device else "The terminal that runs the server"
+        message = _PLAINLY[status].format(log) if status in _PLAINLY else error.description
         return site.render("error", message=message, status=status), status
 
     return app

@@ -27,7 +27,8 @@ from srmdrill.web.site import Site
 LOOPBACK = "127.0.0.1"
 
 _REFUSAL = "This is srmdrill. Open the whole address that `srmdrill serve` printed.\n"
-_LARGEST_REQUEST = 100_000
+_LARGEST_REQUEST = 65 * 2**20
+"""This leaves room for a backup. The app holds each other form to far less."""
 
 
 class Gate:

@@ -35,8 +35,9 @@ class PageHtml(Html):
 
 
 class Site:
-    def __init__(self, bank: Bank, **options: Any) -> None:
-        """The `options` are passed to the study service."""
+    def __init__(self, bank: Bank, *, on_device: bool = False, **options: Any) -> None:
+        """A site that is `on_device` runs inside the browser. The `options` go to the service."""
+        self.on_device = on_device
         # A form can be sent again, so a failing store is an error: nothing goes on unrecorded.
         self.bank, self.study = bank, StudyService(bank, None, **options)
         self.heard: dict[str, float] = {}
@@ -45,17 +46,18 @@ class Site:
         """A question's next page shows what was typed but not marked, and why."""
         self.dropped: dict[str, Past] = {}
         """A dropped bookmark's page stays open, so that the bookmark can be put back."""
-        self._layouts, html = Layouts("web"), PageHtml()
-        self._layouts.environment.globals |= {
+        self.layouts, html = Layouts("web"), PageHtml()
+        self.layouts.environment.globals |= {
             "url": url_for,
             "bank": bank,
+            "on_device": on_device,
             "describe": describer(bank),
             "tutor": self._tutor,
             "LETTERS": LETTERS,
             "MAX_ASKED": MAX_ASKED,
             "TABLES": TITLES,
         }
-        self._layouts.environment.filters |= {
+        self.layouts.environment.filters |= {
             "block": lambda block: html([block]),
             "line": lambda line: Markup(html.line(line)),
             "kind": lambda block: type(block).__name__,
@@ -68,7 +70,7 @@ class Site:
 
     def render(self, layout: str, /, **values: Any) -> str:
         shared = {"section": request.blueprint, "form": request.form}
-        return self._layouts.render(f"{layout}.html.j2", **shared, **values)
+        return self.layouts.render(f"{layout}.html.j2", **shared, **values)
 
     def _tutor(self, it: Explanation) -> dict[str, Any] | None:
         """The replies so far are in the page's address, so any solution's page can hold a tutor."""
