@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from srmdrill.bank.course import Course
 from srmdrill.bank.folder import BUILT_IN, Folder
 from srmdrill.base.errors import SrmdrillError, UnknownName, suggest
 from srmdrill.base.names import topic_of
@@ -72,6 +73,10 @@ class Bank(Mapping[str, "Question"]):
     def groups(self) -> dict[str, list[str]]:
         return {name: x for folder in self.folders for name, x in folder.own.groups.items()}
 
+    @cached_property
+    def course(self) -> Course:
+        return Course(self.folders)
+
     def home_of(self, name: str) -> Folder:
         """Return the folder of a question or a topic."""
         return self._homes.get(name) or next(x for x in self.folders if name in x.topics)
@@ -103,6 +108,11 @@ class Bank(Mapping[str, "Question"]):
         """List the ideas that a question's statements are drawn from. A calculation has none."""
         spec, skills = self._question_file(id)
         return [skill for skill, name in skills.items() if name not in spec.traps]
+
+    def pool_of(self, idea: str) -> str:
+        if pool := next((x for x in self.ids(topic_of(idea)) if idea in self.ideas(x)), None):
+            return pool
+        raise UnknownName(f"There is no idea {idea!r}.")
 
     def _question_file(self, id: str) -> tuple[QuestionSpec, dict[str, str]]:
         if id not in self._homes:

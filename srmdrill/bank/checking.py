@@ -9,9 +9,10 @@ from itertools import chain
 from srmdrill.bank import Bank, load_bank
 from srmdrill.bank.blueprint import quota_families
 from srmdrill.bank.calculation_checks import check_calculation
+from srmdrill.bank.course_checks import check_course, early_terms, section_blocks
 from srmdrill.bank.folder import Folder
 from srmdrill.bank.format1 import lacks_its_format
-from srmdrill.bank.lesson import formula_sheet, lesson
+from srmdrill.bank.lesson import formula_sheet, on_topic
 from srmdrill.bank.pool_checks import check_pool, check_reasons
 from srmdrill.bank.selection import select
 from srmdrill.base.cores import parallel_map
@@ -50,7 +51,29 @@ def check_bank(
         advance(name in bank)
     for folder in () if selectors or faults else bank.folders:
         faults += check_reasons(folder.question(id)[0] for id in folder.found)
+    if not selectors and not faults:
+        faults += check_sections(bank)
     return [*{str(fault): fault for fault in faults}.values()]
+
+
+def check_sections(bank: Bank) -> list[BankError]:
+    """Check the course. Its sections work examples, so the questions are checked first."""
+    try:
+        faults = [fault for folder in bank.folders for fault in check_course(bank, folder)]
+    except BankError as fault:
+        return [fault]
+    ids = [*bank.course]
+    results = parallel_map(partial(section_faults, bank), ids, seconds=len(ids) * _SECONDS_EACH)
+    return [*faults, *chain(*results)]
+
+
+def section_faults(bank: Bank, id: str) -> list[BankError]:
+    section = bank.course[id]
+    try:
+        check_text(section.file, "text", section_blocks(bank, section))
+    except BankError as fault:
+        return [fault]
+    return [*early_terms(bank, section)]
 
 
 def _faults_in(bank: Bank, name: str) -> list[BankError]:
@@ -115,7 +138,7 @@ def _check_topic(bank: Bank, topic: str) -> None:
         problem = "without it, backticks and lists are shown as typed. Start with: format = 2"
         raise BankError(f"{topic}/_topic.toml", "format", problem)
     if bank.topics[topic].lesson:
-        check_text(f"{topic}/_topic.toml", "lesson", lesson(bank, topic).body)
+        check_text(f"{topic}/_topic.toml", "lesson", on_topic(bank, topic).body)
     elif bank.topics[topic].formulas:
         check_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]))
 

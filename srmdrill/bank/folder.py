@@ -11,7 +11,14 @@ from srmdrill.bank.parsing import read_bytes, read_question, read_spec
 from srmdrill.base.errors import BankError, FormulaError, SrmdrillError, suggest
 from srmdrill.base.names import topic_of
 from srmdrill.document.figures import MAX_PNG_BYTES
-from srmdrill.questions.schema import BankSpec, PoolSpec, QuestionSpec, SharedSpec, TopicSpec
+from srmdrill.questions.schema import (
+    BankSpec,
+    PoolSpec,
+    QuestionSpec,
+    SectionSpec,
+    SharedSpec,
+    TopicSpec,
+)
 
 BUILT_IN = Path(str(files("srmdrill_question_banks"))).resolve()
 MAX_QUESTIONS = 2_000
@@ -77,17 +84,30 @@ class Folder:
             self._questions[id] = spec, skills
         return self._questions[id]
 
+    @cached_property
+    def _built_in(self) -> "Folder":
+        return Folder(BUILT_IN)
+
     def _source(self, users: tuple[str, ...], id: str) -> Source:
         """Find a family that a step uses, in this bank or else in the built-in one."""
         if id in users or len(users) > MAX_USES:
             raise FormulaError(f"{id} leads back here, or too far. Write the step out.")
-        home = self if id in self.found else Folder(BUILT_IN)
+        home = self if id in self.found else self._built_in
         if id not in home.found:
             raise FormulaError(f"there is no question {id}. {suggest(id, self.found | home.found)}")
         return Source(*home.question(id, users), home.shared(topic_of(id)))
 
+    def section(self, id: str) -> SectionSpec:
+        if not (self._home / (name := section_file(id))).exists():
+            raise BankError("bank.toml", "course", f"there is no file {name}. Add it, or drop it.")
+        return read_spec(self._home, name, SectionSpec)
+
     def read_image(self, topic: str, name: str) -> bytes:
         return read_bytes(self._home, f"{topic}/{name}", MAX_PNG_BYTES)
+
+
+def section_file(id: str) -> str:
+    return f"_course/{id}.toml"
 
 
 def _in_order(names: set[str], order: list[str]) -> list[str]:

@@ -10,18 +10,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
+from srmdrill.bank.course import Section
+from srmdrill.bank.glossary import Glossary
 from srmdrill.bank.selection import select, selector_names
-from srmdrill.base.errors import Blame, FormulaError, SrmdrillError, UnknownName, suggest
-from srmdrill.base.names import LETTERS, in_words, topic_of
-from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph, Passage
-from srmdrill.formula.limits import Budget, spend
+from srmdrill.bank.teaching import bulleted, formula_line, line_of, reading, renderer_for, worked
+from srmdrill.base.errors import Blame, SrmdrillError, UnknownName, suggest
+from srmdrill.base.names import in_words, topic_of
+from srmdrill.document.blocks import Bold, Document, Heading, Line, Paragraph
+from srmdrill.formula.limits import Budget
 from srmdrill.grading.record import COMMON_SLIPS
-from srmdrill.prose.helpers import maths
-from srmdrill.prose.render import Renderer
 from srmdrill.questions.feedback import Claim
-from srmdrill.questions.question import Variant
 
-_EXAMPLE_COST = 50_000
 _MOST_TRAPS = 15
 
 
@@ -30,14 +29,22 @@ class Lesson(Struct, frozen=True):
     body: Document
     selector: str
     """It selects what to practise next."""
+    sections: Sequence[Section] = ()
+    """The course teaches it in these."""
 
 
-def lesson(bank: Bank, name: str) -> Lesson:
-    name = name.rstrip("/")
+def lesson(bank: Bank, name: str) -> Lesson | Section:
+    """Take `name` for a topic, an area, a family, a section, a trap or a term, in that order."""
+    spelt = {x.casefold(): x for x in (*bank.course, *bank, *bank.areas, *bank.topics)}
+    name = spelt.get(name.rstrip("/").casefold().removeprefix("section:"), name)
     if name in bank.topics:
-        return _on_topic(bank, name)
+        return on_topic(bank, name)
+    if name in bank.areas and (sections := _sections(bank, select(bank, [name]))):
+        return Lesson(bank.areas[name].title, (), name, sections)
     if name in bank:
         return _on_family(bank, name)
+    if name in bank.course:
+        return bank.course[name]
     trap = name.removeprefix("trap:")
     if trap in COMMON_SLIPS and not any(trap in bank.skills(id) for id in bank):
         body = Paragraph((*describer(bank)(trap), " ", COMMON_SLIPS[trap][1]))
@@ -45,14 +52,25 @@ def lesson(bank: Bank, name: str) -> Lesson:
     try:
         return _on_trap(bank, trap, select(bank, [f"trap:{trap}"]))
     except UnknownName:
-        offer = suggest(name, (x for x in selector_names(bank) if x not in bank.areas))
-        raise UnknownName(f"There is no topic, question or trap {name!r}. {offer}") from None
+        if term := Glossary(bank.course).get(name):
+            return term.section
+        names = (x for x in selector_names(bank) if x not in bank.areas)
+        offer = suggest(name, [*bank.course, *names])
+        problem = f"There is no section, topic, question, trap or term {name!r}. {offer}"
+        raise UnknownName(problem) from None
+
+
+def _sections(bank: Bank, ids: Iterable[str]) -> list[Section]:
+    """List the sections that teach these families, ideas and all, in the course's order."""
+    taught = (bank.course.section_of(x) for id in ids for x in (id, *bank.ideas(id)))
+    found = {section.id for section in taught if section}
+    return [bank.course[id] for id in bank.course if id in found]
 
 
 def formula_sheet(bank: Bank, selectors: Sequence[str] = ()) -> Document:
     """Gather the formulas of the lessons, for the topics selected."""
     topics = dict.fromkeys(map(topic_of, select(bank, selectors)))
-    sections = (_section(bank.topics[x].title or x, _formulas(bank, x)) for x in topics)
+    sections = (bulleted(bank.topics[x].title or x, _formulas(bank, x)) for x in topics)
     if not (sheet := tuple(block for section in sections for block in section)):
         raise SrmdrillError("These topics list no formulas. A _topic.toml can, under [formulas].")
     return sheet
@@ -103,42 +121,12 @@ def _claim(bank: Bank, id: str, idea: str) -> Claim:
     return replace(claim, text=claim.correction or claim.text)
 
 
-def _renderer(bank: Bank, topic: str) -> Renderer:
-    def example(id: str, /, **given: object) -> Passage:
-        spend(_EXAMPLE_COST)
-        try:
-            return Passage(tuple(_worked(bank[id].at(**given))))
-        except SrmdrillError as error:
-            raise FormulaError(str(error)) from None
-
-    return bank.context(topic).renderer(example=example)
-
-
 def _line(bank: Bank, topic: str, key: str, text: str) -> Line:
-    with Budget(), Blame(f"{topic}/_topic.toml", key):
-        return _renderer(bank, topic).line(text)
-
-
-def _section(title: str, lines: Iterable[Line]) -> Document:
-    listed = tuple(lines)
-    return (Heading((title,)), Items(("•",) * len(listed), listed)) if listed else ()
-
-
-def _worked(variant: Variant) -> Iterator[Block]:
-    yield Paragraph((Bold("Example"),))
-    yield from variant.prompt_blocks
-    if choices := variant.choice_lines:
-        yield Items(tuple(f"({letter})" for letter in LETTERS[: len(choices)]), choices)
-    yield Paragraph((Bold("Solution"),))
-    yield from variant.solution_blocks
-    yield from filter(None, [variant.picture])
+    return line_of(bank, topic, Blame(f"{topic}/_topic.toml", key), text)
 
 
 def _formulas(bank: Bank, topic: str) -> Iterator[Line]:
-    for label, formula in bank.topics[topic].formulas.items():
-        with Blame(f"{topic}/_topic.toml", f"formulas.{label}"):
-            shown = maths(formula)
-        yield *_line(bank, topic, "formulas", label), ": ", shown
+    return (formula_line(bank, topic, label) for label in bank.topics[topic].formulas)
 
 
 def _advice(bank: Bank, id: str) -> dict[str, Line]:
@@ -163,35 +151,32 @@ def _traps(bank: Bank, topic: str) -> Document:
         if spans := [x for trap in own if trap in untold for x in (" ", *own[trap])]:
             lines.append((Bold(f"{bank.spec(id).title}:"), *spans))
         untold -= own.keys()
-    section = _section("Traps", lines)
+    section = bulleted("Traps", lines)
     if fuller := next((id for id, own in advice.items() if own.keys() - commonest), None):
         rest = f"Each question's own lesson has the rest, as in: srmdrill learn {fuller}"
         section += (Paragraph((f"These are the {_MOST_TRAPS} commonest traps. {rest}",)),)
     return section
 
 
-def _reading(source: str) -> Document:
-    return (Heading(("Reading",)), Paragraph((source,))) if source else ()
-
-
-def _on_topic(bank: Bank, topic: str) -> Lesson:
+def on_topic(bank: Bank, topic: str) -> Lesson:
     spec, file = bank.topics[topic], f"{topic}/_topic.toml"
-    if not spec.lesson:
+    sections = _sections(bank, bank.ids(topic))
+    if not spec.lesson and not sections:
         raise SrmdrillError(f"The topic '{topic}' has no lesson. Its author can add one in {file}.")
     with Budget(), Blame(file, "lesson"):
-        body = _renderer(bank, topic).document(spec.lesson)
-    body += _section("Formulas", _formulas(bank, topic))
+        body = renderer_for(bank, topic).document(spec.lesson)
+    body += bulleted("Formulas", _formulas(bank, topic))
     body += _traps(bank, topic)
-    return Lesson(spec.title or topic, body + _reading(spec.source), topic)
+    return Lesson(spec.title or topic, body + reading(spec.source), topic, sections)
 
 
 def _on_family(bank: Bank, id: str) -> Lesson:
     question, claims = bank[id], [_claim(bank, id, idea) for idea in bank.ideas(id)]
     describe, tracked = describer(bank), {own: name for name, own in bank.skills(id).items()}
     advice = ((*describe(tracked[trap]), " ", *line) for trap, line in _advice(bank, id).items())
-    ideas = _section("Ideas", ((*claim.text, " ", *claim.why) for claim in claims))
-    body = (*(ideas or _worked(question.draw(0))), *_section("Traps", advice))
-    return Lesson(question.title, body + _reading(question.source), id)
+    ideas = bulleted("Ideas", ((*claim.text, " ", *claim.why) for claim in claims))
+    body = (*(ideas or worked(question.draw(0))), *bulleted("Traps", advice))
+    return Lesson(question.title, body + reading(question.source), id, _sections(bank, [id]))
 
 
 def _on_trap(bank: Bank, trap: str, setting: Mapping[str, frozenset[str]]) -> Lesson:
@@ -201,13 +186,14 @@ def _on_trap(bank: Bank, trap: str, setting: Mapping[str, frozenset[str]]) -> Le
     if name in bank.ideas(id):
         claim = _claim(bank, id, name)
         taught = Paragraph((*claim.text, " ", *claim.why))
-        return Lesson(question.title, (taught, *_reading(claim.source)), selector)
+        sections = [*filter(None, [bank.course.section_of(name)])]
+        return Lesson(question.title, (taught, *reading(claim.source)), selector, sections)
     variant = next(question.fresh(Random(0), [name]))
     advice = _advice(bank, id).get(name)
-    blocks = [Paragraph(advice), *_worked(variant)] if advice else [*_worked(variant)]
+    blocks = [Paragraph(advice), *worked(variant)] if advice else [*worked(variant)]
     if value := variant.diagnosis.traps.get(name):
         blocks += Heading(("The trap",)), *variant.feedback(variant.grade(value))
         blocks += [Paragraph((working,)) for working in [variant.working(name)] if working]
     others = [(f"{bank.spec(each).title} ({each})",) for each in setting]
-    blocks += _section("Where it is set", others)
-    return Lesson(f"Trap: {in_words(name)}", (*blocks,), selector)
+    blocks += bulleted("Where it is set", others)
+    return Lesson(f"Trap: {in_words(name)}", (*blocks,), selector, _sections(bank, [id]))

@@ -59,7 +59,7 @@ def main() -> None:
 
 for _command in (
     *(quiz.command, serve.command, learn.command, progress.command, review.command),
-    *(cards.command, doubts.command, site.command),
+    *(learn.search, cards.command, doubts.command, site.command),
     *(questions.listing, questions.solve, questions.grade, questions.generate),
     *(starters.plan, worksheet.command, scan.command, mark.command, export.command),
     *(starters.templates, starters.new, questions.check, learn.formulas, learn.tables),

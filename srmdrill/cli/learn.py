@@ -1,14 +1,17 @@
-"""These commands show something to read: lessons, the formula sheet and the exam's tables."""
+"""These commands show something to read: the course, lessons, formulas and the exam's tables."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from srmdrill.cli import options
-from srmdrill.cli.streams import tell
+from srmdrill.cli.streams import print_json, progress_bar, tell
 
 if TYPE_CHECKING:
+    from srmdrill.bank import Bank
+    from srmdrill.bank.course import Section
     from srmdrill.document.blocks import Document
 
 _output = click.option(
@@ -20,7 +23,7 @@ _output = click.option(
 
 
 def _present(
-    title: str, blocks: "Document", output: Path | None, force: bool, next: str = ""
+    title: str, blocks: "Document", output: Path | None, force: bool, next: str = "", **more: object
 ) -> None:
     if output:
         from srmdrill.paper.handouts import write_handout
@@ -30,32 +33,93 @@ def _present(
     else:
         from srmdrill.terminal.console import Console
 
-        Console().show("lesson", title=title, blocks=blocks, next=next)
+        Console().show("lesson", title=title, blocks=blocks, next=next, **more)
+
+
+def _names(bank: "Bank") -> list[str]:
+    return [*bank.course, "glossary", *options.selector_names(bank)]
 
 
 @click.command("learn")
-@click.argument("name", required=False, shell_complete=options.completer(options.selector_names))
+@click.argument("words", nargs=-1, metavar="[NAME]", shell_complete=options.completer(_names))
 @_output
+@options.as_json
 @options.force
 @options.bank
-def command(name: str | None, output: Path | None, force: bool, bank_dir: options.Banks) -> None:
-    """Read a lesson.
+def command(
+    words: tuple[str, ...], output: Path | None, as_json: bool, force: bool, bank_dir: options.Banks
+) -> None:
+    """Read the course, or a lesson.
 
-    NAME is a topic (forward), a question (forward/to-size) or a trap (last-step). With none, it
-    lists the topics.
+    NAME is a section (least-squares), a term (lasso), an area (trees), a topic (forward), a
+    question (forward/to-size), a trap (last-step), or glossary. With none, it lists the course,
+    and -o writes all of it as a book.
     """
     from srmdrill.bank import load_bank
 
     bank, command_line = load_bank(bank_dir), options.command_line(bank_dir)
-    if name is None:
-        from srmdrill.terminal.screen import Screen
-
-        Screen().show("lessons", bank=bank, command=command_line)
+    if as_json:
+        if words or output:
+            raise click.UsageError("--json lists the whole course. Give it no NAME and no -o.")
+        print_json([*map(bank.course.summary, bank.course.values())])
+    elif words:
+        _present_lesson(bank, " ".join(words), output, force, command_line)
+    elif output:
+        _write_book(bank, output, force, "", [*bank.course.values()])
     else:
-        from srmdrill.bank.lesson import lesson
+        from srmdrill.terminal.console import Console
 
-        found = lesson(bank, name)
-        _present(found.title, found.body, output, force, command_line("quiz", found.selector))
+        Console().show("lessons", bank=bank, command=command_line)
+
+
+def _write_book(
+    bank: "Bank", output: Path, force: bool, title: str, sections: Sequence["Section"]
+) -> None:
+    from srmdrill.paper.book import write_book
+
+    with progress_bar("Sections") as advance:
+        write_book(bank, sections, output, title=title, force=force, advance=advance)
+    tell(f"Wrote {output}.")
+
+
+def _present_lesson(
+    bank: "Bank", name: str, output: Path | None, force: bool, command_line: Callable[..., str]
+) -> None:
+    from srmdrill.bank.course import Section
+    from srmdrill.bank.lesson import lesson
+    from srmdrill.bank.sections import glossary_page, in_print
+
+    if name.casefold() == "glossary" and (blocks := glossary_page(bank)):
+        _present("Glossary", blocks, output, force)
+    elif isinstance(found := lesson(bank, name), Section):
+        next = command_line("quiz", f"section:{found.id}")
+        _present(f"{found.number} {found.title}", in_print(bank, found), output, force, next)
+    elif output and not found.body:
+        _write_book(bank, output, force, found.title, found.sections)
+    else:
+        more = {"sections": found.sections, "command": command_line}
+        next = command_line("quiz", found.selector)
+        _present(found.title, found.body, output, force, next, **more)
+
+
+@click.command("search")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@options.as_json
+@options.bank
+def search(words: tuple[str, ...], as_json: bool, bank_dir: options.Banks) -> None:
+    """Search the course, the glossary, the formulas and the questions."""
+    from srmdrill.bank import load_bank
+    from srmdrill.bank.search import Index
+
+    results = Index(bank := load_bank(bank_dir)).search(" ".join(words))
+    if as_json:
+        print_json(results)
+    else:
+        from srmdrill.bank.sections import gloss
+        from srmdrill.terminal.console import Console
+
+        glossed = [(x, gloss(bank, x)) for x in results]
+        Console().show("search", results=glossed, command=options.command_line(bank_dir))
 
 
 @click.command("formulas", epilog=options.SELECTORS_HELP)

@@ -1,5 +1,7 @@
 """Prose is plain data. Text is only ever text: each writer escapes it for its own format."""
 
+from collections.abc import Iterable, Iterator
+
 from msgspec import Struct
 
 from srmdrill.document.figures import Figure
@@ -95,6 +97,17 @@ class Picture(Struct, frozen=True, tag=True):
 
 Block = Paragraph | Heading | Items | Listing | Table | Picture | Figure
 Document = tuple[Block, ...]
+
+
+def lines_in(blocks: Iterable[Block]) -> Iterator[Line]:
+    """Yield the running text: each paragraph, each item of a list and each cell of a table."""
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block.spans
+        elif isinstance(block, Items):
+            yield from block.lines
+        elif isinstance(block, Table):
+            yield from (cell for row in (block.header, *block.rows) for cell in row)
 
 
 class Passage(Struct, frozen=True):

@@ -8,8 +8,8 @@ import drawsvg
 from msgspec import Struct
 
 from srmdrill.document.columns import columns
+from srmdrill.document.figures import Point
 
-Point = tuple[float, float]
 Ticks = Iterable[tuple[float, str]]
 """Each tick has a place along its axis, and a label."""
 

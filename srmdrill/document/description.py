@@ -52,6 +52,7 @@ _KINDS = {
     "marked": "A line{} with marks at",
     "stems": "Spikes{} from zero to",
     "arrows": "Arrows{} from the origin to",
+    "segments": "Dotted segments{}, each between the next two of",
     "area": "A shaded area{} with corners, in order, at",
 }
 _VISIBLE_BEND = 1 / 250
@@ -130,14 +131,14 @@ def _plot(plot: Plot) -> Iterator[str]:
         yield f"A dashed horizontal line{_named(level.name)} at {up.rounded(level.at)}."
     for series in plot.series:
         points = series.points
-        is_path = series.is_line or series.kind == "area"
+        is_ordered = series.is_line or series.kind in ("area", "segments")
         if series.kind in ("line", "area"):
             points = _corners(points, across.span, up.span)
         labelled = [*zip(points, series.labels or [""] * len(points), strict=True)]
         places = (
             f"({across.read(x)}, {up.read(y)}){_named(label)}"
             # The order in which an author lists points does not show, and may be the answer's.
-            for (x, y), label in (labelled if is_path else sorted(labelled))
+            for (x, y), label in (labelled if is_ordered else sorted(labelled))
         )
         yield f"{_KINDS[series.kind].format(_named(series.name))} {'; '.join(places)}."
     for upright in plot.uprights:

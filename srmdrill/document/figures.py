@@ -15,11 +15,13 @@ MAX_PNG_BYTES = 1_000_000
 MAX_PNG_SIDE = 2_400
 MAX_TEXT_LINES, MAX_TEXT_COLUMNS = 40, 76
 
+Point = tuple[float, float]
+
 
 class Series(Struct, frozen=True):
     """A series is data in a plot. A `marked` line has a mark at each of its points."""
 
-    kind: Literal["points", "line", "marked", "stems", "arrows", "area"]
+    kind: Literal["points", "line", "marked", "stems", "arrows", "area", "segments"]
     xs: tuple[float, ...]
     ys: tuple[float, ...]
     name: str = ""
@@ -30,8 +32,13 @@ class Series(Struct, frozen=True):
         return self.kind in ("line", "marked")
 
     @property
-    def points(self) -> list[tuple[float, float]]:
+    def points(self) -> list[Point]:
         return list(zip(self.xs, self.ys, strict=True))
+
+
+def in_pairs(points: list[Point]) -> list[tuple[Point, Point]]:
+    """A series of segments lists the two ends of each in turn."""
+    return list(zip(points[::2], points[1::2], strict=True))
 
 
 class Reference(Struct, frozen=True):

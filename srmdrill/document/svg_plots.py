@@ -7,8 +7,8 @@ from math import atan2, ceil, cos, dist, hypot, sin
 from msgspec import Struct
 
 from srmdrill.document.axes import extent, numerals, plot_ticks, x_numerals
-from srmdrill.document.canvas import GREYS, SIZE, Canvas, Pen, Point, length, rectangle, signed
-from srmdrill.document.figures import Plot, Series
+from srmdrill.document.canvas import GREYS, SIZE, Canvas, Pen, length, rectangle, signed
+from srmdrill.document.figures import Plot, Point, Series, in_pairs
 
 Range = tuple[float, float]
 
@@ -28,6 +28,7 @@ _PENS = (
     Pen(2.2, dashes="4.4 2.6"),
 )
 _REFERENCE, _EDGE = Pen(0.7, "#737373", "2.8 2.1"), Pen(0.5, "#737373")
+_SEGMENT = Pen(0.9, "#555", "1.2 1.4")
 _SHAPES: tuple[Sequence[Point], ...] = (
     (),
     (),
@@ -88,7 +89,7 @@ def draw_plot(canvas: Canvas, plot: Plot, is_panel: bool) -> None:
             each,
             [(across(x), up(y)) for x, y in each.points],
             next(pens) if each.is_line else None,
-            None if each.kind in ("line", "arrows", "area") else next(marks),
+            None if each.kind in ("line", "arrows", "area", "segments") else next(marks),
             next(fills) if each.kind == "area" else None,
         )
         for each in plot.series
@@ -113,6 +114,9 @@ def draw_plot(canvas: Canvas, plot: Plot, is_panel: bool) -> None:
         elif layer.series.kind == "arrows":
             for tip in layer.points:
                 _draw_arrow(canvas, origin, tip)
+        elif layer.series.kind == "segments":
+            for ends in in_pairs(layer.points):
+                canvas.line(*ends, pen=_SEGMENT)
         layer.draw(canvas, layer.points, layer.points)
     _draw_labels(canvas, layers, origin)
     if named := [each for each in layers if each.series.name]:

@@ -6,10 +6,11 @@ from itertools import pairwise
 from srmdrill.document.axes import numerals, plot_ticks, x_numerals
 from srmdrill.document.cells import SHADES, Cell, Cells, titled
 from srmdrill.document.columns import GLUE, columns, wrapped
-from srmdrill.document.figures import Plot, Series
+from srmdrill.document.figures import Plot, Series, in_pairs
 
 _SYMBOLS = "●○×+#*=@"
 _TRAIL, _LEVEL, _UPRIGHT, _SHARED, _MIXED = "·", "╌", "╎", "≡", "◐"
+_SEGMENT = ":"
 _MOST_LISTED, _MOST_STEMS = 12, 30
 
 
@@ -21,7 +22,7 @@ def plot_lines(plot: Plot, width: int) -> list[str]:
         sketch.trail(series, symbol)
     classes: dict[Cell, str] = {}
     for series, symbol in zip(plot.series, symbols, strict=True):
-        if series.kind not in ("line", "area"):
+        if series.kind not in ("line", "area", "segments"):
             cells = dict.fromkeys(map(sketch.cell, series.xs, series.ys), symbol)
             if series.kind == "points" and series.name and not _is_listed(series):
                 cells |= dict.fromkeys(cells.keys() & classes.keys(), _MIXED)
@@ -111,6 +112,9 @@ class _Sketch:
                 marks |= {(i, column): "│" for i in range(min(row, base) + 1, max(row, base))}
         elif series.kind == "arrows":
             marks |= {cell: _TRAIL for tip in points for cell in self._between((0, 0), tip)}
+        elif series.kind == "segments":
+            cells = (cell for ends in in_pairs(points) for cell in self._between(*ends))
+            marks |= {cell: _SEGMENT for cell in cells if cell not in marks}
         elif series.is_line:
             path = dict.fromkeys(cell for ends in pairwise(points) for cell in self._between(*ends))
             mark = symbol if series.kind == "line" else _TRAIL
@@ -198,7 +202,9 @@ def _notes(plot: Plot, symbols: list[str]) -> Iterator[str]:
 
 def _is_listed(series: Series) -> bool:
     most = _MOST_STEMS if series.kind == "stems" else _MOST_LISTED
-    return bool(series.labels) or (series.kind != "line" and len(series.xs) <= most)
+    return bool(series.labels) or (
+        series.kind not in ("line", "segments") and len(series.xs) <= most
+    )
 
 
 def _named(name: str, value: str) -> str:

@@ -1,7 +1,7 @@
 """Bank text makes figures with these functions."""
 
 from collections.abc import Callable
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from math import log10
 from typing import Any
 
@@ -62,6 +62,14 @@ def area(xs: object, ys: object, name: object = "") -> Series:
     return _series("area", xs, ys, name)
 
 
+def segments(xs: object, ys: object, to_xs: object, to_ys: object) -> Series:
+    starts, ends = _series("segments", xs, ys), _series("segments", to_xs, to_ys)
+    if len(starts.xs) != len(ends.xs):
+        raise FormulaError("segments() needs four lists of one length. Correct them.")
+    across, up = zip(*chain(*zip(starts.points, ends.points, strict=True)), strict=True)
+    return Series("segments", across, up)
+
+
 def level(y: object, name: object = "") -> _Guide:
     at = number(y, "y in level()")
     return _Guide(True, figures.Reference(at, label(name, "name in level()", MAX_NAME)))
@@ -77,8 +85,9 @@ def plot(*layers: object, x: object = "", y: object = "", log: object = False) -
     guides = [each for each in layers if isinstance(each, _Guide)]
     if not series or len(series) + len(guides) < len(layers):
         raise FormulaError(
-            "plot() takes one or more of points(), line(), stems(), arrows() and area(), and any "
-            "of level() and upright(). Write it as plot(points(xs, ys), x='Age', y='Cost')."
+            "plot() takes one or more of points(), line(), stems(), arrows(), segments() and "
+            "area(), and any of level() and upright(). "
+            "Write it as plot(points(xs, ys), x='Age', y='Cost')."
         )
     if len(series) > MAX_SERIES or len(guides) > MAX_REFERENCES:
         raise FormulaError(
@@ -166,7 +175,7 @@ def panels(*parts: object, titles: object = ()) -> Panels:
     return Panels(tuple(zip(texts, drawn, strict=True)))
 
 
-_LAYERS = points, line, stems, arrows, area, level, upright
+_LAYERS = points, line, stems, arrows, area, segments, level, upright
 FIGURES: dict[str, Callable[..., object]] = {
     each.__name__: each for each in (*_LAYERS, plot, tree, partition, dendrogram, panels)
 }

@@ -16,7 +16,7 @@ from srmdrill.formula.evaluate import evaluate
 from srmdrill.formula.language import Language, callable_names
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import to_python
-from srmdrill.formula.tree import Node, length
+from srmdrill.formula.tree import Node, Text, length, op
 from srmdrill.formula.working import Working
 from srmdrill.prose import Verbatim
 from srmdrill.prose.helpers import HELPERS, MAX_OBJECTS, MAX_OUTPUT, TOO_LONG, as_text
@@ -142,6 +142,30 @@ class Renderer:
                 raise TooLarge(TOO_LONG)
         spend(size // 20)
         return Passage(tuple(items))
+
+
+def step_views(working: Working, places: Mapping[str, int | None] = {}) -> dict[str, Lookup]:
+    """Let prose write `formula.STEP`, `named.STEP`, `worked.STEP` and `working.STEP`."""
+    steps = working.scope.formulas
+
+    def name(step: str) -> list[Node]:
+        """A step is called by its symbol, and by nothing if it has none."""
+        return [working.symbols[step]] if step in working.symbols else []
+
+    def formula(step: str) -> Node:
+        letters = working.letters(steps[step])
+        return op("compare", *name(step), Text("="), letters) if name(step) else letters
+
+    def numbers(step: str, *before: Node) -> Node:
+        return working.numbers(steps[step], places.get(step), *before)
+
+    views = {
+        "formula": formula,
+        "named": lambda step: numbers(step, *name(step)),
+        "worked": lambda step: numbers(step, *name(step), working.letters(steps[step])),
+        "working": numbers,
+    }
+    return {view: Lookup(steps, build) for view, build in views.items()}
 
 
 _assemble_text = lru_cache(maxsize=1024)(assemble)

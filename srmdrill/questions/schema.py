@@ -78,6 +78,7 @@ class CalculationSpec(_Spec, frozen=True):
     parameters: dict[str, ParameterSpec] = {}
     symbols: dict[str, str] = {}
     traps: dict[str, dict[str, Formula]] = {}
+    slips: dict[str, dict[str, Formula]] = {}
     comparison: str = ""
     hints: list[str] = []
     require: list[str] = []
@@ -225,7 +226,32 @@ class QuotaSpec(_Spec, frozen=True):
     most: Count | None = None
 
 
+class TermSpec(_Spec, frozen=True):
+    means: str
+    also: list[str] = []
+
+
+class SectionSpec(_Spec, frozen=True):
+    format: int
+    title: str
+    topic: str
+    text: str
+    source: str = ""
+    teaches: list[str] = []
+    formulas: list[str] = []
+    questions: Annotated[list[str], Meta(max_length=5)] = []
+    terms: dict[str, str | TermSpec] = {}
+    values: dict[str, Formula] = {}
+    symbols: dict[str, str] = {}
+    functions: dict[str, str] = {}
+    seed: int = 0
+
+
+SectionName = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]{0,59}$")]
+
+
 class BankSpec(SharedSpec, frozen=True):
+    course: dict[str, Annotated[list[SectionName], Meta(max_length=50)]] = {}
     areas: dict[str, AreaSpec] = {}
     quotas: Annotated[list[QuotaSpec], Meta(max_length=50)] = []
     groups: dict[str, list[str]] = {}

@@ -2,8 +2,12 @@
 
 from flask import Blueprint, request
 
+from srmdrill.bank.course import Section
 from srmdrill.bank.exam_tables import TITLES, exam_table, table_sheet
+from srmdrill.bank.glossary import Glossary
 from srmdrill.bank.lesson import formula_sheet, lesson
+from srmdrill.bank.search import Index
+from srmdrill.bank.sections import body_of, definition, exercises, gloss
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study.machine import Machine
 from srmdrill.web.site import site
@@ -13,13 +17,35 @@ pages = Blueprint("lessons", __name__)
 
 @pages.get("/lessons")
 def index() -> str:
-    return site.render("lessons")
+    return site.render("lessons", read=())
 
 
 @pages.get("/lessons/<path:name>")
 def read(name: str) -> str:
-    found = lesson(site.bank, name)
-    return site.render("lesson", title=found.title, blocks=found.body, selector=found.selector)
+    if not isinstance(found := lesson(site.bank, name), Section):
+        return site.render("lesson", lesson=found)
+    # A try is in the page's address. It is only for practice, so it is not recorded.
+    typed = {x: request.args.get(f"answer{x}", "") for x in range(1, len(found.spec.questions) + 1)}
+    return site.render(
+        "section",
+        it=found,
+        blocks=body_of(site.bank, found),
+        exercises=exercises(site.bank, found),
+        typed=typed,
+    )
+
+
+@pages.get("/glossary")
+def glossary() -> str:
+    terms = [(x, definition(site.bank, x)) for x in Glossary(site.bank.course).terms]
+    return site.render("glossary", terms=terms)
+
+
+@pages.get("/search")
+def search() -> str:
+    query = request.args.get("q", "").strip()
+    results = Index(site.bank).search(query) if query else []
+    return site.render("search", query=query, results=[(x, gloss(site.bank, x)) for x in results])
 
 
 @pages.get("/formulas")
