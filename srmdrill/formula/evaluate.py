@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from srmdrill.base.errors import FormulaError, TooLarge, Undefined
 from srmdrill.formula.functions import total, truth
 from srmdrill.formula.limits import MAX_TERMS, Budget, spend
+from srmdrill.formula.memo import remembered
 from srmdrill.formula.numbers import ONE, TYPES, ZERO, Real, exact, is_exact, sign_of_gap, whole
 from srmdrill.formula.registry import FUNCTIONS, function, item_by_item
 from srmdrill.formula.tree import PREVIOUS, Name, Node, Op, Text, free_names, size
@@ -48,7 +49,8 @@ class _Inner(Scope):
         self.outer = outer
 
     def __missing__(self, name: str) -> Value:
-        return self.outer[name]
+        self[name] = value = self.outer[name]
+        return value
 
 
 def evaluate(node: Node, scope: Scope) -> Value:
@@ -63,8 +65,11 @@ def evaluate(node: Node, scope: Scope) -> Value:
         args = []
         for x in node.args:  # Most arguments are names, and this is the hottest loop.
             args.append(scope[x.name] if type(x) is Name else evaluate(x, scope))
-        value = called.call(args, scope.rng, carry is not None)
-    return carry(value) if carry else value
+        if called.random:
+            value = called.draw(scope.rng, *args)
+        else:
+            value = remembered(called.by_hand if carry else called.call, args)
+    return remembered(carry, (value,)) if carry else value
 
 
 def number(node: Node, scope: Scope) -> Real:
@@ -127,7 +132,7 @@ def _terms(
 
 @function(lazy=True)
 def each(scope: Scope, formula: Node, j: Node, first: Node, last: Node) -> List:
-    return make_list(*over_range(evaluate, scope, formula, j, first, last))
+    return remembered(make_list, over_range(evaluate, scope, formula, j, first, last))
 
 
 @function(lazy=True)
@@ -148,7 +153,7 @@ def _sum(scope: Scope, terms: Node, *over: Node) -> Real:
     values = over_range(number, scope, terms, *over) if over else evaluate(terms, scope)
     if not over and not is_vector(values):
         raise FormulaError("'sum' needs a list of numbers, or is sum(formula, j, first, last).")
-    return total(values)
+    return remembered(total, (values,))
 
 
 def _boundary(scope: Scope, test: Node, index: Node, near: int, far: int) -> Real:

@@ -12,6 +12,7 @@ MAX_TERMS = 2_000
 MAX_OPERATIONS = 2_000_000
 
 _current: ContextVar["Budget | None"] = ContextVar("budget", default=None)
+current_budget = _current.get
 
 
 class Budget:
@@ -31,7 +32,7 @@ class Budget:
 
 def spend(operations: int = 1) -> None:
     """An operation is about one addition. Slower work spends several."""
-    if budget := _current.get():
+    if budget := current_budget():
         budget.spent += operations
         if budget.spent > budget.most:
             raise FormulaError(f"it takes over {budget.most:,} operations. Make it smaller.")

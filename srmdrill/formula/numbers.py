@@ -189,13 +189,18 @@ def is_negative(value: Real) -> bool:
 @cache
 def unit(places: int) -> Real:
     """Return the value of a 1 in that decimal place: 0.01 for 2, and 100 for -2."""
-    return Rational(1, 10**places) if places > 0 else Integer(10**-places)
+    return from_units(1, places)
 
 
 def in_units(value: Real, places: int) -> int:
     """Count the whole units of that decimal place in an exact number: 345 for 3.45 and 2."""
     units: int = abs(value.p) * 10**places // value.q
     return -units if value.p < 0 else units
+
+
+def from_units(units: int, places: int) -> Real:
+    """Return that many units of a decimal place: 3.45 for 345 and 2."""
+    return Rational(units, 10**places) if places > 0 else Integer(units * 10**-places)
 
 
 def add(first: Real, *rest: Real) -> Real:
@@ -241,7 +246,8 @@ def power(base: Real, exponent: Real) -> Real:
         bottom, exact_bottom = sympy.integer_nthroot(base.q, exponent.q)
         if exact_top and exact_bottom:
             return power(Rational(top, bottom), Integer(exponent.p))
-    return checked((_FLOAT_ONE * base) ** (_FLOAT_ONE * exponent))
+    # This is what `**` comes to, after a search for symbolic forms that takes longer than it does.
+    return checked((_FLOAT_ONE * base)._eval_power(exponent))
 
 
 def ln(value: Real) -> Real:
@@ -305,9 +311,12 @@ def rounded(value: Real, places: int) -> Real:
 
 
 def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
+    if 0 <= places <= 12 and abs(near := approximate(value) * 10**places) < 1e12:
+        if abs(near - (units := round(near))) < 0.49:  # Only a close call needs all the digits.
+            return from_units(units, places)
     if is_negative(value):
         return -_rounded(-value, places, half)
-    return (value * unit(-places) + half).floor() * unit(places)
+    return from_units((value * unit(-places) + half).floor().p, places)
 
 
 def within_rounding(value: Real, shown: Real, places: int) -> bool:

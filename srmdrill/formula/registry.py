@@ -1,6 +1,8 @@
 """Each function that formulas can call is declared once, and its signature says what it takes."""
 
+import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from inspect import signature
 from itertools import repeat
 from random import Random
@@ -44,24 +46,32 @@ class Function:
         self.fewest = sum(x.default is x.empty and x.kind is not x.VAR_POSITIONAL for x in given)
         self.most = None if repeats else len(given)
         self._checks = [] if lazy else [checker(x.annotation, name, x.name) for x in given]
-        self._is_arithmetic = {x.annotation for x in takes} == {Real} and not tabled
+        self._is_arithmetic = {x.annotation for x in takes} == {Real}
+        self.call = self._checked(run)
+        self.by_hand = self._checked(tabled) if tabled else self.call
 
-    def call(self, args: Sequence[Value], rng: Random | None, by_hand: bool) -> Value:
-        if self.cost:
-            spend(self.cost)
-        if self._is_arithmetic and TYPES.issuperset(map(type, args)):
-            return self.run(*args)
-        if self.each and tuple in map(type, args):
-            if self._is_arithmetic and all(type(x) in TYPES or is_vector(x) for x in args):
-                return item_by_item(self.run, args, self.cost)
-            return item_by_item(lambda *items: self.call(items, rng, by_hand), args)
-        checks = self._checks
-        if len(args) > len(checks):
-            checks = checks + checks[-1:] * len(args)
-        values = [check(arg) for check, arg in zip(checks, args, strict=False)]
-        if self.random:
-            return self.run(rng, *values)
-        return (self.tabled if by_hand and self.tabled else self.run)(*values)
+    def draw(self, rng: Random | None, *args: Value) -> Value:
+        return self._checked(partial(self.run, rng))(*args)
+
+    def _checked(self, run: Callable[..., Value]) -> Callable[..., Value]:
+        """Wrap `run`, so that it spends its cost, checks its arguments and works on lists."""
+        cost, each, is_arithmetic = self.cost, self.each, self._is_arithmetic
+
+        def call(*args: Value) -> Value:
+            if cost:
+                spend(cost)
+            if is_arithmetic and TYPES.issuperset(map(type, args)):
+                return run(*args)
+            if each and tuple in map(type, args):
+                if is_arithmetic and all(type(x) in TYPES or is_vector(x) for x in args):
+                    return item_by_item(run, args, cost)
+                return item_by_item(call, args)
+            checks = self._checks
+            if len(args) > len(checks):
+                checks = checks + checks[-1:] * len(args)
+            return run(*map(operator.call, checks, args))
+
+        return call
 
 
 FUNCTIONS: dict[str, Function] = {}

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from srmdrill.base.errors import Undefined
 from srmdrill.formula.evaluate import Scope, evaluate, number
+from srmdrill.formula.memo import remembered
 from srmdrill.formula.numbers import (
     HALF,
     ONE,
@@ -20,10 +21,12 @@ from srmdrill.formula.numbers import (
     approximate,
     decimal_places,
     exact,
+    from_units,
     in_units,
     rounded,
     settled_places,
     show_number,
+    sign_of_gap,
     unit,
 )
 from srmdrill.formula.tree import Name, Node, Op, walk
@@ -52,8 +55,7 @@ class Band(Struct, frozen=True):
 
     @property
     def ends(self) -> tuple[str, str]:
-        tick = unit(self.places + 1)
-        low, high = (exact(self.key + side * self.reach) * tick for side in (-1, 1))
+        low, high = (from_units(self.key + x * self.reach, self.places + 1) for x in (-1, 1))
         return show_number(low), show_number(high)
 
     def _gap(self, value: Real) -> int:
@@ -90,7 +92,7 @@ def is_crowded(value: object, key: object) -> bool:
     """Guesses and slips of the keys crowd around the key, so a match there proves less."""
     if not (isinstance(value, Real) and isinstance(key, Real)):
         return False
-    return bool(abs(value - key) * 100 <= abs(key) * _CROWDED_PERCENT)
+    return sign_of_gap(abs(value - key) * 100, abs(key) * _CROWDED_PERCENT) <= 0
 
 
 def _carried_places(size: float) -> int:
@@ -106,7 +108,7 @@ def _carry(value: Value) -> Value:
     if size < 10_000 and near.is_integer():
         return value
     places = _carried_places(size)
-    return value if round(near, places) == near else exact(round(near * 10**places)) * unit(places)
+    return value if round(near, places) == near else from_units(round(near * 10**places), places)
 
 
 def _carry_fractions(true: Real, value: Value) -> Value:
@@ -114,7 +116,7 @@ def _carry_fractions(true: Real, value: Value) -> Value:
     if type(value) is tuple:
         return tuple(_carry_fractions(true, each) for each in value)
     is_kept = not isinstance(value, Real) or decimal_places(value) == 0 or same(value, true)
-    return value if is_kept else _carry(value)
+    return value if is_kept else remembered(_carry, (value,))
 
 
 def _by_hand(scope: Scope, carry: Callable[[Value], Value] = _carry) -> Scope:

@@ -11,7 +11,15 @@ from msgspec.structs import replace
 from srmdrill.base.errors import BankError, FormulaError
 from srmdrill.base.names import either
 from srmdrill.formula.evaluate import Scope
-from srmdrill.formula.numbers import Real, exact, in_units, rounded, settled, show_number, unit
+from srmdrill.formula.numbers import (
+    Real,
+    exact,
+    from_units,
+    in_units,
+    rounded,
+    settled,
+    show_number,
+)
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, op
 from srmdrill.grading.record import Part, joined
 from srmdrill.questions.band import Band, band_of
@@ -151,7 +159,7 @@ class PartAnswers(Answers):
 
     def _parts(self, row: Row) -> Parts:
         sides = zip(row, self.parts, self.places, strict=True)
-        return tuple(x.among[y] if x.among else y * unit(to) for y, x, to in sides)
+        return tuple(x.among[y] if x.among else from_units(y, to) for y, x, to in sides)
 
     def _column(self, case: Case, i: int, slips: list[Parts], rng: Random) -> Column:
         """Find plausible values of one part, which lie to either side of the key's."""
