@@ -19,7 +19,7 @@ _TRAILER = 200
 
 class Typesetter:
     def __init__(self, layouts: Layouts) -> None:
-        names = ("worksheet.typ", "key.typ", "handout.typ", "parts.typ")
+        names = {path.name for folder in layouts.folders for path in folder.glob("*.typ")}
         self._sources = {name: layouts.path(name).read_bytes() for name in names}
         self._parts, self._fonts = layouts.path("parts.typ"), Fonts()
 
@@ -42,7 +42,7 @@ class Typesetter:
     def _compile(self, layout: str, text: str, fonts: typst.Fonts, tagged: bool) -> bytes:
         try:
             pdf: bytes = typst.compile(  # type: ignore[call-overload]
-                {"main.typ": self._sources[layout], "parts.typ": self._sources["parts.typ"]},
+                self._sources | {"main.typ": self._sources[layout]},
                 font_paths=fonts,
                 sys_inputs={"data": text},
                 pdf_tags=tagged,
@@ -50,7 +50,7 @@ class Typesetter:
         except typst.TypstError as error:
             raise SrmdrillError(
                 f"The layout {layout} (main.typ below) fails. Layouts can read no other file than "
-                f"parts.typ. Correct it:\n{error.diagnostic}"
+                f"each other. Correct it:\n{error.diagnostic}"
             ) from None
         return pdf
 

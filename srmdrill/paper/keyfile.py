@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from srmdrill.base.errors import SrmdrillError, Unreadable
 from srmdrill.base.spool import Spool
+from srmdrill.paper.bubbles import Bubble
 from srmdrill.paper.outline import Outline
 from srmdrill.questions.posed import Posed
 from srmdrill.tables.students import Student, simplified
@@ -67,6 +68,14 @@ class Key(Struct, frozen=True):
     outline: Outline | None = None
     has_own_codes: bool = True
     """This says whether a sheet's code shows which set it is from."""
+    banks: list[str] = []
+    """These paths lead from the key's folder to its banks. There are none for ours alone."""
+    bubbles: list[Bubble] | UnsetType = UNSET
+    """These are the bubbles on every sheet's answer pages, if it has any."""
+    bubbles_paper: str | UnsetType = UNSET
+    id_bubbles: list[Bubble] | UnsetType = UNSET
+    own_bubbles: dict[str, list[Bubble]] | UnsetType = UNSET
+    """A later sheet that did not fit the set's bubbles has its own, under its code."""
 
     @property
     def originals(self) -> list[Sheet]:
