@@ -46,6 +46,18 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
 )
 @click.option("--give", multiple=True, metavar="WHO:Q3=POINTS", help="Give a mark by hand.")
 @click.option(
+    "--give-from",
+    type=options.FILE,
+    multiple=True,
+    help='Give the marks in this table, from columns headed like "Q3 points".',
+)
+@click.option(
+    "--return-to",
+    type=options.FILE,
+    multiple=True,
+    help="Bundle the feedback for this Moodle grading worksheet or Canvas submissions.zip.",
+)
+@click.option(
     "--assign", multiple=True, metavar="ROW=WHO", help="Say whose a row is, or that it is new."
 )
 @click.option("--remove", multiple=True, metavar="ROW", help="Leave a row out.")
@@ -58,7 +70,7 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
     "--undo",
     multiple=True,
     metavar="DECISION",
-    help="Take one back: Q3, Q3:WHAT, WHO:Q3, ROW or deadline.",
+    help="Take one back: Q3, Q3:WHAT, WHO:Q3, ROW, deadline or return-to.",
 )
 @click.option(
     "--keep",
@@ -111,17 +123,23 @@ def command(
     """
     from srmdrill.base.files import locked
     from srmdrill.marking.analysis import Analysis
+    from srmdrill.marking.delivery import bundle_name
     from srmdrill.marking.folder import MarksFolder
     from srmdrill.marking.ledger import new_ledger
+    from srmdrill.marking.lessons import Lessons
     from srmdrill.marking.marks import update
     from srmdrill.marking.options import Options
     from srmdrill.marking.reports import reports
     from srmdrill.paper.keyfile import read_key
+    from srmdrill.tables.account import counted
     from srmdrill.tables.table import Named
     from srmdrill.terminal.screen import Screen
 
     named = Named(name_column, id_column, code_column, answer_column, tab, date_order)
-    key, spell, given = read_key(key_file), options.command_line(bank_dir), Options(**decided)
+    key, given = read_key(key_file), Options(**decided)
+    if given.return_to and not output:
+        raise click.UsageError("--return-to writes a bundle, so give its folder with -o.")
+    lessons = Lessons(key, key_file.parent, bank_dir)
     with locked(output) if output else nullcontext():
         folder = MarksFolder(output, key, force=force) if output else None
         ledger = folder.ledger if folder else new_ledger(key)
@@ -133,7 +151,11 @@ def command(
             key, ledger, responses, given, folder=output or Path(), named=named, trust_key=trust_key
         )
         analysis = Analysis(marks) if folder or not as_json else None
-        copies = folder.write(reports(marks, analysis, spell)) if folder and analysis else []
+        copies = (
+            folder.write(reports(marks, analysis, lessons, folder.path))
+            if folder and analysis
+            else []
+        )
     if as_json:
         print_json(marks.as_json())
         for each in marks.files:
@@ -143,9 +165,11 @@ def command(
         if marks.problems:
             tell(f"{len(marks.problems):,} to check: see 'problems' in the JSON.")
     else:
-        Screen().show("marks", marks=marks, analysis=analysis, command=spell)
+        Screen().show("marks", marks=marks, analysis=analysis, lessons=lessons)
     if output:
         tell(f"Wrote the gradebooks, report.html and feedback/ in {output}.")
+        for lms, files in marks.delivery.files.items():
+            tell(f"Upload {output / bundle_name(lms)}, for {counted(len(files), 'student')}.")
     if copies:
         more = f", and {len(copies) - 1:,} more like it" if copies[1:] else ""
         tell(f"Kept what was there as {copies[0]}{more}.")

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from srmdrill.base.shell import spelled
 from srmdrill.marking.decisions import Assign, Decision, Drop, Give, Remove
+from srmdrill.marking.recipients import Lms, Recipient
 from srmdrill.marking.responses import Response
 from srmdrill.paper.codes import sheet_contents
 from srmdrill.paper.keyfile import Key, Sheet
@@ -96,6 +97,7 @@ class Ledger(Struct):
     scores: dict[str, tuple[str, int | float, int]] = {}
     """Each student's name, score and counting row, as the last run left them."""
     changes: list[Change] = []
+    recipients: dict[Lms, list[Recipient]] = {}
     written: dict[str, str] = {}
     """A digest of each derived file, which shows whether it has been edited."""
 

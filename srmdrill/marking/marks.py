@@ -11,15 +11,18 @@ from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.marking.checks import Checks, refuse_another_key
 from srmdrill.marking.decisions import Assign, Credit, Give, Remove, described
+from srmdrill.marking.delivery import Delivery
 from srmdrill.marking.gradebooks import Gradebooks
+from srmdrill.marking.hand_marks import HandMarks, read_hand_marks
 from srmdrill.marking.identity import Register, look_alikes
 from srmdrill.marking.intake import file_name, take_in
 from srmdrill.marking.ledger import Change, Finding, Ledger, new_ledger
 from srmdrill.marking.options import Decider, Options
+from srmdrill.marking.recipients import read_recipients
 from srmdrill.marking.responses import read_responses
 from srmdrill.marking.scripts import Rules, Script, tidy
 from srmdrill.paper.keyfile import Key, read_key
-from srmdrill.tables.account import PassedOver
+from srmdrill.tables.account import Account, PassedOver, listed
 from srmdrill.tables.roster import read_roster
 from srmdrill.tables.table import NOTHING_NAMED, Named
 
@@ -59,13 +62,14 @@ class Marks:
         self._absent = [person for person in register.roster.values() if not person.rows]
         absent = [person.student for person in self._absent]
         self.gradebooks = Gradebooks(self.scripts, absent, bool(register.roster))
+        self.delivery = Delivery(self.scripts, self._absent, ledger)
         findings = [x for each in self.scripts for x in (*each.repeats(), *checks.findings(each))]
         for gift in (each for each, owner in owners.items() if not owner):
             message = (
                 f"Your mark for Q{gift.question} is nobody's now. Give it again, or --undo it."
             )
             findings.append(Finding(ledger.row(gift.row), "changed", message))
-        findings += [*look_alikes(everyone), *self.gradebooks.left_out]
+        findings += [*look_alikes(everyone), *self.gradebooks.left_out, *self.delivery.findings()]
         self.problems = [*self._problems([*held, *findings])]
         self.problems.sort(key=lambda x: (x.kind == "no-row", x.file or "", x.row or 0))
         marked = (each for each in self.scripts if each.took_part)
@@ -132,6 +136,10 @@ def mark_class(key_file: Path, *responses: Path, **options: Any) -> Marks:
     return update(key, new_ledger(key), [*map(Path, responses)], Options(**options))
 
 
+def _intake(account: Account) -> Intake:
+    return Intake(printable(account.file), " ".join(account.lines()), account.passed_over, [])
+
+
 def update(
     key: Key,
     ledger: Ledger,
@@ -150,9 +158,9 @@ def update(
     paths = [*replacing, *(x for x in paths if x.resolve() not in map(Path.resolve, replacing))]
     (decider := Decider(key, ledger, options)).before_reading()
     if options.roster:  # Beside a table of responses, the named columns are that table's.
-        roster = read_roster(path := Path(options.roster), NOTHING_NAMED if paths else named)
-        ledger.roster, summary = roster.students, " ".join(roster.account.lines())
-        intakes.append(Intake(printable(path.name), summary, roster.account.passed_over, []))
+        roster = read_roster(Path(options.roster), NOTHING_NAMED if paths else named)
+        ledger.roster = roster.students
+        intakes.append(_intake(roster.account))
     for path in paths:
         read = read_responses(path, len(key.sheets[0].questions), ledger.dropped(), named)
         name, count = file_name(ledger, path, folder, paths), len(ledger.rows)
@@ -163,7 +171,17 @@ def update(
         decider.recent |= {*file.rows}
         if len(ledger.rows) > count and not trust_key:
             refuse_another_key(key, Register(key, ledger), name, [*map(ledger.row, file.rows)])
-    decider.after_reading()
+    by_hand = list[HandMarks]()
+    for path in map(Path, options.give_from):
+        rows, account = read_hand_marks(path, NOTHING_NAMED if paths or options.roster else named)
+        by_hand += rows
+        intakes.append(_intake(account))
+    if lowered := decider.after_reading(by_hand):
+        intakes[-1].changes.append(f"These right answers now earn less: {listed(lowered)}.")
+    for path in map(Path, options.return_to):
+        lms, recipients, account = read_recipients(path)
+        ledger.recipients[lms] = recipients
+        intakes.append(_intake(account))
     marks = Marks(key, ledger, intakes)
     ledger.scores, ledger.changes = marks.scores, marks.changes or ledger.changes
     ledger.depend_on([each.sheet for each in marks.scripts if each.took_part])

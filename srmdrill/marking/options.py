@@ -1,16 +1,19 @@
 """Turning the options of `mark` into decisions."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from srmdrill.base.errors import SrmdrillError, suggest
 from srmdrill.marking.decisions import Assign, Credit, Deadline, Decision, Drop, Give, Keep, Remove
-from srmdrill.marking.identity import Person, Placed, Register
+from srmdrill.marking.hand_marks import HandMarks
+from srmdrill.marking.identity import Directory, Person, Placed, Register
 from srmdrill.marking.ledger import Finding, Ledger, Row
 from srmdrill.marking.scripts import Rules, Script
 from srmdrill.paper.codes import tidy_code
@@ -29,12 +32,23 @@ class Options(Struct, frozen=True, kw_only=True):
     drop: Collection[int] = ()
     credit: Sequence[str] = ()
     give: Sequence[str] = ()
+    give_from: Sequence[Path] = ()
     assign: Sequence[str] = ()
     remove: Sequence[str] = ()
     undo: Sequence[str] = ()
     keep: str | None = None
     deadline: str | None = None
     roster: Path | None = None
+    return_to: Sequence[Path] = ()
+
+
+class _Mark(NamedTuple):
+    """`source` is the option, or the row of a table, that gave it."""
+
+    source: str
+    person: Person
+    question: int
+    points: str
 
 
 def assignment(row: Row, register: Register, own: Sheet | None, student: Student | None) -> Assign:
@@ -62,6 +76,7 @@ class Decider:
     def __init__(self, key: Key, ledger: Ledger, options: Options) -> None:
         self.key, self.ledger, self.options = key, ledger, options
         self.questions, self.recent = key.sheets[0].questions, set[int]()
+        self._dropped = ledger.dropped()
 
     def _decide(self, decision: Decision) -> None:
         if decision not in self.ledger.decisions:  # Deciding it again does not change the order.
@@ -76,11 +91,14 @@ class Decider:
     def before_reading(self) -> None:
         options, n = self.options, len(self.questions)
         for text in map(str.strip, options.undo):
-            if not any(map(self._forget, self._undone(text))):
+            if text == "return-to" and self.ledger.recipients:
+                self.ledger.recipients = {}
+            elif not any(map(self._forget, self._undone(text))):
                 raise SrmdrillError(f"--undo: there is no decision about {text!r}.")
         for number in sorted(options.drop):
             self._decide(Drop(number))
-        if not self.ledger.dropped() < {*range(1, n + 1)}:
+        self._dropped = self.ledger.dropped()
+        if not self._dropped < {*range(1, n + 1)}:
             raise SrmdrillError(f"--drop takes a question from 1 to {n}, and must leave one.")
         if options.keep:
             (self._decide if options.keep == "first" else self._forget)(Keep("first"))
@@ -89,18 +107,16 @@ class Decider:
         for text in options.credit:
             self._decide(self._credit("--credit", text))
 
-    def after_reading(self) -> None:
-        standing, given = [row for row in self.ledger.rows if row.state != "replaced"], set()
+    def after_reading(self, by_hand: Sequence[HandMarks] = ()) -> list[str]:
+        """Returns the right answers for which `by_hand` has less than full marks."""
+        standing = [row for row in self.ledger.rows if row.state != "replaced"]
         for text in self.options.remove:
             self._decide(Remove(self._row("--remove", text, standing).number))
         for text in self.options.assign:
             self._assign(text, standing)
-        register, rules = Register(self.key, self.ledger), Rules(self.key, self.ledger)
-        for text in self.options.give:
-            if _subject(gift := self._gift(text, register.people[0], rules)) in given:
-                raise SrmdrillError(f"--give: {text!r} is a second mark for that answer. Keep one.")
-            given.add(_subject(gift))
-            self._decide(gift)
+        register = Register(self.key, self.ledger)
+        marks = [self._mark(text, register.people[0]) for text in self.options.give]
+        return self._give([*marks, *(_marks_in(by_hand, register) if by_hand else ())])
 
     def _undone(self, text: str) -> Sequence[Decision]:
         """The decisions that `--undo` may mean, of which it takes back the first that was made."""
@@ -122,8 +138,8 @@ class Decider:
 
     def _share(self, option: str, number: int, points: str | None) -> float:
         if not 1 <= number <= len(self.questions):
-            raise SrmdrillError(f"{option} takes a question from 1 to {len(self.questions)}.")
-        if number in self.ledger.dropped() and option != "--undo":
+            raise SrmdrillError(f"{option}: name a question from 1 to {len(self.questions)}.")
+        if number in self._dropped and option != "--undo":
             raise SrmdrillError(f"{option}: Q{number} is dropped. Add --undo Q{number}.")
         if float(points or 0) > (worth := self.questions[number - 1].points):
             raise SrmdrillError(f"{option}: Q{number} takes a mark from 0 to {worth:g}.")
@@ -180,18 +196,36 @@ class Decider:
         if isinstance(still := Register(self.key, self.ledger).whose(row), Finding):
             raise SrmdrillError(f"--assign cannot settle {row.place}. {still.message}")
 
-    def _gift(self, text: str, everyone: list[Person], rules: Rules) -> Give:
+    def _mark(self, text: str, everyone: list[Person]) -> _Mark:
         target, points = _POINTS.fullmatch(text.strip()).groups()  # type: ignore[union-attr]
         if not ((found := _QUESTION.fullmatch(target)) and found[1] and points):
             raise SrmdrillError(f'Write --give {text!r} like "Ann Lee:Q3=0.5", in points.')
-        person, i = self._person("--give", found[1], everyone), int(found[2])
-        share, script = self._share("--give", i, points), Script(person, rules, [])
-        gift = Give(script.sources[i - 1].row.number, i, share, script.typed[i - 1], person.key)
-        is_credited = any(each.question == i for each in self.ledger.decided(Credit))
-        for old in _gifts_of(person, self.ledger.decided(Give)):
-            if old.question == i and (is_credited or old != gift):
-                self._forget(old)  # Given again after a credit, a mark has the last word.
-        return gift
+        return _Mark("--give", self._person("--give", found[1], everyone), int(found[2]), points)
+
+    def _give(self, marks: list[_Mark]) -> list[str]:
+        ledger, rules = self.ledger, Rules(self.key, self.ledger)
+        scripts = {x: Script(x, rules, []) for x in dict.fromkeys(each.person for each in marks)}
+        gifts, lowered = dict[tuple[str, int], Give](), list[str]()
+        for source, person, i, points in marks:
+            share, script = self._share(source, i, points), scripts[person]
+            if (person.key, i) in gifts:
+                name = script.student.name
+                raise SrmdrillError(f"{source}: this is a second mark for {name}'s Q{i}. Keep one.")
+            row, typed = script.sources[i - 1].row.number, script.typed[i - 1]
+            gifts[person.key, i] = Give(row, i, share, typed, person.key)
+            if source != "--give" and share < 1 and script.grades[i - 1].verdict == "correct":
+                lowered.append(f"{script.student.name}'s Q{i}")
+        owners = {each.row.number: person.key for person in scripts for each in person.rows}
+        credited, outdated = {each.question for each in ledger.decided(Credit)}, set[Decision]()
+        for old in ledger.decided(Give):
+            new = gifts.get((owners.get(old.row, ""), old.question)) or gifts.get(
+                (old.person, old.question)
+            )
+            if new and (new != old or old.question in credited):
+                outdated.add(old)  # Given again after a credit, a mark has the last word.
+        kept = [each for each in ledger.decisions if each not in outdated]
+        ledger.decisions = [*dict.fromkeys([*kept, *gifts.values()])]
+        return lowered
 
     def _sheet(self, option: str, who: str) -> Sheet:
         sheets, code = self.key.sheets, tidy_code(who)
@@ -218,6 +252,29 @@ class Decider:
             fitting = [each for each in fitting if each.number in self.recent] or fitting
             fitting += [each for each in rows if each.number == int(found[3] or 0)]
         return _one(option, text, "rows", {_offer(x): x for x in fitting}, map(Row.label, rows))
+
+
+def _marks_in(rows: Sequence[HandMarks], register: Register) -> Iterator[_Mark]:
+    """A row's name, id, e-mail and code must all be one student's."""
+    holders = defaultdict[str, set[Person]](set)
+    for person in (*register.roster.values(), *register.people[0]):
+        sheets = filter(None, [person.own, *(each.sheet for each in person.rows)])
+        for code in ("", *(tidy_code(each.code) for each in sheets)):
+            holders[code].add(person)
+    directory = cache(lambda code: Directory(holders[code]))
+    for row in rows:
+        found = directory(row.code).only(row.student)
+        if row.code and not row.student.identifiers() and len(holders[row.code]) == 1:
+            (found,) = holders[row.code]
+        who = repr((row.student.name or row.student.id or row.student.email or row.code)[:60])
+        if not found:
+            names = sorted({each.student.name for each in holders[""]} - {row.student.name})
+            fix = f"Correct its name, id or code, or add one. {suggest(row.student.name, names)}"
+            raise SrmdrillError(f"{row.place}: no one student fits {who}. {fix}")
+        if not found.rows:
+            fix = "Mark a row for them first, even an empty one, or leave their marks out."
+            raise SrmdrillError(f"{row.place}: no row has been marked for {who}. {fix}")
+        yield from (_Mark(row.place, found, *each) for each in row.points.items())
 
 
 def _one(option: str, text: str, what: str, fitting: Mapping[str, T], names: Iterable[str]) -> T:

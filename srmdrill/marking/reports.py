@@ -1,7 +1,7 @@
-"""The files that are derived from the marks: gradebooks, feedback pages and a class report."""
+"""The files that are derived from the marks: gradebooks, feedback and a class report."""
 
-from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -11,18 +11,23 @@ from srmdrill.base.spreadsheet import csv_bytes, xlsx_bytes
 from srmdrill.document.html import Html
 from srmdrill.grading.grader import kind_of
 from srmdrill.marking.analysis import Analysis
+from srmdrill.marking.delivery import bundle_name, zipped
+from srmdrill.marking.feedback import FeedbackPdfs, earned, outcome
+from srmdrill.marking.lessons import Lessons
 from srmdrill.marking.marks import Marks
+from srmdrill.marking.scripts import Script
 from srmdrill.paper.keyfile import file_stem
 
 
-def reports(marks: Marks, analysis: Analysis, command: Callable[..., str]) -> dict[str, bytes]:
-    """`command` spells a suggested command."""
+def reports(marks: Marks, analysis: Analysis, lessons: Lessons, folder: Path) -> dict[str, bytes]:
+    """`folder` is where they will be written."""
     key, books, out_of, html = marks.key, marks.gradebooks, marks.out_of, Html()
     sheets, layouts = {sheet.code: sheet for sheet in key.sheets}, Layouts("marks")
     # Pages are made in the order of their sheets, so a sheet is typeset once for all who had it.
     shown, document = lru_cache(8)(lambda code: key.shown(sheets[code])), lru_cache(256)(html)
     layouts.environment.filters |= {"document": document, "line": lambda x: Markup(html.line(x))}
-    layouts.environment.globals |= {"kind_of": kind_of, "shown": shown, "command": command}
+    layouts.environment.globals |= {"kind_of": kind_of, "shown": shown, "lessons": lessons}
+    layouts.environment.globals |= {"earned": earned, "outcome": outcome}
     layouts.environment.globals |= {"title": key.title, "out_of": out_of, "topic_of": topic_of}
     problems = [(each.row, each.student, each.message, each.file) for each in marks.problems]
     header = ("Row", "Student", "Cause", "File")
@@ -33,10 +38,17 @@ def reports(marks: Marks, analysis: Analysis, command: Callable[..., str]) -> di
         "gradebook.xlsx": xlsx_bytes(tabs),
         "report.html": layouts.render("report.html.j2", marks=marks, analysis=analysis).encode(),
     }
+    pages = dict[Script, str]()
     for script in sorted((x for x in marks.scripts if x.took_part), key=lambda x: x.sheet.code):
         stem, row = f"feedback/{file_stem(script.student.name, script.sheet.code)}", script.row
         stems = (stem, f"{stem}-row-{row.response.row}", f"{stem}-{row.number}")
+        pages[script] = next(f"{each}.html" for each in stems if f"{each}.html" not in files)
         # A page is given one student's script alone, so it cannot show another's.
-        page = layouts.render("feedback.html.j2", script=script).encode()
-        files[next(f"{each}.html" for each in stems if f"{each}.html" not in files)] = page
+        files[pages[script]] = layouts.render("feedback.html.j2", script=script).encode()
+    home = folder.resolve()
+    paths = {script: home / name for script, name in pages.items()}
+    files["mail-merge.csv"] = csv_bytes(marks.delivery.mail_merge(paths, out_of))
+    for lms, names in marks.delivery.files.items():
+        content = FeedbackPdfs(key, out_of) if lms == "canvas" else lambda x: files[pages[x]]
+        files[bundle_name(lms)] = zipped({name: content(x) for x, name in names.items()})
     return files

@@ -59,6 +59,10 @@ def test_check_refuses_a_formula_that_would_print_as_code(answer, name):
     assert f"'{name}'" in flat(run("check", "bank", fails=True).output)
 
 
+def test_inside_a_sum_a_made_list_stands_for_its_item():
+    assert "T = Σ(i × yᵢ)" in question("sum(upto(5) * y)").draw(1).solution
+
+
 def test_the_advice_mends_it():
     question("sum(part)", more='part = "changes(y)"')
     run("check", "bank")
