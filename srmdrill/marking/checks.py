@@ -122,6 +122,9 @@ class Checks:
                 yield "changed", f"Q{i + 1} is now {typed[:40]!r}, but {kept}. Or use --undo."
         elif not typed and all(i + 1 in each.row.unread for each in script.counting):
             yield "unread", f"Q{i + 1} was dropped when this row was read. Mark its file again."
+        elif script.is_in_doubt(i):
+            cause = f"Q{i + 1} was not read from the scan: {typed[:80].lstrip('? ') or 'a doubt'}."
+            yield "unreadable", f"{cause} Settle it and mark the file again, or type it in."
         elif grade.verdict in ("correct", "blank"):
             return
         elif grade.verdict == "unreadable" or grade.near in ("separator", "scale"):

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cache
+from io import BytesIO
+from pathlib import Path
 
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.base.names import LETTERS
 from srmdrill.document.blocks import Block, Bold, Heading, Items, Line, Paragraph, Span
 from srmdrill.grading.grader import kind_of
+from srmdrill.marking.ledger import Ledger
 from srmdrill.marking.scripts import Script
 from srmdrill.paper.keyfile import Key
 from srmdrill.questions.posed import Posed
+from srmdrill.scanning.pictures import own_pictures
+
+_PAGE_WIDTH = 612
 
 
 def score(points: float, out_of: float) -> str:
@@ -28,7 +34,9 @@ def outcome(script: Script, number: int, question: Posed) -> Iterator[Line]:
     typed, grade = script.typed[number - 1], script.grades[number - 1]
     is_right, letter = grade.verdict == "correct", kind_of(question).letter
     said: Line = ("No answer is recorded." if number in script.by_hand else "You gave no answer.",)
-    if typed:
+    if in_doubt := script.is_in_doubt(number - 1):
+        said = ("Your answer could not be read from the scan.",)
+    elif typed:
         said = ("You wrote ", Bold(typed), ", which is right." if is_right else ".")
     if letter and not is_right:
         said += (" The answer is ", Bold(f"({letter})"), ".")
@@ -36,12 +44,42 @@ def outcome(script: Script, number: int, question: Posed) -> Iterator[Line]:
         answer = (Bold(x) if isinstance(x, str) else x for x in question.answer_line)
         said += (" The answer is ", *answer, ".")
     yield said
-    if grade.verdict == "unreadable" and number not in {*script.by_hand, *script.credited}:
+    is_settled = number in script.by_hand or number in script.credited
+    if grade.verdict == "unreadable" and not (in_doubt or is_settled):
         yield (f"It could not be read. {grade.feedback}",)
     elif grade.near or (grade.traps and not question.statements):
         traps = (" and " if grade.double else " or ").join(grade.traps)
         for each in (x for x in question.feedback(grade) if isinstance(x, Paragraph)):
             yield (*each.spans, f" (Trap: {traps})") if traps else each.spans
+
+
+def scanned_pages(script: Script, ledger: Ledger, folder: Path) -> list[bytes]:
+    """The student's own pages, as JPEG images. `folder` is the marks folder."""
+    rows = [each.row for each in script.counting if each.row.response.scan]
+    paths = (
+        path
+        for row in [each for each in rows if each.state == "current"] or rows
+        for path in own_pictures(
+            row.response.scan or "",
+            (folder / ledger.files[row.file].path).parent,
+            row.response.code,
+        )
+    )
+    return [*dict.fromkeys(path.read_bytes() for path in paths)]
+
+
+def _as_pdf(jpeg: bytes) -> bytes:
+    from pypdfium2 import PdfDocument, PdfImage, PdfMatrix
+
+    with PdfDocument.new() as pdf:
+        (image := PdfImage.new(pdf)).load_jpeg(BytesIO(jpeg), inline=True)
+        across, down = image.get_px_size()
+        size = _PAGE_WIDTH, _PAGE_WIDTH * down / across
+        image.set_matrix(PdfMatrix().scale(*size))
+        (page := pdf.new_page(*size)).insert_obj(image)
+        page.gen_content()
+        pdf.save(output := BytesIO())
+    return output.getvalue()
 
 
 class FeedbackPdfs:
@@ -52,7 +90,8 @@ class FeedbackPdfs:
         self._key, self._out_of, self._fonts = key, out_of, Fonts()
         self._typesetter, self._drawn = Typesetter(Layouts("paper")), cache(self._drawable)
 
-    def __call__(self, script: Script) -> bytes:
+    def __call__(self, script: Script, scans: list[bytes]) -> bytes:
+        from srmdrill.document.pdf import joined
         from srmdrill.document.typst import typst_data
 
         key = self._key
@@ -61,7 +100,8 @@ class FeedbackPdfs:
             "paper": key.outline.printing.paper if key.outline else "letter",
             "blocks": typst_data((*self._blocks(script),), tagged=True),
         }
-        return self._typesetter.compile("handout.typ", data)
+        feedback = self._typesetter.compile("handout.typ", data)
+        return b"".join(joined([feedback, *map(_as_pdf, scans)]))
 
     def _blocks(self, script: Script) -> Iterator[Block]:
         total = Bold(score(script.score, self._out_of))

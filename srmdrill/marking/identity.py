@@ -71,6 +71,8 @@ class Placed:
         response, question = self.row.response, self.sheet.questions[number - 1]
         if not typed:
             return Grade("blank", None, [], "No answer was given.")
+        if response.is_in_doubt(number - 1):
+            return Grade("unreadable", None, [], "It was not read from the scan.")
         if number in response.altered and typed not in question.choices:
             return Grade("unreadable", None, [], f"A spreadsheet {response.altered[number]}.")
         ours = typed = kind_of(question).restored(typed)

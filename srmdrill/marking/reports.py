@@ -1,5 +1,6 @@
 """The files that are derived from the marks: gradebooks, feedback and a class report."""
 
+from base64 import b64encode
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from srmdrill.document.html import Html
 from srmdrill.grading.grader import kind_of
 from srmdrill.marking.analysis import Analysis
 from srmdrill.marking.delivery import bundle_name, zipped
-from srmdrill.marking.feedback import FeedbackPdfs, earned, outcome
+from srmdrill.marking.feedback import FeedbackPdfs, earned, outcome, scanned_pages
 from srmdrill.marking.lessons import Lessons
 from srmdrill.marking.marks import Marks
 from srmdrill.marking.scripts import Script
@@ -38,17 +39,22 @@ def reports(marks: Marks, analysis: Analysis, lessons: Lessons, folder: Path) ->
         "gradebook.xlsx": xlsx_bytes(tabs),
         "report.html": layouts.render("report.html.j2", marks=marks, analysis=analysis).encode(),
     }
-    pages = dict[Script, str]()
+    pages, home = dict[Script, str](), folder.resolve()
     for script in sorted((x for x in marks.scripts if x.took_part), key=lambda x: x.sheet.code):
         stem, row = f"feedback/{file_stem(script.student.name, script.sheet.code)}", script.row
         stems = (stem, f"{stem}-row-{row.response.row}", f"{stem}-{row.number}")
         pages[script] = next(f"{each}.html" for each in stems if f"{each}.html" not in files)
         # A page is given one student's script alone, so it cannot show another's.
-        files[pages[script]] = layouts.render("feedback.html.j2", script=script).encode()
-    home = folder.resolve()
+        scans = [b64encode(x).decode() for x in scanned_pages(script, marks.ledger, home)]
+        files[pages[script]] = layouts.render(
+            "feedback.html.j2", script=script, scans=scans
+        ).encode()
     paths = {script: home / name for script, name in pages.items()}
     files["mail-merge.csv"] = csv_bytes(marks.delivery.mail_merge(paths, out_of))
     for lms, names in marks.delivery.files.items():
-        content = FeedbackPdfs(key, out_of) if lms == "canvas" else lambda x: files[pages[x]]
-        files[bundle_name(lms)] = zipped({name: content(x) for x, name in names.items()})
+        contents = (files[pages[script]] for script in names)
+        if lms == "canvas":
+            pdf = FeedbackPdfs(key, out_of)
+            contents = (pdf(x, scanned_pages(x, marks.ledger, home)) for x in names)
+        files[bundle_name(lms)] = zipped(dict(zip(names.values(), contents, strict=True)))
     return files

@@ -48,6 +48,12 @@ class Response(Struct, frozen=True, gc=False, omit_defaults=True):
     """An LMS says that the attempt is in progress, never submitted, overdue or abandoned."""
     decimal_comma: bool = False
     """The file shows that its commas are decimal. The answers are still as they were typed."""
+    scan: str | None = None
+    """In a table that `scan` wrote, this names the pictures of the student's pages."""
+
+    def is_in_doubt(self, i: int) -> bool:
+        """Say whether `scan` could not read the answer at this index, and wrote why instead."""
+        return self.scan is not None and self.answers[i].startswith("?")
 
 
 class Responses(Struct, frozen=True):
@@ -211,6 +217,8 @@ def _read(columns: Columns, n: int) -> Iterator[Response]:
         unfinished = any(says(x, "unfinished") for x in columns.cells(row, "status"))
         unfinished |= columns.cells(row, "finished")[0].lower() in ("false", "0")
         response = Response(row.number, student, code, answers, altered, misfit, stamp)
+        if columns.having("scan"):
+            response = replace(response, scan=columns.cells(row, "scan")[0])
         yield replace(response, unfinished=unfinished, decimal_comma=row.number in commas)
 
 

@@ -101,10 +101,7 @@ class Script:
         self.person, self._rules, self.counting = person, rules, rules.counting(person)
         self.row, self.sheet = self.counting[0].row, self.counting[0].sheet
         self.student = replace(person.student, name=self.row.label(person.student))
-        self.sources = [
-            next((x for x in self.counting if x.row.response.answers[i]), self.counting[0])
-            for i, _ in enumerate(self.sheet.questions)
-        ]
+        self.sources = [*map(self._source, range(len(self.sheet.questions)))]
         self.typed = [each.row.response.answers[i] for i, each in enumerate(self.sources)]
         self.grades = [each.grades[i] for i, each in enumerate(self.sources)]
         self.shares, self.by_hand, self.credited = dict[int, float](), dict[int, Give](), set[int]()
@@ -123,6 +120,15 @@ class Script:
         worth = [each.points for each in self.sheet.questions]
         self.points = {i: tidy(share * worth[i - 1]) for i, share in self.shares.items()}
         self.score = tidy(sum(self.points.values()))
+
+    def _source(self, i: int) -> Placed:
+        """A doubt about a scan gives way to any answer, and ends once its row is rewritten."""
+        filled = [each for each in self.counting if each.row.response.answers[i]]
+        sure = [each for each in filled if not each.row.response.is_in_doubt(i)]
+        return [*sure, *(x for x in filled if x.row.state == "current"), *self.counting][0]
+
+    def is_in_doubt(self, i: int) -> bool:
+        return self.sources[i].row.response.is_in_doubt(i)
 
     def _credits(self, number: int, credits: list[Credit]) -> Iterator[float]:
         question, grade = self.sheet.questions[number - 1], self.grades[number - 1]
@@ -154,7 +160,9 @@ class Script:
             late = "It has no time, so may be late"
         fault = "The attempt was never submitted" if row.response.unfinished else late
         kind = "unfinished" if row.response.unfinished else "late" if late else "repeated"
-        given = [i for i, typed in enumerate(row.response.answers) if typed]
+        given = [
+            i for i, x in enumerate(row.response.answers) if x and not row.response.is_in_doubt(i)
+        ]
         own = ", ".join(f"Q{i + 1}" for i in given if self.sources[i] is placed)
         beaten = [i for i in given if self.sources[i] is not placed]
         lost = [i for i in beaten if _answer(placed, i) != _answer(self.sources[i], i)]

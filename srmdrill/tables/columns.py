@@ -30,7 +30,7 @@ _FITS: dict[str, Test] = {
 }
 _SOURCES = {"names": NAMES, "ids": ["id"], "Canvas ids": ["canvas"], "e-mails": ["email"]}
 _SOURCES |= {f"{role}s": [role] for role in ("login", "section", "code")}
-_SOURCES |= {"times": ["sent"], "statuses": ["status", "finished"]}
+_SOURCES |= {"times": ["sent"], "statuses": ["status", "finished"], "scanned pages": ["scan"]}
 
 
 class Columns:

@@ -52,6 +52,7 @@ _ROLES = {
     "|(?:etat|statut|estado|situacion)(?:d(?:e|el|ela)?(?:inscrip[tc]ion|matricula))?"
     "|inscrip[tc]ion|einschreibung|(?:anmelde|einschreibe?)status",
     "finished": "attemptfinished",
+    "scan": "scan",
     "marks": "marksforaquestion",
     "asked": "textofaquestion",
     "other": "unused|(?:parent|guardian|advis[eo]r|instructor|teacher).*|(?:class)?year"

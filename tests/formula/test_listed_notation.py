@@ -60,7 +60,7 @@ def test_check_refuses_a_formula_that_would_print_as_code(answer, name):
 
 
 def test_inside_a_sum_a_made_list_stands_for_its_item():
-    assert "T = Σ(i × yᵢ)" in question("sum(upto(5) * y)").draw(1).solution
+    assert "T = Σi × yᵢ = 1 × " in question("sum(upto(5) * y)").draw(1).solution
 
 
 def test_the_advice_mends_it():

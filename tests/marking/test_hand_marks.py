@@ -49,7 +49,7 @@ def test_one_table_holds_answers_and_marks_and_a_lowered_mark_is_named():
         (["Ben Tran", "", "2"], "from 0 to 1"),
         (["Ben Tran", "", "-1"], "Write its points"),
         (["Ben Tran", "", "1/2"], "Write its points"),
-        (["Ben Trann", "", "1"], "Ben Tran'"),
+        (["Ben Trann", "", "1"], "mean Ben Tran?"),
         (["Wei Chen", "", "1"], "no one student"),
         (["Ben Tran", "0041", "1"], "no one student"),
         (["Ben Tran", "0099", "1"], "no one student"),

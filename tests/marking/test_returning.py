@@ -91,7 +91,8 @@ def assert_is_own(text, row, rows):
     ],
 )
 def test_moodle_hands_each_participant_their_own_page(header, word):
-    assert not kinds(mark(rows := right_rows(), *moodle(header=header, word=word)))
+    rows = right_rows()
+    assert not kinds(mark(rows, *moodle(header=header, word=word)))
     assert in_moodle().keys() == PARTICIPANTS.keys()
     for number, text in in_moodle().items():
         assert_is_own(text, rows[CLASS.index(PARTICIPANTS[number])], rows)
