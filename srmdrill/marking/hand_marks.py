@@ -15,7 +15,7 @@ from srmdrill.tables.students import Student, is_bookkeeping
 from srmdrill.tables.table import Named, Table, with_advice
 
 _SAYS_POINTS = re.compile(r"(?i)(?:points?|pts|marks?|score|method)(?![a-z])")
-_NUMBER = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,20}")
+_NUMBER = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,20}(?:[Ee][-+]?[0-9]{1,2})?")
 
 
 class HandMarks(Struct, frozen=True):

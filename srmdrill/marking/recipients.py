@@ -42,11 +42,13 @@ def read_recipients(path: Path) -> tuple[Lms, list[Recipient], Account]:
 def _moodle(path: Path) -> tuple[list[Recipient], Account]:
     table, recipients = Table(path, NOTHING_NAMED), dict[str, Recipient]()
     for header, rows in table.blocks:
-        header.cells[0] = "Unused"  # In some languages, the participants' heading means "id".
+        numbered = (i for x in rows[:1] for i in header.filled() if _PARTICIPANT.fullmatch(x[i]))
+        column = next(numbered, 0)
+        header.cells[column] = "Unused"  # In some languages, its heading means "id".
         columns = Columns(table, header, rows)
         shifted = columns.shifted_rows()
         for row in rows:
-            if row.number in shifted or not (found := _PARTICIPANT.fullmatch(row[0])):
+            if row.number in shifted or not (found := _PARTICIPANT.fullmatch(row[column])):
                 raise table.fault(f"is no row of a grading worksheet. {_ADVICE}", row)
             file = f"Participant_{int(found[1])}_assignsubmission_file_feedback.html"
             recipient = Recipient(columns.student(row), file)

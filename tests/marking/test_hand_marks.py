@@ -26,7 +26,9 @@ def test_a_column_gives_its_marks_and_a_blank_gives_none(heading, on_roster):
     assert scores(mark(None, "--undo", "Ada Okafor:Q3")) == [2, 2, 2, 3]
 
 
-@pytest.mark.parametrize(("how", "half"), [(workbook, 0.5), (lambda x: text(x, ";"), "0,5")])
+@pytest.mark.parametrize(
+    ("how", "half"), [(workbook, 0.5), (text, "5E-01"), (lambda x: text(x, ";"), "0,5")]
+)
 def test_a_workbook_or_decimal_commas_and_codes_alone(how, half):
     mark(rows := wrong_rows())
     assert scores(give([["code", "Q3"], [rows[2][3], half]], how=how)) == [2, 2, 2.5, 2]

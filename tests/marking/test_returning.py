@@ -98,6 +98,12 @@ def test_moodle_hands_each_participant_their_own_page(header, word):
         assert_is_own(text, rows[CLASS.index(PARTICIPANTS[number])], rows)
 
 
+def test_the_worksheet_s_columns_may_be_in_any_order():
+    rows = [["Full name", "Identifier"], ["Ben Tran", "Participant 41"]]
+    mark(right_rows(), "--return-to", save(rows, name="Grades.csv"))
+    assert in_moodle()[41].startswith("Ben Tran")
+
+
 def test_a_regrade_rewrites_the_bundle_until_it_is_undone():
     mark(right_rows(), *moodle())
     mark(None, "--give", "Ada Okafor:Q1=0.5")
