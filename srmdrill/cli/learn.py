@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -23,12 +23,18 @@ _output = click.option(
 
 
 def _present(
-    title: str, blocks: "Document", output: Path | None, force: bool, next: str = "", **more: object
+    title: str,
+    blocks: "Document",
+    output: Path | None,
+    force: bool,
+    next: str = "",
+    layout: str = "handout.typ",
+    **more: Any,
 ) -> None:
     if output:
         from srmdrill.paper.handouts import write_handout
 
-        write_handout(title, blocks, output, force=force)
+        write_handout(title, blocks, output, force=force, layout=layout)
         tell(f"Wrote {output}.")
     else:
         from srmdrill.terminal.console import Console
@@ -97,7 +103,7 @@ def _present_lesson(
     elif output and not found.body:
         _write_book(bank, output, force, found.title, found.sections)
     else:
-        more = {"sections": found.sections, "command": command_line}
+        more: dict[str, Any] = {"sections": found.sections, "command": command_line}
         next = command_line("quiz", found.selector)
         _present(found.title, found.body, output, force, next, **more)
 
@@ -134,7 +140,8 @@ def formulas(
     from srmdrill.bank import load_bank
     from srmdrill.bank.lesson import formula_sheet
 
-    _present("Formula sheet", formula_sheet(load_bank(bank_dir), selectors), output, force)
+    sheet = formula_sheet(load_bank(bank_dir), selectors)
+    _present("Formula sheet", sheet, output, force, layout="formulas.typ")
 
 
 @click.command("tables")

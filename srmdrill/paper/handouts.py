@@ -1,5 +1,7 @@
 """A handout is one document as a file: a lesson, the formula sheet or the exam's tables."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from srmdrill.base.errors import SrmdrillError
@@ -8,12 +10,12 @@ from srmdrill.base.layouts import Layouts
 from srmdrill.document.blocks import Document
 
 
-def _pdf(title: str, blocks: Document) -> bytes:
+def _pdf(layout: str, title: str, blocks: Document) -> bytes:
     from srmdrill.document.pdf import Typesetter
     from srmdrill.document.typst import typst_data
 
     data = {"title": title, "paper": "letter", "blocks": typst_data(blocks, tagged=True)}
-    return Typesetter(Layouts("paper")).compile("handout.typ", data)
+    return Typesetter(Layouts("paper")).compile(layout, data)
 
 
 def _html(title: str, blocks: Document) -> bytes:
@@ -28,12 +30,18 @@ def _markdown(title: str, blocks: Document) -> bytes:
     return f"# {escape(title)}\n\n{markdown(blocks)}\n".encode()
 
 
-_FORMATS = {".pdf": _pdf, ".html": _html, ".md": _markdown}
-
-
-def write_handout(title: str, blocks: Document, path: Path, *, force: bool = False) -> None:
-    if (written := _FORMATS.get(path.suffix.lower())) is None:
+def format_of(path: Path) -> str:
+    if (suffix := path.suffix.lower()) not in (".pdf", ".html", ".md"):
         raise SrmdrillError(
             f"The name {path} does not say the format. End it in .pdf, .html or .md."
         )
+    return suffix
+
+
+def write_handout(
+    title: str, blocks: Document, path: Path, *, force: bool = False, layout: str = "handout.typ"
+) -> None:
+    writers: dict[str, Callable[[str, Document], bytes]]
+    writers = {".pdf": partial(_pdf, layout), ".html": _html, ".md": _markdown}
+    written = writers[format_of(path)]
     write_files(path.parent, {path.name: written(title, blocks)}, replace=force)
