@@ -87,6 +87,7 @@ def test_the_format_reference_is_complete():
     shapes = [each for each in vars(schema).values() if hasattr(each, "__struct_encode_fields__")]
     keys = {key for shape in shapes for key in shape.__struct_encode_fields__}
     text = "".join(map(doc, ("bank-format.md", "formulas.md", "figures.md", "output.md")))
+    text += doc("course.md")
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", text))))
     assert {*keys, *callable_names(), *HELPERS} <= words
 
