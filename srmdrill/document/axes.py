@@ -33,6 +33,7 @@ def extent(plot: Plot) -> tuple[list[float], list[float]]:
     kinds = {each.kind for each in plot.series}
     xs = [x for each in plot.series for x in each.xs] + [each.at for each in plot.uprights]
     ys = [y for each in plot.series for y in each.ys] + [each.at for each in plot.levels]
+    ys += plot.y_span
     return [*xs, 0] if "arrows" in kinds else xs, [*ys, 0] if kinds & {"arrows", "stems"} else ys
 
 

@@ -56,6 +56,8 @@ class Plot(Struct, frozen=True, cache_hash=True, tag=True):
     y: str = ""
     log: bool = False
     """Whether the horizontal axis is logarithmic. Each x is then held as its base-10 logarithm."""
+    y_span: tuple[float, ...] = ()
+    """The vertical axis also reaches these values, so that two plots can share a scale."""
 
     @property
     def alt(self) -> str:

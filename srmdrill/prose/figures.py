@@ -80,7 +80,9 @@ def upright(x: object, name: object = "") -> _Guide:
     return _Guide(False, figures.Reference(at, label(name, "name in upright()", MAX_NAME)))
 
 
-def plot(*layers: object, x: object = "", y: object = "", log: object = False) -> Plot:
+def plot(
+    *layers: object, x: object = "", y: object = "", log: object = False, y_span: object = ()
+) -> Plot:
     series = [each for each in layers if isinstance(each, Series)]
     guides = [each for each in layers if isinstance(each, _Guide)]
     if not series or len(series) + len(guides) < len(layers):
@@ -96,12 +98,14 @@ def plot(*layers: object, x: object = "", y: object = "", log: object = False) -
         )
     if sum(each.kind == "area" for each in series) > MAX_AREAS:
         raise FormulaError(f"a plot can have {MAX_AREAS} shaded areas. Leave one unshaded.")
+    what = "y_span in plot()"
     figure = Plot(
         tuple(series),
         tuple(each.line for each in guides if each.is_level),
         tuple(each.line for each in guides if not each.is_level),
         label(x, "x in plot()", MAX_TITLE),
         label(y, "y in plot()", MAX_TITLE),
+        y_span=tuple(number(each, what) for each in sized_list(y_span, what, 0, 2)),
     )
     return _logarithmic(figure) if log else figure
 

@@ -112,3 +112,15 @@ def test_a_bank_without_a_course_writes_no_book():
     Path("mine/bank.toml").unlink()
     assert "has no course" in run("learn", "-o", "book.pdf", "--bank", "mine", fails=True).output
     assert not Path("book.pdf").exists()
+
+
+def test_segments_and_a_shared_scale_show_in_every_form():
+    figure = (
+        "plot(points([1, 3], [4, 6]), segments([3, 1], [6, 4], [3, 1], [2, 5]), y_span=[0, 50])"
+    )
+    write(second=SECOND.replace("Two twin sums make a", "{{ " + figure + " }}"))
+    text = run("learn", "second", "--bank", "mine").stdout
+    assert "50 ┤" in text
+    assert ":" in text
+    run("learn", "second", "-o", "second.html", "--bank", "mine")
+    assert "next two of (3, 6); (3, 2); (1, 4); (1, 5)." in Path("second.html").read_text()
