@@ -311,9 +311,9 @@ def rounded(value: Real, places: int) -> Real:
 
 
 def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
-    if 0 <= places <= 12 and abs(near := approximate(value) * 10**places) < 1e12:
-        if abs(near - (units := round(near))) < 0.49:  # Only a close call needs all the digits.
-            return from_units(units, places)
+    near = approximate(value) * 10**places if 0 <= places <= 12 else math.inf
+    if abs(near) < 1e12 and abs(near - round(near)) < 0.49:
+        return from_units(round(near), places)  # Only a close call needs all the digits.
     if is_negative(value):
         return -_rounded(-value, places, half)
     return from_units((value * unit(-places) + half).floor().p, places)

@@ -10,22 +10,18 @@ from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real
 from srmdrill.formula.registry import FUNCTIONS
 from srmdrill.formula.show import is_symbol
-from srmdrill.formula.tree import Name, Node, Op, Text, free_names, is_op, length, op, walk
+from srmdrill.formula.tree import Name, Node, Op, Text, free_names, is_op, length, walk
 from srmdrill.formula.values import same
 from srmdrill.formula.working import Working
 from srmdrill.prose.helpers import MAX_OUTPUT, maths
 from srmdrill.prose.picture import picture_of
-from srmdrill.prose.render import Renderer
+from srmdrill.prose.render import Renderer, step_views
 from srmdrill.prose.sandbox import Lookup
 from srmdrill.questions.case import Answers, Case
 from srmdrill.questions.method import underlying
 from srmdrill.questions.schema import Wordings
 
 _WRITTEN_BY_HAND = {*"neg compare sum sqrt exp ln abs binomial floor ceil min max".split()}
-
-
-def _places(case: Case, step: str) -> int | None:
-    return case.answers.spec.places if step == "answer" else None
 
 
 class Wording:
@@ -68,15 +64,10 @@ class Wording:
 
     def renderer(self, case: Case, style: int) -> Renderer:
         """`style` fixes the setting and the phrasing."""
-        (style, setting), scope, steps = self.context.setting(style), case.scope, self.method.steps
-        extras: dict[str, object] = {
-            "formula": Lookup(steps, partial(self._formula, scope)),
-            "named": Lookup(steps, partial(self._worked, case, False)),
-            "worked": Lookup(steps, partial(self._worked, case, True)),
-        }
-        extras = {name: x for name, x in extras.items() if name not in self.context.shared.phrases}
-        extras |= setting
-        extras["working"] = Lookup(steps, partial(self.working, case, scope))
+        (style, setting), scope = self.context.setting(style), case.scope
+        views, phrases = self._views(case, scope), self.context.shared.phrases
+        extras: dict[str, object] = {name: x for name, x in views.items() if name not in phrases}
+        extras |= {**setting, "working": views["working"]}
         extras["closed"] = Lookup(self.closed, partial(self._closed_form, case))
         return self.context.renderer(self._working(scope), extras, style)
 
@@ -87,14 +78,14 @@ class Wording:
     def _working(self, scope: Scope) -> Working:
         return Working(scope, self.symbols, self._decimals)
 
-    def working(self, case: Case, scope: Scope, step: str = "answer", *before: Node) -> Node:
+    def _views(self, case: Case, scope: Scope) -> dict[str, Lookup]:
         """`scope` is the case's own, or one with slips in it."""
-        return self._working(scope).numbers(scope.formulas[step], _places(case, step), *before)
+        return step_views(self._working(scope), {"answer": case.answers.spec.places})
 
     def line(self, case: Case, scope: Scope) -> Line:
         """Return one line that shows how `scope` reaches its answer, if there is any to show."""
         if self.spec.comparison:
-            extras = {"working": Lookup(self.method.steps, partial(self.working, case, scope))}
+            extras = {"working": self._views(case, scope)["working"]}
             renderer = self.context.renderer(self._working(scope), extras)
             with Blame(self.file, "comparison"):
                 return renderer.line(self.spec.comparison)
@@ -112,27 +103,14 @@ class Wording:
         names = free_names(case.scope.formulas[step]) | {step}
         has_symbols = all(x in self.symbols or is_symbol(x) for x in names)
         for in_symbols in (True, False) if has_symbols and self._decimals else (False,):
-            tree = self._worked(case, in_symbols, step)
+            tree = self._views(case, case.scope)["worked" if in_symbols else "named"][step].tree
             calls = {x.name for x in walk(tree) if isinstance(x, Op) and x.name.isidentifier()}
             if calls & FUNCTIONS.keys() <= _WRITTEN_BY_HAND and length(tree) <= MAX_OUTPUT:
                 return (Maths(tree),)
         return ()
 
-    def _name(self, step: str) -> list[Node]:
-        """A step is called by its symbol, and by nothing if it has none."""
-        return [self.symbols[step]] if step in self.symbols else []
-
-    def _formula(self, scope: Scope, step: str) -> Node:
-        letters = self._working(scope).letters(scope.formulas[step])
-        return op("compare", *self._name(step), Text("="), letters) if self._name(step) else letters
-
-    def _worked(self, case: Case, in_symbols: bool, step: str) -> Node:
-        scope = case.scope
-        letters = [self._working(scope).letters(scope.formulas[step])] if in_symbols else []
-        return self.working(case, scope, step, *self._name(step), *letters)
-
     def _closed_form(self, case: Case, step: str) -> Node:
-        scope, places = case.scope, _places(case, step)
+        scope, places = case.scope, case.answers.spec.places if step == "answer" else None
         if not same(number(self.closed[step], scope), number(Name(step), scope)):
             raise FormulaError(
                 f"closed.{step} differs from the step '{step}'. Correct one of them."
