@@ -1,5 +1,6 @@
 """A sheet's answer pages hold its grids of bubbles, and say in each corner which page they are."""
 
+import json
 import re
 from base64 import b32encode
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from msgspec.structs import replace
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
 from srmdrill.paper.bubbles import (
+    BOX_RISE,
     CORNER,
     PAPERS,
     RADIUS,
@@ -22,7 +24,6 @@ from srmdrill.paper.bubbles import (
     Field,
     Grid,
     Layout,
-    Numbers,
     corners,
     fields_of,
     lay_out,
@@ -30,7 +31,7 @@ from srmdrill.paper.bubbles import (
 from srmdrill.paper.keyfile import Key, Sheet
 
 STAMP = re.compile(r"([A-Z]{4}) ([A-Z2-7]{6})(\d{1,3}) ([0-3])")
-"""A corner's code holds the sheet's code and checksum, the page's number, and which corner it is."""
+"""A corner holds the sheet's code and checksum, the page's number, and which corner it is."""
 _BATCH = 50
 
 
@@ -52,7 +53,11 @@ class _Asked(Struct, frozen=True):
 
 
 def _asked(sheet: Sheet) -> _Asked:
-    digest = sha256(msgspec.json.encode([(x.id, x.parameters) for x in sheet.questions])).digest()
+    """A program that edits the key may sort its fields, or write 2.0 as 2."""
+    drawn = msgspec.json.encode([(x.id, x.parameters) for x in sheet.questions])
+    digest = sha256(
+        json.dumps(json.loads(drawn, parse_int=float), sort_keys=True).encode()
+    ).digest()
     return _Asked(replace(sheet, questions=[]), [*map(fields_of, sheet.questions)], digest)
 
 
@@ -110,6 +115,7 @@ class AnswerPages:
             "paper": self._key.bubbles_paper,
             "corner": CORNER,
             "radius": RADIUS,
+            "rise": BOX_RISE,
             "grids": [_grid_view(grid) for _, grid in drawings.values()],
             "pages": pages,
         }

@@ -17,6 +17,8 @@ from srmdrill.grading.record import UNDETERMINED, Record
 PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
 MARGIN, CORNER, RADIUS = 28, 46, 4.7
 """A square code of side `CORNER` stands inside the margin at each corner."""
+BOX_RISE = 15.75
+"""The middle of the box in which a character is written is this far above its column."""
 DIGITS, ID_DIGITS = "0123456789", 10
 
 _WIDTHS = {8: 4, 12: 3, 20: 2, 40: 1}
@@ -141,7 +143,7 @@ def _offset(field: Field, column: int, row: int) -> tuple[float, float]:
         case "number":
             return 15 + column * _ACROSS + column // 4 * _GUTTER, 34 + row * _DOWN
         case "id":
-            return 15 + column * 12, 34 + row * _DOWN
+            return 13 + column * _DOWN, 34 + row * _DOWN
         case "letter":
             return 28 + row * 18, 17
         case "word" | "undetermined":
@@ -170,7 +172,7 @@ def lay_out(
     for (question, part), alike in sorted(places.items()):
         height = max(_extent(field, numbers) for field in alike)
         if top + height > bottom:
-            (page, left), top = next(lanes), _TOP
+            (page, left), top = next(lanes), float(_TOP)
         first = used[question] + 1
         for field in alike:
             for i, values in enumerate(_values(field, numbers)):

@@ -6,6 +6,8 @@ from pathlib import Path
 
 HEADING, JOINT = "scan", " | "
 """A response file lists each row's pictures in one cell, under this heading."""
+SCALE = 2
+"""A picture has this many pixels for each point of the page."""
 
 _NAME = re.compile(r"([A-Z]{4})-(\d{1,3})-[0-9a-f]{16}\.jpg")
 _MAX_BYTES = 5_000_000

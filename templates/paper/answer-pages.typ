@@ -29,7 +29,7 @@
 // A box above each column is for the student's own use. Rows are labelled wherever there is a gap.
 #let digits(grid) = for (i, column) in grid.columns.enumerate() {
   let (_, x, y) = column.first()
-  at(x - 6, y - 22.5, rect(width: 12pt, height: 13.5pt, stroke: 0.4pt))
+  at(x - 6, y - data.rise - 6.75, rect(width: 12pt, height: 13.5pt, stroke: 0.4pt))
   if i == 0 or x - grid.columns.at(i - 1).first().at(1) > 20 {
     for (value, x, y) in column { centred(x - 11, y, character(value)) }
   }

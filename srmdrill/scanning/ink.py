@@ -1,0 +1,178 @@
+"""The ink in and around each bubble of a straightened page is measured, and named.
+
+Darkness runs from 0 for the paper to 1 for the print. Lengths are in points.
+"""
+
+from collections.abc import Sequence
+from statistics import median
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from srmdrill.paper.bubbles import BOX_RISE, RADIUS, Bubble, Grid
+from srmdrill.scanning.answers import Ink, Mark
+from srmdrill.scanning.pictures import SCALE
+from srmdrill.scanning.straightening import Array
+
+_TRACE, _TRACE_PEAK = 0.065, 0.16
+"""A bubble is empty below this mean darkness, unless its darkest part passes the second."""
+_FAINTEST, _DARK, _SHARE = 0.33, 0.56, 0.72
+"""A mark is clear if it is dark, or passes the faintest and this share of the page's usual mark."""
+_FULL = 0.72
+"""A filled bubble has ink on this share of its inside."""
+_FEWEST_STROKES = 3
+
+_DRIFT, _TILE = 5, 52
+"""Paper is not flat. Each tile of the page may lie this far from where its corners put it."""
+_ANGLES = np.arange(36) * np.pi / 18
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_LATTICE = np.mgrid[-4:5, -4:5].reshape(2, -1).T * 0.75
+_INSIDE = _LATTICE[np.hypot(*_LATTICE.T) < 0.68 * RADIUS]
+_NEAR, _FAR = RADIUS + 1.2, RADIUS + 2
+
+
+def _sampled(dark: Array, centres: Array, offsets: Array) -> Array:
+    """Return the darkness at each offset from each centre."""
+    at = ((centres[:, None] + offsets) * SCALE - 0.5).astype(np.float32)
+    return cv2.remap(dark, at, None, cv2.INTER_LINEAR) / np.float32(255)  # type: ignore[call-overload,no-any-return]
+
+
+def _centres(dark: Array, printed: Array) -> Array:
+    """Move the bubbles of each tile to where the rings of that tile, and those near it, lie."""
+    ring, drift = round(RADIUS * SCALE) + 3, _DRIFT * SCALE
+    away = np.hypot(*np.mgrid[-ring : ring + 1, -ring : ring + 1]) - RADIUS * SCALE
+    pattern = ((1 - away**2 / 2) * np.exp(-(away**2) / 4)).astype(np.float32)
+    half, pixels = ring + drift, (printed * SCALE).astype(int)
+    tiles, tile_of = np.unique(printed // _TILE @ (1, 1j), return_inverse=True)
+    windows = sliding_window_view(dark, (2 * half + 1,) * 2)
+    fits, middles = [], []
+    for tile in range(len(tiles)):
+        x, y = (pixels[tile_of == tile] - half).T
+        # No ink is let be darker than a ring, so that marks do not pull.
+        total = np.minimum(windows[y, x], 90).sum(axis=0, dtype=np.uint16).astype(np.float32)
+        fits.append(cv2.matchTemplate(total, pattern, cv2.TM_CCORR).ravel())
+        middles.append(printed[tile_of == tile].mean(axis=0) @ (1, 1j))
+    apart = abs(np.subtract.outer(middles, middles))
+    best = np.einsum("ij,jk", _closeness(apart, 22), np.array(fits)).argmax(axis=1)
+    shifts = (np.column_stack(np.divmod(best, 2 * drift + 1)[::-1]) - drift) / SCALE
+    weights = _closeness(abs(np.subtract.outer(printed @ (1, 1j), middles)), 22)
+    centres: Array = printed + np.einsum("ij,jk", weights, shifts) / weights.sum(axis=1)[:, None]
+    return centres + ((pixels + 0.5) / SCALE - printed).mean(axis=0)
+
+
+def _closeness(distance: Array, reach: float) -> Array:
+    return np.exp(-((distance / reach) ** 2) / 2).astype(np.float32)  # type: ignore[no-any-return]
+
+
+def _are_seen(dark: Array, centres: Array) -> Array:
+    """Say which rings show on every side. A fold, a thumb, glare or a bad fit hides them."""
+    radii = (RADIUS - 0.6, RADIUS, RADIUS + 0.6)
+    ring = np.max([_sampled(dark, centres, _CIRCLE[::2] * r) for r in radii], axis=0)
+    sixths = ring.reshape(len(ring), 6, -1).mean(axis=2).min(axis=1)
+    seen: Array = sixths > max(0.4 * np.percentile(sixths, 40), 0.06)
+    return seen
+
+
+def _arms(profile: Array, least: float) -> int:
+    """Count the lines that cross a circle. A wide patch, where a fill runs over, is not one."""
+    thrice = np.tile(profile, 3)[None]
+    thin = cv2.morphologyEx(thrice, cv2.MORPH_TOPHAT, np.ones((1, 7), np.uint8))[0, 36:72] > least
+    return int(np.sum(thin & ~np.roll(thin, 1)))
+
+
+class _Page:
+    def __init__(self, page: Array, bubbles: Sequence[Bubble]) -> None:
+        self.dark = dark = 255 - page
+        self.centres = centres = _centres(dark, np.array([(x.x, x.y) for x in bubbles]))
+        self.seen = _are_seen(dark, centres)
+        inside = _sampled(dark, centres, _INSIDE)
+        means = inside.mean(axis=1)
+        empty = means <= np.percentile(means, 40)
+        self.paper = float(np.median(inside[empty]))
+        self.inside = inside = (inside - inside[empty].mean(axis=0)) / (1 - self.paper)
+        self.mean, self.peak = inside.mean(axis=1), np.sort(inside)[:, -6:].mean(axis=1)
+        self.inked = (self.mean > _TRACE) | (self.peak > _TRACE_PEAK)
+        around = (_sampled(dark, centres, _CIRCLE * r) for r in (_NEAR, _FAR))
+        self.near, self.far = (x - np.percentile(x[empty], 70, axis=0) for x in around)
+        self.marked = np.flatnonzero(self.peak > _FAINTEST)
+
+    def neighbours(self, i: int) -> list[tuple[int, Array]]:
+        """List the marked bubbles beside this one, each with the way to it."""
+        ways = self.centres[self.marked] - self.centres[i]
+        beside = (np.hypot(*ways.T) < 20) & (self.marked != i)
+        return [*zip(self.marked[beside], ways[beside], strict=True)]
+
+    def outside(self, i: int) -> tuple[Array, Array]:
+        """Return the ink on two circles around a bubble, apart from that of its neighbours."""
+        own = np.ones(len(_CIRCLE), bool)
+        for _, way in self.neighbours(i):
+            own &= np.hypot(*(_CIRCLE * _FAR - way).T) > RADIUS + 2.6
+        return np.maximum(self.near[i], 0) * own, np.maximum(self.far[i], 0) * own
+
+    def runs_on(self, i: int) -> bool:
+        """Say whether one line passes from this bubble into another."""
+
+        def leaves(bubble: int, way: Array) -> bool:
+            facing = _CIRCLE @ way > 0.9 * np.hypot(*way)
+            return bool(self.far[bubble][facing].max() > 0.5 * self.peak[i])
+
+        return any(leaves(i, way) and leaves(j, -way) for j, way in self.neighbours(i))
+
+    def shape(self, i: int) -> str:
+        """Name the ink in a bubble: a fill, a stroke such as a tick or a cross, or neither."""
+        inside, peak = self.inside[i], self.peak[i]
+        cover, middle = np.mean(inside > peak / 2), np.median(inside)
+        if cover >= _FULL and self._core(i) > 0.45 * peak:
+            near, far = self.outside(i)
+            least = max(0.13, 0.22 * middle)
+            is_crossed = _arms(far, least) >= 2 or _arms(near, 1.4 * least) >= 3
+            return "crossed-out" if is_crossed or peak > middle + 0.3 else "fill"
+        is_central = inside[np.hypot(*_INSIDE.T) < 2.3].max() > 0.7 * peak
+        is_line = self._core(i) < 0.55 * peak and np.percentile(inside, 10) < 0.25 * peak
+        if is_line and is_central and cover > 0.2 and not self.runs_on(i):
+            return "stroke"
+        return "unclear"
+
+    def _core(self, i: int) -> float:
+        """Return the darkness of the darkest spot that is wider than a pen's line."""
+        spots = _sampled(self.dark, self.centres[i] + _INSIDE, _CIRCLE[::3] * 1.6)
+        return float(spots.min(axis=1).max()) - self.paper
+
+    def is_written_over(self, i: int) -> bool:
+        """Say whether the box above a column, whose first bubble this is, has been written in."""
+        middle = self.centres[i] - (0, BOX_RISE)
+        ink = _sampled(self.dark, middle[None], _LATTICE * (1.1, 1.35))[0] - self.paper
+        return bool(np.sum(ink > 0.25) >= 3)
+
+
+def _clear_from(strengths: list[float]) -> float:
+    """Return how dark a mark must be, on a page that has these."""
+    usual = [each for each in strengths if each > _FAINTEST]
+    return min(max(_SHARE * median(usual), _FAINTEST), _DARK) if usual[2:] else 0.47
+
+
+def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
+    bubbles = [each for grid in grids for each in grid.bubbles]
+    seen, place = _Page(page, bubbles), {each: i for i, each in enumerate(bubbles)}
+    shapes = {int(i): seen.shape(i) for i in np.flatnonzero(seen.inked)}
+    strengths = {i: float((seen.mean if x == "fill" else seen.peak)[i]) for i, x in shapes.items()}
+    alike = {x: [strengths[i] for i in shapes if shapes[i] == x] for x in ("fill", "stroke")}
+    fills, strokes = (sum(x > _FAINTEST for x in each) for each in alike.values())
+    least = {shape: _clear_from(each) for shape, each in alike.items()}
+    marks = {}
+    for i, shape in shapes.items():
+        fault = "" if shape in least else shape
+        if shape == "stroke" and strokes < min(_FEWEST_STROKES, fills):
+            fault = "unclear"  # Among filled bubbles, a stroke may be a slip of the pen.
+        if strengths[i] < least.get(shape, _FAINTEST):
+            fault = "faint"
+        marks[bubbles[i]] = Mark(strengths[i], fault)
+    boxed = (x[0] for grid in grids if grid.field.kind in ("number", "id") for x in grid.columns)
+    beside = np.flatnonzero(np.sum(seen.far > 0.3, axis=1) >= 2)
+    return Ink(
+        marks,
+        hidden={bubbles[i] for i in np.flatnonzero(~seen.seen)},
+        written={each for each in boxed if seen.is_written_over(place[each])},
+        ringed={bubbles[i] for i in beside if np.sum(seen.outside(i)[1] > 0.3) >= 2},
+    )
