@@ -1,7 +1,9 @@
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.cli import options
 from srmdrill.cli.streams import print_json, tell
 
@@ -11,6 +13,12 @@ from srmdrill.cli.streams import print_json, tell
 @click.option(
     "--export", type=click.Path(dir_okay=False, path_type=Path), help="Save every answer as CSV."
 )
+@click.option(
+    "--backup",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save all of your progress in one file.",
+)
+@click.option("--merge", type=options.FILE, help="Add a backup to the progress kept here.")
 @options.force
 @click.option(
     "--reset", is_flag=True, help="Forget this bank's answers and papers, after a confirmation."
@@ -25,6 +33,8 @@ from srmdrill.cli.streams import print_json, tell
 def command(
     as_json: bool,
     export: Path | None,
+    backup: Path | None,
+    merge: Path | None,
     force: bool,
     reset: bool,
     exam_date: str | None,
@@ -35,6 +45,7 @@ def command(
     from srmdrill.bank import load_bank
     from srmdrill.bank.lesson import describer
     from srmdrill.base.files import write_files
+    from srmdrill.study import backup as backups
     from srmdrill.study.attempt import log_csv
     from srmdrill.study.progress import progress
     from srmdrill.study.service import StudyService
@@ -44,12 +55,23 @@ def command(
     study = StudyService(bank, None)
     store = study.store
     store.database.verify()
+    for path in filter(None, (export, backup)):
+        if path.resolve() == store.database.path.resolve():
+            raise SrmdrillError(f"{path} is your progress file itself. Choose another name.")
+    if merge:
+        with merge.open("rb") as file:
+            tell(backups.merge(store, file, str(merge)).message)
     learner = study.learner()
     if exam_date:
         study.set_exam_date(exam_date)
     if export:
         write_files(export.parent, {export.name: log_csv(store.attempts())}, replace=force)
         tell(f"Wrote {learner.attempts:,} answers to {export}.")
+    if backup:
+        write_files(backup.parent, {backup.name: backups.packed(store)}, replace=force)
+        with suppress(ProgressUnavailable):  # A backup is most wanted when the disk is full.
+            study.note_backup()
+        tell(f"Wrote all of your progress to {backup}.")
     if reset:
         click.confirm(
             f"Forget all {learner.attempts:,} answers, with papers and bookmarks, for good?",
@@ -58,7 +80,7 @@ def command(
         )
         store.reset()
         tell("Progress is reset.")
-    if not export and not reset:
+    if not (export or reset) and (as_json or not (backup or merge)):
         report = progress(study, options.command_line(bank_dir))
         if as_json:
             print_json(report)

@@ -112,10 +112,10 @@ class StatementPool(Question):
         """Each variant has as few of the wordings in `avoid` as its pattern of truths allows."""
         dealt, seen, repeats = Counter[str](), set[object](), 0
         wanted = [name for name in self.spec.ideas if self.idea_id(name) in showing]
-        stale = self.wordings.intersection(avoid)
+        stale, form = self.wordings.intersection(avoid), str(self.pins.get("form", ""))
         while repeats < _PATIENCE:
             repeats += 1
-            hand, scope = self.dealer.deal(rng, dealt, wanted, stale)
+            hand, scope = self.dealer.deal(rng, dealt, wanted, stale, form)
             if (key := (hand, *(scope[name] for name in self.data.visible))) not in seen:
                 seen.add(key)
                 dealt.update(hand.ideas)
@@ -210,10 +210,13 @@ class StatementVariant(Variant):
         return "a letter" if self.choice_lines else "the true ones (as in I, III), all or none"
 
     @cached_property
-    def prompt_blocks(self) -> Document:
+    def stem_blocks(self) -> Document:
         with Budget(), Blame(self.question.file, "stem"):
-            stem = self._renderer().document(self.question.spec.stem)
-        blocks = (*stem, Paragraph(_ASKS[self.hand.form]))
+            return self._renderer().document(self.question.spec.stem)
+
+    @cached_property
+    def prompt_blocks(self) -> Document:
+        blocks = (*self.stem_blocks, Paragraph(_ASKS[self.hand.form]))
         if not self._is_list:
             return blocks
         return (*blocks, Items(tuple(map(marker, self._labels)), self.lines))

@@ -3,19 +3,23 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from json import dumps
-from typing import Any, Literal
+from math import inf, nextafter
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from srmdrill.base.spreadsheet import csv_bytes
 
 SKIPPED = "skipped"
 
 Source = Literal["quiz", "exam", "reopened"]
+Time = Annotated[float, Meta(ge=0, le=2e11)]
+"""It counts seconds from 1970, as far as dates can be written."""
+Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class Attempt(Struct, frozen=True):
-    time: float
+    time: Time
     family: str
     parameters: dict[str, Any]
     typed: str
@@ -24,12 +28,12 @@ class Attempt(Struct, frozen=True):
     """These are the traps that the answer shows the learner to have fallen for."""
     possible_traps: list[str]
     """These are the traps that would have changed the question's answer."""
-    tries: int
-    hints: int
+    tries: Count
+    hints: Count
     seconds: float
     ideas: dict[str, bool | None] = {}
     """Each statement's idea was judged rightly or wrongly, or is None if the answer cannot say."""
-    choices: int = 0
+    choices: Count = 0
     source: Source = "quiz"
     ticket: str = ""
     """The question is stored under this name."""
@@ -49,10 +53,15 @@ class Attempt(Struct, frozen=True):
 class CardReview(Struct, frozen=True):
     """A flashcard's schedule is rebuilt from its reviews, which are only ever added."""
 
-    time: float
+    time: Time
     card: str
     rating: Literal[1, 2, 3, 4]
     """These are the ratings of FSRS: again, hard, good and easy."""
+
+
+def stamp(time: float, latest: float) -> float:
+    """Return the time, or else just after the `latest` stamp, so that no clock reorders events."""
+    return max(time, nextafter(latest, inf))
 
 
 def log_csv(attempts: Iterable[Attempt]) -> bytes:

@@ -21,10 +21,10 @@ _SCHEMA = (
     family TEXT NOT NULL, parameters TEXT NOT NULL, typed TEXT NOT NULL, verdict TEXT NOT NULL,
     traps TEXT NOT NULL, possible_traps TEXT NOT NULL, tries INTEGER NOT NULL,
     hints INTEGER NOT NULL, seconds REAL NOT NULL, ideas TEXT NOT NULL, choices INTEGER NOT NULL,
-    source TEXT NOT NULL, ticket TEXT NOT NULL, either TEXT NOT NULL)""",
+    source TEXT NOT NULL, ticket TEXT NOT NULL, either TEXT NOT NULL, position REAL NOT NULL)""",
     """CREATE TABLE IF NOT EXISTS kept (
     id INTEGER PRIMARY KEY, bank TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
-    state BLOB NOT NULL, UNIQUE (kind, bank, name))""",
+    state BLOB NOT NULL, changed REAL NOT NULL, UNIQUE (kind, bank, name))""",
     """CREATE TABLE questions (
     ticket TEXT NOT NULL, bank TEXT NOT NULL, posed BLOB NOT NULL, UNIQUE (ticket, bank))""",
     """CREATE TABLE card_reviews (

@@ -1,5 +1,6 @@
 """A mock exam has one clock for the whole paper, and gives no feedback until it is handed in."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.base.names import LETTERS
+from srmdrill.study.attempt import Time
 from srmdrill.study.machine import Machine, MachineState, Now, Reply
 from srmdrill.study.turn import Try
 from srmdrill.study.views import Explanation, Summary, kind_of, summary, verdict
@@ -20,7 +22,7 @@ OVERVIEW = 0
 
 
 class ExamState(MachineState, kw_only=True):
-    began: float
+    began: Time
     left: float
     """These seconds were left when the clock was last read, so a crash costs no time."""
     extra_time: int = 0
@@ -29,6 +31,8 @@ class ExamState(MachineState, kw_only=True):
     """It is on the steady clock, and is None while the paper is paused."""
     current: int = 1
     ending: Ending | None = None
+    is_timed: bool = True
+    """A printed paper is entered afterwards, with no times."""
 
     @property
     def allowed(self) -> float:
@@ -143,6 +147,15 @@ class Exam(Machine[ExamState]):
     def finish(self, now: Now) -> None:
         if self.tick(now):
             self._end("finished")
+
+    def enter(self, now: Now, answers: Sequence[str]) -> None:
+        """Answer a whole paper and hand it in. An empty answer is a blank."""
+        for number, (turn, typed) in enumerate(zip(self.state.turns, answers, strict=True), 1):
+            if not typed:
+                turn.skipped = turn.attempt(self.posed(number), now.time, "exam", "", None)
+            elif refusal := self.answer(now, number, typed).verdict:
+                raise SrmdrillError(f"Question {number}: {refusal.feedback}")
+        self.finish(now)
 
     def discard(self, now: Now) -> None:
         """Log the answers given so far, but give the paper no score and no skips."""

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from srmdrill.bank.blueprint import EXAM_LENGTH
+from srmdrill.study.attempt import Time
 from srmdrill.study.exam import ExamState
 from srmdrill.study.memory import study_date
 from srmdrill.study.store import Store
@@ -22,7 +23,7 @@ PAGE = 50
 class Past(Struct, frozen=True):
     """This is a question that was asked, and what was typed."""
 
-    time: float
+    time: Time
     family: str
     ticket: str
     typed: str = ""

@@ -10,7 +10,6 @@ from msgspec import Struct
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.questions.posed import Posed
-from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.calculator import add_sum
 from srmdrill.study.turn import Turn
@@ -73,8 +72,7 @@ class Machine(Generic[State]):
             self._questions[ticket] = self._stored(ticket)
         return self._questions[ticket]
 
-    def add(self, variant: Variant) -> None:
-        posed = Posed.of(variant)
+    def add(self, posed: Posed) -> None:
         ticket = ticket_of(posed)
         self._questions[ticket] = self.unstored[ticket] = posed
         self.state.turns.append(Turn(posed.id, ticket))

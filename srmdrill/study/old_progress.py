@@ -15,6 +15,7 @@ from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Ticket
+from srmdrill.study.attempt import stamp
 
 Row = dict[str, Any]
 
@@ -30,6 +31,11 @@ _TO_FORMAT_3 = (
     """UPDATE answers SET ticket = '{"id":"' || family || '","parameters":' || parameters
     || ',"style":"","choice":false}' WHERE ticket = ''""",
     "DELETE FROM kept WHERE kind = 'snapshot'",
+    "ALTER TABLE answers ADD position REAL NOT NULL DEFAULT 0",
+)
+_FROM_FORMAT_2 = (
+    "ALTER TABLE kept ADD changed REAL NOT NULL DEFAULT 0",
+    "UPDATE kept SET changed = id",
 )
 _CHANGED = (
     "An earlier srmdrill kept only this question's values, and its bank has changed since, "
@@ -39,8 +45,14 @@ _CHANGED = (
 
 def convert(db: sqlite3.Connection, found: int) -> None:
     """Bring the rows up to format 3. The tables that the file lacked have been made already."""
-    for statement in (*_TO_FORMAT_2, *_TO_FORMAT_3) if found == 1 else _TO_FORMAT_3:
+    for statement in (
+        (*_TO_FORMAT_2, *_TO_FORMAT_3) if found == 1 else (*_TO_FORMAT_3, *_FROM_FORMAT_2)
+    ):
         db.execute(statement)
+    position = 0.0
+    for id, time in db.execute("SELECT id, time FROM answers ORDER BY id").fetchall():
+        position = stamp(time, position)
+        db.execute("UPDATE answers SET position = ? WHERE id = ?", (position, id))
     doubles = set()
     for id, state in _sittings(db):
         for turn in state["turns"]:

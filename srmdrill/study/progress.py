@@ -15,7 +15,7 @@ from srmdrill.study import history
 from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.learner import Learner
 from srmdrill.study.levels import TO_MOVE_UP, family_levels, topic_level
-from srmdrill.study.memory import Memory, study_day
+from srmdrill.study.memory import Memory, study_date, study_day
 from srmdrill.study.readiness import FEWEST_ANSWERS, FEWEST_IN_AREA, LEVEL, Estimate, Readiness
 from srmdrill.study.service import StudyService
 from srmdrill.study.views import QUIZ_LENGTH, Advice
@@ -107,6 +107,8 @@ class Progress(Struct, frozen=True):
     ideas: list[IdeaProgress]
     papers: list[history.PaperScore]
     plan: DailyPlan | None
+    last_backup: date | None
+    needs_backup: bool
 
     level: ClassVar = LEVEL
     fewest_answers: ClassVar = FEWEST_ANSWERS
@@ -159,6 +161,8 @@ def progress(study: StudyService, command: Callable[..., str] | None = None) -> 
         ],
         papers=papers,
         plan=schedule,
+        last_backup=study_date(last) if (last := study.last_backup()) else None,
+        needs_backup=study.needs_backup(),
     )
 
 

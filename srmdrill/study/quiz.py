@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from srmdrill.bank import Bank
 from srmdrill.document.blocks import Document
 from srmdrill.grading.record import Grade
+from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt, Source
 from srmdrill.study.machine import Machine, MachineState, Now, Questions, Reply
@@ -58,7 +59,7 @@ class Quiz(Machine[QuizState]):
                 ticket = state.reopened[after]
                 state.turns.append(Turn(self._stored(ticket).id, ticket))
             else:
-                self.add(self._choose(state.turns, now))
+                self.add(Posed.of(self._choose(state.turns, now)))
             state.asked_at = now.time
 
     def answer(self, now: Now, number: int, try_number: int, typed: str) -> Reply:

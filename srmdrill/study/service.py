@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -14,7 +15,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import msgspec
 
 from srmdrill.bank import Bank
-from srmdrill.bank.blueprint import blueprint
+from srmdrill.bank.blueprint import MAX_ASKED, blueprint
 from srmdrill.bank.mock import Seen, exam_paper
 from srmdrill.bank.selection import select, variants
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
@@ -27,7 +28,7 @@ from srmdrill.study.exam import Exam, ExamState
 from srmdrill.study.learner import Learner
 from srmdrill.study.levels import Referral
 from srmdrill.study.machine import Machine, Now, ticket_of
-from srmdrill.study.memory import study_day
+from srmdrill.study.memory import study_date, study_day
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.store import Kind, Store
 from srmdrill.study.turn import Turn
@@ -35,6 +36,9 @@ from srmdrill.study.turn import Turn
 M = TypeVar("M", bound=Machine[Any])
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_BACKUP_EVERY_SECONDS, _WORTH_A_BACKUP = 7 * 86_400, 20
+_QUESTIONS_REMEMBERED = MAX_ASKED
 
 
 def system_clock() -> Now:
@@ -96,8 +100,9 @@ class StudyService:
         rng: Random | None = None,
     ) -> None:
         self.bank, self.clock, self._rng = bank, clock, rng or Random()
-        self.store = Store(Database(path or default_path()), bank)
+        self.store = Store(Database(path or default_path()), bank, lambda: clock().time)
         self.recording, self._warn = recording, warn
+        self._question = lru_cache(_QUESTIONS_REMEMBERED)(self.store.question)
         self._learner: Learner | None = None
         self._referrals: dict[str, Referral] = {}
 
@@ -182,7 +187,7 @@ class StudyService:
                 drawn.append(next(stream()))
             return drawn[len(turns)]
 
-        return Sitting(self, "quiz", name, Quiz(bank, self.store.question, state, choose))
+        return Sitting(self, "quiz", name, Quiz(bank, self._question, state, choose))
 
     def new_exam(
         self,
@@ -204,21 +209,41 @@ class StudyService:
         for variant in exam_paper(
             self.bank, selectors, n, seed, self._seen() if seed is None else ()
         ):
-            sitting.machine.add(variant)
+            sitting.machine.add(Posed.of(variant))
         paper.left = paper.allowed
         if replacing:
             replacing.do(Exam.discard)
         return sitting
 
+    def enter_exam(
+        self, questions: Sequence[Posed], answers: Sequence[str], selectors: Sequence[str] = ()
+    ) -> Sitting[Exam]:
+        """Store a paper that was sat in print. Its questions name it, so it can count only once."""
+        self.learner()
+        name = sha256("".join(map(ticket_of, questions)).encode()).hexdigest()[:16]
+        if earlier := self.store.kept("paper", ExamState, name).get(name):
+            raise SrmdrillError(
+                f"This paper was entered already, on {study_date(earlier.began)}. "
+                "Print a fresh one to sit another."
+            )
+        paper = ExamState(selectors=(*selectors,), began=self.clock().time, left=0, is_timed=False)
+        sitting = self._exam(name, paper)
+        for posed in questions:
+            sitting.machine.add(posed)
+        sitting.do(Exam.enter, answers)
+        return sitting
+
     def _seen(self) -> Seen:
-        """A question that was left blank, or is on an unfinished paper, is not in the log."""
+        """List the questions of statements. A blank, or one on an open paper, is not in the log."""
         store = self.store
         with self.tolerant():
             sittings = *store.kept("paper", ExamState).values(), *self.unfinished_quizzes().values()
-            log, tickets = store.attempts(), {x.ticket for each in sittings for x in each.turns}
-            others = filter(None, map(store.question_if_kept, tickets - {x.ticket for x in log}))
-            logged = [(x.family, x.parameters) for x in log]
-            return [*logged, *((x.id, x.parameters) for x in others)]
+            turns = (turn for each in sittings for turn in each.turns)
+            calculations = {id for id in self.bank if not self.bank.is_concept(id)}
+            tickets = {x.ticket for x in turns if x.family not in calculations}
+            log = store.asked()
+            others = filter(None, map(store.question_if_kept, tickets - {x[0] for x in log}))
+            return [*(x[1:] for x in log), *((x.id, x.parameters) for x in others)]
         return []
 
     def exam(self, name: str) -> Sitting[Exam]:
@@ -227,7 +252,7 @@ class StudyService:
         return self._exam(name, paper)
 
     def _exam(self, name: str, paper: ExamState) -> Sitting[Exam]:
-        return Sitting(self, "paper", name, Exam(self.bank, self.store.question, paper))
+        return Sitting(self, "paper", name, Exam(self.bank, self._question, paper))
 
     def saved_exam(self) -> Sitting[Exam] | None:
         """Return the latest paper that was not handed in."""
@@ -260,6 +285,18 @@ class StudyService:
                 f"{day} has passed. Give the date of an exam that is still to come."
             )
         self.store.keep("setting", "exam-date", day)
+
+    def last_backup(self) -> float | None:
+        return self.store.kept("backup", float).get("")
+
+    def note_backup(self) -> None:
+        self.store.keep("backup", "", self.clock().time)
+
+    def needs_backup(self) -> bool:
+        """Say whether a fair number of answers are in no backup, and none was made for a week."""
+        last = self.last_backup() or 0
+        is_recent = 0 <= self.clock().time - last < _BACKUP_EVERY_SECONDS
+        return not is_recent and self.store.answers_since(last) >= _WORTH_A_BACKUP
 
     def is_bookmarked(self, question: Turn | history.Past) -> bool:
         return self.recording and bool(self.store.encoded("bookmark", question.ticket))

@@ -1,10 +1,11 @@
 """The store holds a bank's log of answers, the questions asked, and states kept by name."""
 
 import sqlite3
+import time
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -12,12 +13,17 @@ from srmdrill.bank import Bank
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.study import old_progress
-from srmdrill.study.attempt import Attempt, CardReview
+from srmdrill.study.attempt import Attempt, CardReview, stamp
 from srmdrill.study.database import Database
 from srmdrill.study.learner import Learner
 
-Kind = Literal["quiz", "paper", "bookmark", "referral", "setting", "snapshot"]
+Kind = Literal[
+    "quiz", "paper", "bookmark", "referral", "setting", "section", "doubt", "backup", "snapshot"
+]
 State = TypeVar("State")
+
+REMOVED = b"null"
+"""A state that is removed leaves this behind, so that merging does not bring it back."""
 
 _JSON_COLUMNS = ("parameters", "traps", "possible_traps", "ideas", "either")
 _SNAPSHOT_EVERY = 200
@@ -25,12 +31,14 @@ _QUIZZES_KEPT = 20
 
 
 class Store:
-    def __init__(self, database: Database, bank: Bank) -> None:
+    def __init__(
+        self, database: Database, bank: Bank, clock: Callable[[], float] = time.time
+    ) -> None:
         """Where `bank` joins several, an answer or a question is filed under its own."""
-        self.database, self._bank = database, bank
-        self._banks = sorted(set(map(bank.identity_of, bank)))
-        self._key = " ".join(self._banks)
-        self._ours = f"bank IN ({', '.join('?' * len(self._banks))})"
+        self.database, self._bank, self._clock = database, bank, clock
+        self.banks = sorted(set(map(bank.identity_of, bank)))
+        self._key = " ".join(self.banks)
+        self._ours = f"bank IN ({', '.join('?' * len(self.banks))})"
 
     def learner(self, known: Learner | None = None, *, save: bool = True) -> Learner:
         """Bring what is `known`, or else the last snapshot, up to date from the log."""
@@ -41,7 +49,7 @@ class Store:
             since = self._rows(db, "id > ? ORDER BY id", learner.upto)
         with self.database.guarded():
             for row in since:
-                learner.observe(_attempt(row))
+                learner.observe(attempt_in(row))
                 learner.upto = row["id"]
         if save and len(since) >= _SNAPSHOT_EVERY:
             with suppress(ProgressUnavailable):  # The next answer will say what is wrong.
@@ -56,7 +64,26 @@ class Store:
     def attempts(self, latest: int = -1) -> list[Attempt]:
         """List every row of the log, or the `latest` so many, oldest first."""
         with self.database.reading() as db:
-            return [*map(_attempt, self._rows(db, "1 ORDER BY id DESC LIMIT ?", latest))][::-1]
+            return [*map(attempt_in, self._rows(db, "1 ORDER BY id DESC LIMIT ?", latest))][::-1]
+
+    def answers_since(self, time: float) -> int:
+        query = f"SELECT count(*) FROM answers WHERE {self._ours} AND time > ?"
+        with self.database.reading() as db:
+            return int(db.execute(query, (*self.banks, time)).fetchone()[0])
+
+    def asked(self) -> list[tuple[str, str, dict[str, Any]]]:
+        """List the ticket, family and parameters of each question of statements in the log."""
+        query = f"""SELECT ticket, family, parameters FROM answers
+        WHERE {self._ours} AND instr(parameters, '"wordings"')"""
+        with self.database.reading() as db:
+            rows = db.execute(query, self.banks)
+            return [(ticket, family, msgspec.json.decode(x)) for ticket, family, x in rows]
+
+    def typed(self, ticket: str) -> str:
+        """Return the latest first try at a question, which is empty if there was none."""
+        query = "SELECT typed FROM answers WHERE ticket = ? AND tries = 1 ORDER BY id DESC"
+        with self.database.reading() as db:
+            return str(next(db.execute(query, (ticket,)), [""])[0])
 
     def misses(self) -> list[tuple[float, str, str, str]]:
         """List the time, family, ticket and answer of each question last missed, latest first."""
@@ -64,13 +91,13 @@ class Store:
         AND id IN (SELECT max(id) FROM answers WHERE {self._ours} AND tries = 1
         GROUP BY family, parameters) ORDER BY id DESC"""
         with self.database.reading() as db:
-            return db.execute(query, self._banks).fetchall()
+            return db.execute(query, self.banks).fetchall()
 
     def card_reviews(self) -> list[CardReview]:
         """List every review of a flashcard, oldest first."""
         query = f"SELECT time, card, rating FROM card_reviews WHERE {self._ours} ORDER BY 1, 2, 3"
         with self.database.reading() as db:
-            return [CardReview(*row) for row in db.execute(query, self._banks)]
+            return [CardReview(*row) for row in db.execute(query, self.banks)]
 
     def add_card_review(self, review: CardReview, family: str = "") -> None:
         """Where several banks are joined, it is filed under that of the card's `family`."""
@@ -81,7 +108,7 @@ class Store:
     def question(self, ticket: str) -> Posed:
         query = f"SELECT posed FROM questions WHERE ticket = ? AND {self._ours}"
         with self.database.reading() as db:
-            if row := db.execute(query, (ticket, *self._banks)).fetchone():
+            if row := db.execute(query, (ticket, *self.banks)).fetchone():
                 return msgspec.json.decode(zlib.decompress(row[0]), type=Posed)
             answers = old_progress.answers_to(db, ticket)
         posed = old_progress.pose_again(self._bank, ticket, answers)
@@ -95,7 +122,7 @@ class Store:
         return None
 
     def kept(self, kind: Kind, shape: type[State], name: str | None = None) -> dict[str, State]:
-        """List the states of one kind, oldest first, or just the one with that `name`."""
+        """List the states of one kind in the order of their last change, or just the one named."""
         with self.database.reading() as db:
             states = self._states(db, kind, name)
             return {name: msgspec.json.decode(state, type=shape) for name, state in states.items()}
@@ -130,62 +157,71 @@ class Store:
             if not old:
                 db.execute(
                     "DELETE FROM kept WHERE id IN (SELECT id FROM kept WHERE kind = 'quiz' "
-                    "ORDER BY id DESC LIMIT -1 OFFSET ?)",
+                    "ORDER BY changed DESC LIMIT -1 OFFSET ?)",
                     (_QUIZZES_KEPT,),
                 )
         return True
 
     def reset(self) -> None:
         with self.database.writing() as db:
-            db.execute(f"DELETE FROM answers WHERE {self._ours}", self._banks)
-            db.execute(f"DELETE FROM card_reviews WHERE {self._ours}", self._banks)
+            db.execute(f"DELETE FROM answers WHERE {self._ours}", self.banks)
+            db.execute(f"DELETE FROM card_reviews WHERE {self._ours}", self.banks)
             db.execute("DELETE FROM kept WHERE bank = ? OR kind = 'snapshot'", (self._key,))
             db.execute(  # A paper that was set on this bank and others still needs its questions.
                 f"DELETE FROM questions WHERE {self._ours} AND NOT EXISTS "
                 "(SELECT 1 FROM kept WHERE instr(state, CAST(ticket AS BLOB)))",
-                self._banks,
+                self.banks,
             )
 
     def _bank_of(self, family: str) -> str:
-        return self._bank.identity_of(family) if family in self._bank else self._banks[0]
+        return self._bank.identity_of(family) if family in self._bank else self.banks[0]
 
     def _add_question(self, db: sqlite3.Connection, ticket: str, posed: Posed) -> None:
         row = ticket, self._bank_of(posed.id), zlib.compress(msgspec.json.encode(posed))
         db.execute("INSERT OR IGNORE INTO questions VALUES (?, ?, ?)", row)
 
     def _log(self, db: sqlite3.Connection, attempt: Attempt) -> None:
-        row = msgspec.structs.asdict(attempt)
-        row |= {name: msgspec.json.encode(row[name]).decode() for name in _JSON_COLUMNS}
-        row["bank"] = self._bank_of(attempt.family)
-        columns, marks = ", ".join(row), ", ".join("?" * len(row))
-        db.execute(f"INSERT INTO answers ({columns}) VALUES ({marks})", [*row.values()])
+        (latest,) = next(db.execute("SELECT position FROM answers ORDER BY id DESC LIMIT 1"), [0])
+        insert_answer(db, self._bank_of(attempt.family), stamp(attempt.time, latest), attempt)
 
     def _keep(self, db: sqlite3.Connection, kind: Kind, name: str, state: object) -> None:
-        key = (kind, self._key, name)
-        if state is None:
-            db.execute("DELETE FROM kept WHERE kind = ? AND bank = ? AND name = ?", key)
-        else:
-            db.execute(
-                "INSERT INTO kept (kind, bank, name, state) VALUES (?, ?, ?, ?) "
-                "ON CONFLICT (kind, bank, name) DO UPDATE SET state = excluded.state",
-                (*key, msgspec.json.encode(state)),
-            )
+        query = "SELECT ifnull(max(changed), 0) FROM kept WHERE kind = ?"
+        changed = stamp(self._clock(), db.execute(query, (kind,)).fetchone()[0])
+        db.execute(
+            "INSERT INTO kept (kind, bank, name, state, changed) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (kind, bank, name) DO UPDATE SET state = excluded.state, "
+            "changed = excluded.changed WHERE state != excluded.state",
+            (kind, self._key, name, msgspec.json.encode(state), changed),
+        )
 
     def _states(
         self, db: sqlite3.Connection, kind: Kind, name: str | None = None
     ) -> dict[str, bytes]:
         query = """SELECT name, state FROM kept
-        WHERE kind = ? AND bank = ? AND name = ifnull(?, name) ORDER BY id"""
-        return dict(db.execute(query, (kind, self._key, name)))
+        WHERE kind = ? AND bank = ? AND name = ifnull(?, name) AND state != ?
+        ORDER BY changed, name"""
+        return dict(db.execute(query, (kind, self._key, name, REMOVED)))
 
     def _rows(self, db: sqlite3.Connection, condition: str, value: int) -> list[sqlite3.Row]:
-        """The rows are fetched at once, so that no lock is held while they are decoded."""
-        cursor = db.cursor()
-        cursor.row_factory = sqlite3.Row
         query = f"SELECT * FROM answers WHERE {self._ours} AND {condition}"
-        return cursor.execute(query, (*self._banks, value)).fetchall()
+        return named_rows(db, query, *self.banks, value)
 
 
-def _attempt(row: sqlite3.Row) -> Attempt:
+def named_rows(db: sqlite3.Connection, query: str, *values: object) -> list[sqlite3.Row]:
+    """The rows are fetched at once, so that no lock is held while they are decoded."""
+    cursor = db.cursor()
+    cursor.row_factory = sqlite3.Row
+    return cursor.execute(query, values).fetchall()
+
+
+def insert_answer(db: sqlite3.Connection, bank: str, position: float, attempt: Attempt) -> None:
+    """The `position` keeps the answer's place in the log when two logs are merged."""
+    row = msgspec.structs.asdict(attempt) | {"bank": bank, "position": position}
+    row |= {name: msgspec.json.encode(row[name]).decode() for name in _JSON_COLUMNS}
+    columns, marks = ", ".join(row), ", ".join("?" * len(row))
+    db.execute(f"INSERT INTO answers ({columns}) VALUES ({marks})", [*row.values()])
+
+
+def attempt_in(row: sqlite3.Row) -> Attempt:
     decoded = {name: msgspec.json.decode(row[name]) for name in _JSON_COLUMNS}
     return msgspec.convert(dict(zip(row.keys(), row, strict=True)) | decoded, Attempt)

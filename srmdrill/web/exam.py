@@ -132,7 +132,9 @@ def submit(name: str, number: int) -> Response:
 def result(name: str) -> str:
     exam = site.study.exam(name).machine
     summary, trend = exam.summary(), site.study.trend(exam.state)
-    return site.render("result", name=name, paper=exam.state, summary=summary, trend=trend)
+    return site.render(
+        "result", study=site.study, name=name, paper=exam.state, summary=summary, trend=trend
+    )
 
 
 @pages.get("/<name>/result/<int:number>")

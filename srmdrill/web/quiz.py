@@ -120,4 +120,6 @@ def reading(name: str, number: int) -> dict[str, str]:
 @pages.get("/<name>/summary")
 def summary(name: str) -> str:
     quiz = site.study.quiz(name).machine
-    return site.render("summary", name=name, state=quiz.state, summary=quiz.summary())
+    return site.render(
+        "summary", study=site.study, name=name, state=quiz.state, summary=quiz.summary()
+    )

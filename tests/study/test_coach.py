@@ -105,7 +105,7 @@ def test_the_button_on_home_moves_on_however_often_one_trap_catches_the_learner(
     for taken in range(6):
         monkeypatch.setattr(time, "time", lambda day=taken // 3: START + day * DAY)
         assert run_json("progress")["traps"][0]["trend"] == "recurring"
-        tab.go("").press("Start today’s quiz")
+        tab.go("").press("Start today's quiz")
         new = 0
         for number in range(1, 11):
             assert f"Question {number} of 10" in tab.text

@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srmdrill import SrmdrillError
+from srmdrill.bank.mock import exam_paper
+from srmdrill.questions.posed import Posed
 from srmdrill.study.exam import Exam
 from srmdrill.study.machine import Now
 from srmdrill.study.quiz import Quiz, QuizState
@@ -134,3 +136,18 @@ def test_repeats_and_restarts_leave_a_paper_the_same(tmp_path_factory, actions):
 def test_the_solution_does_not_repeat_the_right_line():
     shown = run("quiz", "forward/to-size", "-n", 1, "--seed", 4, input="28\n").stdout
     assert shown.count("10 + 9 + 8 = 27") == 1
+
+
+def test_a_printed_paper_is_entered_once_and_counts_like_any_other(bank):
+    study = StudyService(bank, None)
+    study.new_exam(["knn"], 1, 1).do(Exam.resume)
+    printed = [Posed.of(each, for_paper=True) for each in exam_paper(bank, (), 3, 2)]
+    wrong = "B" if printed[1].letter == "A" else "A"
+    with pytest.raises(SrmdrillError, match="Question 2"):
+        study.enter_exam(printed, ["A", "what?", "A"])
+    paper = study.enter_exam(printed, [printed[0].letter, wrong, ""]).machine
+    assert (paper.summary().right, paper.state.ending) == (1, "finished")
+    assert [each.typed for each in study.store.attempts()] == [printed[0].letter, wrong, ""]
+    assert len(study.saved_exam().machine.state.turns) == 1
+    with pytest.raises(SrmdrillError, match="entered already"):
+        study.enter_exam(printed, ["A"] * 3)
