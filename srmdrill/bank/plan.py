@@ -4,7 +4,7 @@ import datetime
 import re
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -17,6 +17,9 @@ from srmdrill.grading.record import MAX_POINTS, Points
 MAX_QUESTIONS = 100
 _Short = Annotated[str, Meta(max_length=200)]
 _Selector = Annotated[str, Meta(pattern=r"\S", max_length=200)]
+MAX_ROOM = 15
+Room = Annotated[float, Meta(ge=0, le=MAX_ROOM)]
+Pin = int | float | _Short | list[Any]
 
 
 class Entry(Struct, frozen=True):
@@ -30,8 +33,12 @@ class Entry(Struct, frozen=True):
     choice: bool | None = None
     section: _Short = ""
     """This heading is printed above it."""
+    level: Literal[1, 2, 3] | None = None
+    pin: dict[str, Pin] = {}
+    room: Room | None = None
     place: str = "the plan"
     """An error about it names this place."""
+    pin_place: str = "the plan"
 
     @property
     def selectors(self) -> list[str]:
@@ -64,6 +71,9 @@ _KEYS: dict[type, dict[str, str]] = {
         "points": f"a number from 0.01 to {MAX_POINTS:,}, with up to two places and no quotes",
         "choice": _YES_OR_NO,
         "section": _TEXT,
+        "level": "1, 2 or 3, with no quotes",
+        "pin": 'parameters and their values in { }, as in: pin = { p = 12, task = "remove" }',
+        "room": f"a number of centimetres from 0 to {MAX_ROOM}, with no quotes",
     },
 }
 """This says what each key has to hold."""
@@ -94,8 +104,10 @@ def read_plan(path: str | PathLike[str]) -> Plan:
         instruction_blocks(plan.instructions)
     for number, (each, own) in enumerate(zip(tables, lines, strict=True), 1):
         part = f"[[question]] number {number}"
-        place = _place(name, own, "from", part)
-        plan.entries.append(_convert(each, Entry, name, own, part, place=place))
+        place, pin_place = (_place(name, own, key, part) for key in ("from", "pin"))
+        plan.entries.append(
+            _convert(each, Entry, name, own, part, place=place, pin_place=pin_place)
+        )
     if not plan.entries:
         raise BankError(name, "", f"the plan has no questions. {_START}")
     if sum(each.count for each in plan.entries) > MAX_QUESTIONS:

@@ -5,15 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, islice
 from random import Random
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
-from srmdrill.bank.plan import Entry, Plan
-from srmdrill.bank.selection import Seed, Selection, family_order, select
-from srmdrill.base.errors import BankError, SrmdrillError, UnknownName
+from srmdrill.bank.plan import Entry, Pin, Plan, Room
+from srmdrill.bank.selection import Seed, Selection, family_order, is_narrowing, select
+from srmdrill.base.errors import BankError, SrmdrillError, UnknownName, suggest
 from srmdrill.grading.record import Points
+
+if TYPE_CHECKING:
+    from srmdrill.questions.question import Question
 
 _USUAL = 10
 
@@ -28,6 +32,18 @@ class Slot(Struct, frozen=True, omit_defaults=True):
     """This heading starts here."""
     written: bool = False
     """Its statements are to be listed by the student, and never offered as five choices."""
+    pins: dict[str, Pin] = {}
+    """Its plan fixes these parameters."""
+    room: Room | None = None
+    """On paper, it has this many centimetres to work in."""
+
+    def family(self, bank: Bank) -> "Question":
+        return bank[self.id].pinned(self.pins)
+
+    @property
+    def stream_key(self) -> str:
+        """Slots that have the same key can draw from one stream of variants."""
+        return repr((self.id, self.showing, sorted(self.pins.items())))
 
 
 def slot_for(id: str, selection: Selection, choice: bool) -> Slot:
@@ -44,8 +60,28 @@ def planned_slots(bank: Bank, plan: Plan, seed: Seed, choice: bool = False) -> l
         for id in sorted(ids, key=list(selection).index):
             slot, written = slot_for(id, selection, form), not form and bool(bank.ideas(id))
             heading, current = "" if section == current else section, section
-            slots.append(replace(slot, points=points, section=heading, written=written))
+            slot = replace(slot, points=points, section=heading, written=written)
+            slots.append(slot := replace(slot, pins=entry.pin, room=entry.room))
+            if slot.pins:
+                _try_pins(bank, slot, entry, seed)
     return slots
+
+
+def _try_pins(bank: Bank, slot: Slot, entry: Entry, seed: Seed) -> None:
+    """Draw one variant, so that a value that cannot be had is blamed on the plan."""
+    from srmdrill.questions.hands import FORMS
+
+    place, form = f"{entry.pin_place}: pin: {slot.id}", slot.pins.get("form")
+    if bank.is_concept(slot.id) and form not in [*FORMS]:
+        raise SrmdrillError(f'{place} has the forms "list", "four", "true" and "false". Give one.')
+    try:
+        variant = next(slot.family(bank).fresh(Random(seed), slot.showing))
+    except BankError:
+        variant = None
+    except SrmdrillError as error:
+        raise SrmdrillError(f"{place}: {error}") from None
+    if variant is None or (variant.ideas and variant.parameters["form"] != form):
+        raise SrmdrillError(f"{place} draws no question with these values. Change or remove one.")
 
 
 def _drawn(plan: Plan, selections: list[Selection], seed: Seed) -> list[list[str]]:
@@ -61,20 +97,38 @@ def _drawn(plan: Plan, selections: list[Selection], seed: Seed) -> list[list[str
 
 def _selection(bank: Bank, entry: Entry) -> Selection:
     try:
-        return select(bank, entry.selectors)
+        selection = select(
+            bank, [*entry.selectors, *([f"level:{entry.level}"] if entry.level else [])]
+        )
     except BankError:
         raise
     except UnknownName as error:
         raise UnknownName(f"{entry.place}: from: {_unknown(entry, error)}") from None
     except SrmdrillError as error:
         raise type(error)(f"{entry.place}: from: {error}") from None
+    return _pinnable(bank, entry, selection) if entry.pin else selection
+
+
+def _pinnable(bank: Bank, entry: Entry, selection: Selection) -> Selection:
+    """Keep the families that have every parameter that the entry pins."""
+    names = {id: ["form"] if bank.is_concept(id) else bank.spec(id).visible for id in selection}
+    if kept := {id: x for id, x in selection.items() if entry.pin.keys() <= {*names[id]}}:
+        return kept
+    known = [*dict.fromkeys(name for each in names.values() for name in each)]
+    if unknown := [name for name in entry.pin if name not in known]:
+        problem = (
+            f"no question here has a parameter {unknown[0][:60]!r}. {suggest(unknown[0], known)}"
+        )
+    else:
+        problem = "no question here has all of these parameters. Remove one."
+    raise SrmdrillError(f"{entry.pin_place}: pin: {problem}")
 
 
 def _unknown(entry: Entry, error: UnknownName) -> str:
     words = [word for each in entry.selectors for word in each.replace(",", " ").split()]
     banks = "give each one with --bank; ours is called builtin."
     if any("=" in word for word in words):
-        return "a plan cannot set a question's numbers, which each sheet draws. Give just its id."
+        return "give just the question's id here, and its values on a line like: pin = { p = 12 }"
     if any(word.endswith(".toml") for word in words):
         return f'give a question\'s id, as in "trees/leaves", not its file. As for banks, {banks}'
     if len(words) > len(entry.selectors):
@@ -115,7 +169,7 @@ def _in_order(bank: Bank, selectors: Sequence[str], selection: Selection) -> lis
     for selector, id in zip(selectors, named, strict=True):
         if id:
             listed.append((id, True))
-        elif not selector.casefold().startswith("kind:"):
+        elif not is_narrowing(selector):
             listed += [(x, False) for x in select(bank, [selector]) if x in left]
             left -= {x for x, _ in listed}
     return listed

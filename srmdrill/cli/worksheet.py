@@ -25,6 +25,15 @@ if TYPE_CHECKING:
 @click.option("--versions", type=click.IntRange(1, 5000), help="How many different sheets.")
 @click.option("--roster", type=options.FILE, help="One named sheet for each student in this file.")
 @click.option("--add", is_flag=True, help="Add late joiners, and take in corrected names and ids.")
+@click.option(
+    "--reprint",
+    multiple=True,
+    metavar="STUDENT",
+    help="Print their own sheet again. Give a name, id or code.",
+)
+@click.option(
+    "--make-up", multiple=True, metavar="STUDENT", help="Deal them a fresh sheet in the same set."
+)
 @options.name_column
 @options.id_column
 @options.tab
@@ -32,7 +41,12 @@ if TYPE_CHECKING:
 @click.option("--paper", type=click.Choice(["letter", "a4"], False), help="[default: letter]")
 @click.option("--duplex", is_flag=True, help="Start each sheet on a fresh leaf (PDF).")
 @click.option("--separate", is_flag=True, help="Also write a file for each student, in sheets/.")
+@click.option("--bubbles", is_flag=True, help="Also print answer pages that `scan` can read.")
 @click.option("--grid-only", is_flag=True, help="Leave the worked solutions out of the key.")
+@click.option("--questions-in-key", is_flag=True, help="Print each question above its solution.")
+@click.option("--large-print", is_flag=True, help="18-point type, with figures to match.")
+@click.option("--font-size", type=click.IntRange(11, 28), metavar="PT", help="[default: 11]")
+@click.option("--vary-tasks", is_flag=True, help="Let a question's task differ between sheets.")
 @click.option("--title", help="[default: the plan's, or Exam SRM practice]")
 @click.option(
     "--templates",
@@ -49,6 +63,9 @@ def command(
     versions: int | None,
     roster: Path | None,
     add: bool,
+    reprint: tuple[str, ...],
+    make_up: tuple[str, ...],
+    large_print: bool,
     name_column: tuple[str, ...],
     id_column: str | None,
     tab: str | None,
@@ -67,6 +84,7 @@ def command(
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
     from srmdrill.paper.design import Design
+    from srmdrill.paper.outline import LARGE_PRINT
     from srmdrill.paper.worksheets import left_over, write_class_set
     from srmdrill.tables.account import counted
     from srmdrill.tables.students import Student
@@ -75,8 +93,27 @@ def command(
         raise click.UsageError("Give --versions or --roster, not both.")
     if add and force:
         raise click.UsageError("Give --add to keep the set, or --force to replace it, not both.")
-    seed = new_seed() if seed is None and not add else seed
+    if sum(map(bool, (reprint, make_up, add or force or versions or roster))) > 1:
+        raise click.UsageError(
+            "--reprint and --make-up each work alone, on the set in the folder. "
+            "Give one, without --roster, --versions, --add or --force."
+        )
+    seed = new_seed() if seed is None and not (add or reprint or make_up) else seed
+    asked["font_size"] = asked["font_size"] or (LARGE_PRINT if large_print else None)
     design = Design(seed=seed, plan=read_plan(plan_file) if plan_file else None, **asked)
+    if reprint:
+        from srmdrill.paper.reissue import reprint_sheets
+
+        again = reprint_sheets(design, reprint, output)
+        tell(f"Reprinted {_few(again.sheets)}. The key is as it was. Wrote:")
+        return tell("\n".join(f"  {path}" for path in again.files))
+    if make_up:
+        from srmdrill.paper.reissue import add_make_ups
+
+        with progress_bar("Sheets") as advance:
+            fresh = add_make_ups(load_bank(bank_dir), design, make_up, output, advance=advance)
+        tell(f"Dealt a make-up to {_few(fresh.sheets)}. Every other sheet is as it was. Wrote:")
+        return _tell_files(fresh.files, output)
     students: list[Student | None] = [None] * (versions or 1)
     if roster:
         from srmdrill.tables.roster import read_roster

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
 import msgspec
 import typst
@@ -14,7 +15,11 @@ from srmdrill.base.layouts import Layouts
 from srmdrill.base.spool import Spool
 from srmdrill.document.fonts import Fonts
 
+if TYPE_CHECKING:
+    from pypdfium2 import PdfDocument
+
 _TRAILER = 200
+_START = re.compile(r"starts at page (\d+)")
 
 
 class Typesetter:
@@ -78,20 +83,57 @@ class _Repeatable:
         return self._spool
 
 
-def joined(parts: Iterable[bytes], *, on_fresh_leaves: bool = False) -> Iterable[bytes]:
+def joined(parts: Iterable[bytes]) -> Iterable[bytes]:
     """Join PDFs into one. Joining loses their tags, but a lone part is kept as it is."""
     first, second = next(rest := iter(parts)), next(rest, None)
     if second is None:
         return [first]
     from pypdfium2 import PdfDocument
 
-    whole, output = PdfDocument(first), _Repeatable()
+    whole = PdfDocument(first)
     for part in chain([second], rest):
-        if on_fresh_leaves and len(whole) % 2:
-            whole.new_page(*whole.get_page_size(0)).close()
-        source = PdfDocument(part)
-        whole.import_pages(source)
-        source.close()
-    whole.save(output)
+        with PdfDocument(part) as source:
+            whole.import_pages(source)
+    return _saved(whole)
+
+
+def evened(parts: Iterable[bytes], blank: Callable[[], bytes], *, duplex: bool) -> Iterable[bytes]:
+    """Join PDFs of booklets, and end each with `blank` pages until all have one length.
+
+    A part's keywords say where its booklets start, as in "starts at page 4". Without them, all that
+    can be done is to start each part on a fresh leaf.
+    """
+    from pypdfium2 import PdfDocument
+
+    whole, starts = None, list[int]()
+    for part in parts:
+        source, before = PdfDocument(part), len(whole or ())
+        found = [before + int(x) - 1 for x in _START.findall(source.get_metadata_value("Keywords"))]
+        if whole is None:
+            whole = source
+        else:
+            if duplex and not found and before % 2:
+                whole.new_page(*whole.get_page_size(0)).close()
+            whole.import_pages(source)
+            source.close()
+        starts += found
+    assert whole is not None
+    booklets = [*pairwise([*starts, len(whole)])]
+    length = max((end - start for start, end in booklets), default=0)
+    length += duplex and length % 2
+    if places := [end for start, end in booklets for _ in range(length - (end - start))]:
+        with PdfDocument(blank()) as source:
+            form = source.page_as_xobject(0, whole)  # Every blank page shares one copy.
+            for place in reversed(places):
+                page = whole.new_page(*source.get_page_size(0), index=place)
+                page.insert_obj(form.as_pageobject())
+                page.gen_content()
+                page.close()
+            form.close()
+    return _saved(whole)
+
+
+def _saved(whole: "PdfDocument") -> Iterable[bytes]:
+    whole.save(output := _Repeatable())
     whole.close()
     return output.finished()

@@ -62,7 +62,13 @@ def _block(block: Block, tagged: bool) -> dict[str, Any]:
             return {**picture, "alt": picture_alt(block)} if tagged else picture
     drawn = drawing(block)
     alt = full_alt(block) if tagged else block.alt
-    return {"kind": "figure", "svg": drawn.svg, "width": drawn.width, "alt": alt}
+    return {
+        "kind": "figure",
+        "svg": drawn.svg,
+        "width": drawn.width,
+        "height": drawn.height,
+        "alt": alt,
+    }
 
 
 def _table(table: Table, tagged: bool) -> dict[str, Any]:

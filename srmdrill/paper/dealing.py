@@ -1,23 +1,35 @@
-"""Every sheet of a class set is dealt the same families, with different numbers."""
+"""Every sheet of a class set is dealt the same families and tasks, with different numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice, tee
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from srmdrill.bank import Bank
-from srmdrill.bank.selection import Dealer
+from srmdrill.bank.plan import Pin
+from srmdrill.bank.selection import family_rng
 from srmdrill.bank.slots import Slot
 from srmdrill.document.text import plain_line
 from srmdrill.grading.record import Record
 from srmdrill.paper.codes import code_for, sheet_contents
 from srmdrill.paper.keyfile import Key, Sheet
+from srmdrill.paper.outline import Outline
+from srmdrill.questions.hands import FORMS
 from srmdrill.questions.question import Variant
 from srmdrill.tables.students import Student
 
 _REDEALS = 40
+_ENOUGH_ANSWERS, _LOOKS, _TASKS = 3, 12, 5
+"""A task is shared if it has this many answers in this many draws. This many tasks are tried."""
 
-Seat = Sheet | Student | None
+
+class MakeUp(Struct, frozen=True):
+    first: Sheet
+    """This sheet's student needs a fresh one."""
+
+
+Seat = Sheet | Student | MakeUp | None
 """A seat holds someone's sheet, a student who needs one, or None for a nameless one."""
 
 
@@ -26,6 +38,7 @@ class Paper(Struct, frozen=True):
     student: Student | None
     variants: list[Variant]
     slots: list[Slot]
+    replaces: Sheet | None = None
 
 
 class _Seen(Struct, frozen=True):
@@ -50,49 +63,109 @@ def _seen(questions: Sequence[Record | Variant]) -> list[_Seen]:
 
 
 def deal_papers(
-    bank: Bank, key: Key, slots: list[Slot], seats: Sequence[Seat], first: Sequence[Variant] = ()
+    bank: Bank, key: Key, outline: Outline, seats: Sequence[Seat], first: Sequence[Variant] = ()
 ) -> Iterator[Paper]:
     """Deal a paper to each seat that lacks one. `first` holds the first paper's questions."""
     dealt = [_seen(first)] if first else [_seen(x.questions) for x in key.sheets]
-    deck = _Deck(bank, f"{key.seed} after {len(dealt)}" if dealt else str(key.seed), dealt)
+    seed = f"{key.seed} after {len(dealt)}" if dealt else str(key.seed)
+    deck = _Deck(bank, seed, dealt, not outline.vary_tasks and len(key.sheets) + len(seats) > 1)
     codes, previous = {sheet.code for sheet in key.sheets}, list[_Seen]()
+    slots, known = outline.slots, key.sheets[-1].questions if key.sheets else first
+    for i, slot in enumerate(slots[: len(known)]):
+        deck.share(i, slot, known[i])
     for seat, following in zip(seats, [*seats[1:], None], strict=True):
         if isinstance(seat, Sheet):
             previous = _seen(seat.questions)
             continue
-        beside = [previous, _seen(following.questions) if isinstance(following, Sheet) else []]
+        if isinstance(seat, MakeUp):
+            student, replaces = seat.first.owner, seat.first
+            beside = [_seen(x.questions) for x in key.sheets_of(replaces)]
+        else:
+            student, replaces = seat, None
+            beside = [_seen(following.questions)] if isinstance(following, Sheet) else []
         variants, first = list(first), ()
         for slot in slots[len(variants) :]:
-            variants.append(deck.unlike(slot, variants, [*filter(None, beside)]))
+            variants.append(deck.deal(slot, variants, [*filter(None, [previous, *beside])]))
         previous = _seen(variants)
         asked = [(each.prompt, each.choices) for each in variants]
-        contents = sheet_contents(key.seed, key.title, seat.name if seat else None, asked)
+        contents = sheet_contents(key.seed, key.title, student.name if student else None, asked)
         codes.add(code := code_for(contents, codes))
-        yield Paper(code, seat, variants, slots)
+        yield Paper(code, student, variants, slots, replaces)
+
+
+def task_of(bank: Bank, question: Record | Variant) -> dict[str, Pin]:
+    """A task is a pool's form, or the values of a calculation's parameters that have `among`."""
+    if bank.is_concept(question.id):
+        listed: Mapping[str, Collection[object]] = {"form": FORMS}
+    else:
+        listed = {name: x.among for name, x in bank.spec(question.id).parameters.items()}
+    return {name: x for name, x in question.parameters.items() if x in [*listed.get(name, ())]}
+
+
+def _pinned(slot: Slot, task: dict[str, Pin]) -> Slot:
+    return structs.replace(slot, pins=task | slot.pins)
 
 
 class _Deck:
     """A deck deals to one sheet after another, knowing what the earlier sheets hold."""
 
-    def __init__(self, bank: Bank, seed: str, dealt: list[list[_Seen]]) -> None:
-        self._dealer = Dealer(bank, seed)
+    def __init__(self, bank: Bank, seed: str, dealt: list[list[_Seen]], shares_tasks: bool) -> None:
+        self._bank, self._seed, self._shares_tasks = bank, seed, shares_tasks
         self._dealt = {(x.id, x.parameters) for sheet in dealt for x in sheet}
+        self._streams, self._tasks = dict[str, Iterator[Variant]](), dict[int, dict[str, Pin]]()
 
-    def _next(self, slot: Slot) -> Variant:
-        variant = next(self._dealer.stream(slot.id, slot.showing, slot.choice))
-        return variant if variant.choice == slot.choice else replace(variant, choice=slot.choice)
+    def _stream(self, slot: Slot, *, ahead: bool = False) -> Iterator[Variant]:
+        """Looking `ahead` uses no variant up."""
+        if (key := slot.stream_key) not in self._streams:
+            rng = family_rng(self._seed, key if slot.pins else slot.id)
+            self._streams[key] = slot.family(self._bank).endless(rng, slot.showing, slot.choice)
+        stream = self._streams[key]
+        if ahead:
+            self._streams[key], stream = tee(stream)
+        return (x if x.choice == slot.choice else replace(x, choice=slot.choice) for x in stream)
 
-    def unlike(self, slot: Slot, own: list[Variant], beside: list[list[_Seen]]) -> Variant:
+    def _spread(self, slot: Slot) -> int:
+        """Count the answers that the slot can have, as far as `_ENOUGH_ANSWERS`."""
+        answers = set[str]()
+        for variant in islice(self._stream(slot, ahead=True), _LOOKS):
+            answers.add(plain_line(variant.answer_line))
+            if len(answers) == _ENOUGH_ANSWERS:
+                break
+        return len(answers)
+
+    def share(self, position: int, slot: Slot, question: Record | Variant) -> bool:
+        """Give later sheets this question's task, unless it leaves them too few answers."""
+        if not self._shares_tasks:
+            return True
+        if (task := task_of(self._bank, question)) and not self._bank.is_concept(slot.id):
+            spread = self._spread(_pinned(slot, task))
+            if spread < _ENOUGH_ANSWERS and spread < self._spread(slot):
+                return False
+        self._tasks[position] = task
+        self._dealt.add((question.id, repr(question.parameters)))
+        return True
+
+    def deal(self, slot: Slot, own: list[Variant], beside: list[list[_Seen]]) -> Variant:
+        """Deal the next question of a sheet. The first to be dealt there settles the task."""
+        for _ in range(_TASKS):
+            variant = self._unlike(slot, own, beside)
+            if len(own) in self._tasks or self.share(len(own), slot, variant):
+                return variant
+        self._tasks[len(own)] = {}
+        return variant
+
+    def _unlike(self, slot: Slot, own: list[Variant], beside: list[list[_Seen]]) -> Variant:
         """Deal a variant that is new to this sheet, and that no neighbour's answer gives away."""
         used = [each.parameters for each in own if each.id == slot.id]
         ideas = {idea for each in own for idea in each.ideas}
         nearby = {each.answer for sheet in beside for each in sheet if each.id == slot.id}
         opposite, tried = [sheet[len(own)] for sheet in beside], []
-        for _ in range(_REDEALS):
-            variant = self._next(slot)
+        task = self._tasks.get(len(own), {})
+        for variant in islice(self._stream(_pinned(slot, task)), _REDEALS):
             parameters, answer = variant.parameters, plain_line(variant.answer_line)
             faults = (
                 slot.written and bool(variant.choices),
+                any(parameters[name] != x for name, x in task.items()),
                 parameters in used,
                 any(answer == each.answer for each in opposite),
                 any(each.letter and variant.letter == each.letter for each in opposite),

@@ -1,13 +1,15 @@
 """An outline is what all the sheets share. The key holds it, so that sheets can be added."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from srmdrill.bank.slots import Slot
 
 FileFormat = Literal["pdf", "html", "md"]
 FORMATS: tuple[str, ...] = get_args(FileFormat)
+USUAL_SIZE, LARGE_PRINT, LARGEST = 11, 18, 28
+"""These are sizes of type, in points."""
 
 
 class Printing(Struct, frozen=True, omit_defaults=True):
@@ -16,6 +18,9 @@ class Printing(Struct, frozen=True, omit_defaults=True):
     duplex: bool = False
     grid_only: bool = False
     separate: bool = False
+    bubbles: bool = False
+    questions_in_key: bool = False
+    font_size: Annotated[int, Meta(ge=USUAL_SIZE, le=LARGEST)] = USUAL_SIZE
 
 
 class Outline(Struct, frozen=True, omit_defaults=True):
@@ -24,3 +29,4 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     instructions: str = ""
     tables: bool = False
     printing: Printing = Printing()
+    vary_tasks: bool = False

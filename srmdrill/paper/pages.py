@@ -13,13 +13,17 @@ from srmdrill.document.columns import columns
 from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain_line
 from srmdrill.grading.grader import diagnose, kind_of
+from srmdrill.grading.record import Record
 from srmdrill.paper.dealing import Paper
-from srmdrill.paper.outline import Outline
+from srmdrill.paper.keyfile import Key, Sheet
+from srmdrill.paper.outline import USUAL_SIZE, Outline
 from srmdrill.questions.question import Variant
+from srmdrill.tables.students import Student
 
 View = dict[str, Any]
 _SIDE_BY_SIDE, _LINE = 26, 72
 """Choices share a line if none is wider than the first, and together they fit the second."""
+_ON_ANSWER_PAGE = "Fill in each answer on your answer page too. That is the one that is marked."
 
 
 class Format(Struct, frozen=True):
@@ -33,6 +37,37 @@ class Format(Struct, frozen=True):
         return {name: plain_line(line), f"{name}_typeset": self.line(line)}
 
 
+class Asked(Struct, frozen=True):
+    """This is a question as the student sees it, whether newly dealt or read from a key."""
+
+    record: Record
+    prompt: Document
+    choices: tuple[Line, ...]
+    instruction: str
+
+    @classmethod
+    def of(cls, x: Variant) -> "Asked":
+        return cls(x.diagnosis, x.prompt_blocks, x.choice_lines, x.instruction)
+
+
+class Blank(Struct, frozen=True):
+    """This is a sheet as it is handed out."""
+
+    code: str
+    student: Student | None
+    questions: list[Asked]
+
+    @classmethod
+    def of(cls, paper: Paper) -> "Blank":
+        return cls(paper.code, paper.student, [*map(Asked.of, paper.variants)])
+
+    @classmethod
+    def stored(cls, key: Key, sheet: Sheet) -> "Blank":
+        texts = ((x, x.typeset) for x in key.shown(sheet))
+        questions = [Asked(x, y.prompt, y.choices, y.instruction) for x, y in texts]
+        return cls(sheet.code, sheet.owner, questions)
+
+
 def set_view(title: str, outline: Outline, write: Format) -> View:
     """Return what all the sheets share. Points show only if some question is not worth 1."""
     total = round(sum(slot.points for slot in outline.slots), 2)
@@ -42,11 +77,14 @@ def set_view(title: str, outline: Outline, write: Format) -> View:
         "title": title,
         "paper": outline.printing.paper,
         "duplex": outline.printing.duplex,
+        "zoom": outline.printing.font_size / USUAL_SIZE,
+        "bubbles": _ON_ANSWER_PAGE if outline.printing.bubbles else "",
         "date": outline.date,
         "instructions": write.blocks(blocks) if blocks else None,
         "total": _worth(total) if has_points else "",
         "worth": [_worth(slot.points) if has_points else "" for slot in outline.slots],
         "sections": [slot.section for slot in outline.slots],
+        "rooms": [slot.room or 0 for slot in outline.slots],
         "tables": _tables(write) if outline.tables else [],
     }
 
@@ -61,7 +99,7 @@ def _tables(write: Format) -> list[View]:
     return [{"title": TITLES[name], "body": write.blocks(x)} for name, x in exam_tables().items()]
 
 
-def _heading(paper: Paper) -> View:
+def _heading(paper: Paper | Blank) -> View:
     student = paper.student
     return {
         "code": paper.code,
@@ -70,8 +108,8 @@ def _heading(paper: Paper) -> View:
     }
 
 
-def _is_stacked(variant: Variant) -> bool:
-    widths = [*map(columns, variant.choices)]
+def _is_stacked(record: Record) -> bool:
+    widths = [*map(columns, record.choices)]
     return max(widths, default=0) > _SIDE_BY_SIDE or sum(widths) > _LINE
 
 
@@ -81,28 +119,29 @@ def _gallery(blocks: Document, choices: tuple[Line, ...]) -> int:
     return len(choices) if headings == tuple(map(Heading, choices)) else 0
 
 
-def sheet_view(paper: Paper, write: Format) -> View:
+def sheet_view(blank: Blank, write: Format) -> View:
     """A sheet's view holds nothing that could give an answer away, so no layout can leak one."""
-    return _heading(paper) | {"questions": [_question(each, write) for each in paper.variants]}
+    return _heading(blank) | {"questions": [_question(each, write) for each in blank.questions]}
 
 
-def _question(variant: Variant, write: Format) -> View:
+def _question(asked: Asked, write: Format) -> View:
     """Other prompts end by saying how to answer, so only open statements need a note."""
-    blocks, choices = variant.prompt_blocks, variant.choice_lines
-    is_open = not variant.kind.is_worked and not choices
+    blocks, choices = asked.prompt, asked.choices
+    is_worked = kind_of(asked.record).is_worked
+    is_open = not is_worked and not choices
     return {
         "prompt": write.blocks(blocks),
         "choices": [
             {"letter": letter, **write.both("value", line)}
             for letter, line in zip(LETTERS, choices, strict=False)
         ],
-        "stacked": _is_stacked(variant),
-        "note": f"Write {variant.instruction}." if is_open else "",
-        "instruction": "" if is_open else variant.instruction,
+        "stacked": _is_stacked(asked.record),
+        "note": f"Write {asked.instruction or 'the true ones, all or none'}." if is_open else "",
+        "instruction": "" if is_open else asked.instruction,
         "long": any(isinstance(each, Table | Listing | Figure) for each in blocks),
         "gallery": _gallery(blocks, choices),
-        "wide": not choices and isinstance(variant.answer, tuple),
-        "working": variant.kind.is_worked,
+        "wide": not choices and bool(asked.record.parts),
+        "working": is_worked,
     }
 
 
@@ -113,8 +152,12 @@ def grid_view(paper: Paper) -> View:
     }
 
 
-def solutions_view(paper: Paper, write: Format) -> View:
-    return _heading(paper) | {"questions": [_solution(each, write) for each in paper.variants]}
+def solutions_view(paper: Paper, write: Format, with_questions: bool) -> View:
+    questions = [
+        _solution(x, write) | {"asked": _question(Asked.of(x), write) if with_questions else None}
+        for x in paper.variants
+    ]
+    return _heading(paper) | {"questions": questions}
 
 
 def _solution(variant: Variant, write: Format) -> View:
@@ -127,7 +170,7 @@ def _solution(variant: Variant, write: Format) -> View:
             f"{name} = {x}" for name, x in parameters.items() if not isinstance(x, dict | list)
         ),
         **write.both("answer", answer),
-        "stacked": _is_stacked(variant),
+        "stacked": _is_stacked(variant.diagnosis),
         "accept": kind_of(variant.diagnosis).accepted,
         "solution": write.blocks(variant.solution_blocks),
         "picture": write.blocks([variant.picture] if variant.picture else []),

@@ -13,13 +13,15 @@ from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content
 from srmdrill.base.layouts import Layouts
+from srmdrill.paper.answer_pages import AnswerPages
 from srmdrill.paper.dealing import Paper, Seat, deal_papers
 from srmdrill.paper.keyfile import Key, KeyWriter, Sheet, file_stem
 from srmdrill.paper.outline import Outline
-from srmdrill.paper.printers import PdfPrinter, TextPrinter
+from srmdrill.paper.printers import printer_for
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 
+ANSWER_PAGES = "answer-pages.pdf"
 MAX_SHEETS = 5_000
 MAX_QUESTIONS = 50_000
 _BATCH = 100
@@ -34,10 +36,13 @@ class Run(Struct, frozen=True):
     """This is the key file, with the new sheets at its end."""
     sheets: list[Sheet]
     """These are the new sheets, without their questions."""
-    worksheet: Content
-    printed_key: Content
+    files: dict[str, Content]
+    """These are the files to print, such as `worksheet.pdf`."""
     own_files: dict[str, Content]
     """Each student has a file here, if those were asked for."""
+
+    def printed(self, suffix: str = "") -> dict[str, Content]:
+        return {name.replace(".", f"{suffix}."): x for name, x in self.files.items()}
 
 
 def print_run(
@@ -58,19 +63,18 @@ def print_run(
         )
     layouts, papers = (
         Layouts("paper", templates),
-        deal_papers(bank, key, outline.slots, seats, first),
+        deal_papers(bank, key, outline, seats, first),
     )
     grown, sheets = KeyWriter(replace(key, outline=key.outline or outline)), list[Sheet]()
+    answer_pages = AnswerPages(key, outline.printing.paper) if outline.printing.bubbles else None
     with ThreadPoolExecutor(2) as threads:
-        printer = (
-            PdfPrinter(layouts, key, outline, new, threads)
-            if outline.printing.format == "pdf"
-            else TextPrinter(layouts, key, outline)
-        )
+        printer = printer_for(layouts, key, outline, new, threads)
         while batch := [*islice(papers, ceil(_BATCH / n))]:
             printer.add(batch)
             for paper in batch:
                 grown.add(sheet := _sheet(bank, paper))
+                if answer_pages:
+                    answer_pages.add(sheet)
                 sheets.append(replace(sheet, questions=[]))
             advance(len(batch), new)
         worksheet, printed_key = printer.finish()
@@ -78,7 +82,14 @@ def print_run(
         f"{own_stem(sheet)}.{outline.printing.format}": printer.singles.later(i)
         for i, sheet in enumerate(sheets if outline.printing.separate else ())
     }
-    return Run(grown, sheets, worksheet, printed_key, files)
+    printed = {
+        f"worksheet.{outline.printing.format}": worksheet,
+        f"key.{outline.printing.format}": printed_key,
+    }
+    if answer_pages:
+        grown.key = answer_pages.laid_out(grown.key)
+        printed[ANSWER_PAGES] = answer_pages.pdf(layouts)
+    return Run(grown, sheets, printed, files)
 
 
 def own_stem(sheet: Sheet) -> str:
@@ -96,4 +107,6 @@ def _sheet(bank: Bank, paper: Paper) -> Sheet:
         for x, slot in zip(paper.variants, paper.slots, strict=True)
     ]
     name = paper.student.name if paper.student else None
+    if first := paper.replaces:
+        return replace(first, code=paper.code, questions=records, replaces=first.code)
     return Sheet(paper.code, name, records, paper.student)

@@ -17,8 +17,16 @@ from srmdrill.document.html import Html
 from srmdrill.document.typst import typst_data, typst_line
 from srmdrill.paper.dealing import Paper
 from srmdrill.paper.keyfile import Key
-from srmdrill.paper.outline import Outline
-from srmdrill.paper.pages import Format, View, grid_view, set_view, sheet_view, solutions_view
+from srmdrill.paper.outline import USUAL_SIZE, Outline
+from srmdrill.paper.pages import (
+    Blank,
+    Format,
+    View,
+    grid_view,
+    set_view,
+    sheet_view,
+    solutions_view,
+)
 
 _GRID = 600
 """A long marking grid is set in parts of this many answers."""
@@ -30,6 +38,14 @@ _TAGGED = Format(partial(typst_data, tagged=True), partial(typst_line, tagged=Tr
 _MARKDOWN = Format(markdown.markdown, markdown.markdown_line)
 
 
+def printer_for(
+    layouts: Layouts, key: Key, outline: Outline, sheets: int, threads: Executor
+) -> "TextPrinter | PdfPrinter":
+    if outline.printing.format == "pdf":
+        return PdfPrinter(layouts, key, outline, sheets, threads)
+    return TextPrinter(layouts, key, outline)
+
+
 def _html() -> Format:
     html = Html()
     return Format(html, lambda line: Markup(html.line(line)))
@@ -37,16 +53,26 @@ def _html() -> Format:
 
 def _settings(layouts: Layouts, layout: str, key: Key, outline: Outline, write: Format) -> View:
     """Refuse a layout of the user's own that would silently leave things off a test."""
-    settings, source = set_view(key.title, outline, write), layouts.path(layout).read_bytes()
+    settings = set_view(key.title, outline, write)
     lists = {name: any(settings[name]) for name in ("worth", "sections")}
     needed = {name: settings[name] for name in ("instructions", "tables")} | lists
-    if missing := [name for name, x in needed.items() if x and name.encode() not in source]:
+    _require(layouts, layout, [name for name, x in needed.items() if x])
+    if outline.printing.font_size != USUAL_SIZE:
+        for each in (layout, "parts.typ") if layout.endswith(".typ") else (layout,):
+            _require(layouts, each, ["zoom"])
+    if outline.printing.questions_in_key:
+        _require(layouts, layout.replace("worksheet", "key"), ["asked"])
+    return settings
+
+
+def _require(layouts: Layouts, layout: str, names: list[str]) -> None:
+    source = layouts.path(layout).read_bytes()
+    if missing := [name for name in names if name.encode() not in source]:
         raise SrmdrillError(
             f"The layout {layouts.path(layout)} does not print `{missing[0]}`, which this set "
             "has. Delete it to use the built-in one, or move your changes into a new copy: "
             "srmdrill templates NEW-DIR"
         )
-    return settings
 
 
 class TextPrinter:
@@ -65,12 +91,16 @@ class TextPrinter:
         layout = f"{name}.{self._printing.format}.j2"
         return self._layouts.render(layout, **self._settings, **values).encode()
 
+    def alone(self, blank: Blank) -> bytes:
+        return self._render("worksheet", sheets=[sheet_view(blank, self._write)])
+
     def add(self, papers: list[Paper]) -> None:
+        with_questions = self._printing.questions_in_key
         for paper in papers:
-            self._sheets.append(sheet := sheet_view(paper, self._write))
+            self._sheets.append(sheet := sheet_view(Blank.of(paper), self._write))
             self._grid.append(grid_view(paper))
             if not self._printing.grid_only:
-                self._solutions.append(solutions_view(paper, self._write))
+                self._solutions.append(solutions_view(paper, self._write, with_questions))
             if self._printing.separate:
                 self.singles.write(self._render("worksheet", sheets=[sheet]))
 
@@ -98,6 +128,10 @@ class PdfPrinter:
         self._threads, self._waiting = threads, deque[tuple[Spool, Future[bytes]]]()
         self._is_alone, self._grid, self.singles = sheets == 1, list[View](), Spool()
 
+    def alone(self, blank: Blank) -> bytes:
+        data = self._settings | {"sheets": [sheet_view(blank, _TAGGED)], "tagged": True}
+        return self._typesetter.compile("worksheet.typ", data)
+
     def _start(self, spool: Spool, layout: str, tagged: bool, **data: object) -> None:
         job = self._typesetter.job(layout, self._settings | data | {"tagged": tagged}, tagged)
         self._waiting.append((spool, self._threads.submit(job)))
@@ -114,14 +148,17 @@ class PdfPrinter:
         return spool
 
     def _worksheet(self, spool: Spool, papers: list[Paper], tagged: bool) -> None:
-        sheets = [sheet_view(paper, _TAGGED if tagged else _TYPST) for paper in papers]
+        sheets = [sheet_view(Blank.of(x), _TAGGED if tagged else _TYPST) for x in papers]
         self._start(spool, "worksheet.typ", tagged, sheets=sheets)
 
     def _key(self, spool: Spool, grid: list[View], papers: list[Paper]) -> None:
         if self._is_large:
             self._threads.submit(self._typesetter.forget)
-        sheets = [solutions_view(x, _TAGGED if self._is_alone else _TYPST) for x in papers]
-        self._start(spool, "key.typ", self._is_alone, sheets=sheets, grid=grid, seed=self._seed)
+        write = _TAGGED if self._is_alone else _TYPST
+        sheets = [solutions_view(x, write, self._printing.questions_in_key) for x in papers]
+        self._start(
+            spool, "key.typ", self._is_alone, sheets=sheets, grid=grid, seed=self._seed, zoom=1
+        )
 
     def add(self, papers: list[Paper]) -> None:
         self._worksheet(self._sheets, papers, self._is_alone)
@@ -138,11 +175,14 @@ class PdfPrinter:
 
     def finish(self) -> tuple[Content, Content]:
         """Return the worksheet and the key."""
-        from srmdrill.document.pdf import joined
+        from srmdrill.document.pdf import evened, joined
 
         size = _GRID // len(self._settings["worth"]) or 1
         for i in range(0, len(self._grid), size):
             self._key(self._grids, self._grid[i : i + size], [])
-        worksheet = joined(self._finished(self._sheets), on_fresh_leaves=self._printing.duplex)
+        worksheet: Content = self._finished(self._sheets)
+        if not self._is_alone:
+            blank = partial(self._typesetter.compile, "blank.typ", self._settings, tagged=False)
+            worksheet = evened(self._sheets, blank, duplex=self._printing.duplex)
         self._finished(self.singles)
         return worksheet, joined(chain(*map(self._finished, (self._grids, self._solutions))))

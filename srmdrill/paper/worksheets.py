@@ -5,14 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from srmdrill.bank import Bank
+from srmdrill.bank.folder import BUILT_IN
 from srmdrill.bank.selection import new_seed
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content, kept_copies, locked, refuse_existing, write_files
+from srmdrill.base.paths import relative
 from srmdrill.base.spreadsheet import csv_bytes
 from srmdrill.paper.design import Design
 from srmdrill.paper.keyfile import FORMAT, Key, Sheet, read_key
 from srmdrill.paper.outline import FORMATS
-from srmdrill.paper.print_run import Progress, own_stem, print_run
+from srmdrill.paper.print_run import ANSWER_PAGES, Progress, own_stem, print_run
 from srmdrill.tables.students import Student
 
 KEY, TABLE = "key.json", "responses.csv"
@@ -31,19 +33,24 @@ def write_class_set(
     seed, folder = new_seed() if design.seed is None else design.seed, Path(folder)
     outline, first = design.outline(bank, seed)
     names = [f"{stem}.{outline.printing.format}" for stem in ("worksheet", "key")] + [KEY, TABLE]
+    names += [ANSWER_PAGES] if design.bubbles else []
     with locked(folder):
         if not force:
             _refuse_another(folder, names)
-        empty = Key(FORMAT, [], design.heading(), seed)
+        empty = Key(FORMAT, [], design.heading(), seed, banks=_banks(bank, folder))
         run = print_run(bank, empty, outline, students, design.templates, advance, first)
         table, old = blank_responses(run.sheets, len(outline.slots)), _old_sheets(folder)
-        contents = (run.worksheet, run.printed_key, run.key, table)
-        files = dict[str, Content](zip(names, contents, strict=True))
+        files: dict[str, Content] = {**run.printed(), KEY: run.key, TABLE: table}
         files |= kept_copies(folder, _irreplaceable(folder, old, run.key, table)) | run.own_files
         own = (f"{own_stem(sheet)}.{each}" for sheet in old for each in FORMATS)
         outdated = dict.fromkeys(name for name in own if (folder / name).is_file())
         write_files(folder, outdated | files, replace=force)
     return [folder / name for name in files]
+
+
+def _banks(bank: Bank, folder: Path) -> list[str]:
+    names = ["builtin" if x.path == BUILT_IN else relative(x.path, folder) for x in bank.folders]
+    return [] if names == ["builtin"] else names
 
 
 def blank_responses(sheets: Sequence[Sheet], n: int) -> bytes:
@@ -60,7 +67,10 @@ def blank_responses(sheets: Sequence[Sheet], n: int) -> bytes:
 
 def left_over(folder: Path, written: list[Path]) -> list[Path]:
     """List the sheets and printed keys of an earlier set that were not replaced."""
-    names = (f"{x}{y}.{z}" for x in ("worksheet", "key") for y in ("", "-added-*") for z in FORMATS)
+    stems = [
+        x + y for x in ("worksheet", "key", "answer-pages") for y in ("", "-added-*", "-make-up-*")
+    ]
+    names = (f"{stem}.{each}" for stem in (*stems, "reprints/*") for each in FORMATS)
     return sorted({path for name in names for path in folder.glob(name)} - {*written})
 
 
@@ -69,6 +79,7 @@ def _refuse_another(folder: Path, names: list[str]) -> None:
         raise SrmdrillError(
             f"Nothing was written, because it would replace the set in {folder}.\n"
             "For students who have joined, run this again with --add: no other sheet changes.\n"
+            "For one student's sheet again, use --reprint, or --make-up for a fresh one.\n"
             "For a new set, choose another folder, or replace this one with --force."
         )
     refuse_existing(folder, names)
@@ -85,7 +96,8 @@ def _irreplaceable(
 ) -> list[str]:
     """Name the files to keep: any answers, and any other key, whose sheets may be out."""
     old = {name: (folder / name).read_bytes() for name in (KEY, TABLE) if (folder / name).is_file()}
-    blank = blank_responses(sheets, len(sheets[0].questions)) if sheets else None
+    originals = [sheet for sheet in sheets if not sheet.replaces]
+    blank = blank_responses(originals, len(sheets[0].questions)) if sheets else None
     if old.get(TABLE) not in (None, table, blank):
         return list(old)
     return [KEY] if KEY in old and old[KEY] != b"".join(key) else []

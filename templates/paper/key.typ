@@ -1,6 +1,7 @@
 // The instructor's key: a grid for marking by hand, then each sheet's solutions.
 // A large class is set in batches, so either `data.grid` or `data.sheets` may be empty.
 #import "parts.typ": *
+#import "question.typ": *
 
 #set document(title: "Key: " + data.title, date: none)
 #set text(font: "Libertinus Serif", size: 9.5pt)
@@ -51,7 +52,7 @@
 }
 
 #let solution(number, item) = block(
-  breakable: false, width: 100%, stroke: (top: 0.4pt), inset: (top: 0.6em), below: 1em,
+  breakable: item.asked != none, width: 100%, stroke: (top: 0.4pt), inset: (top: 0.6em), below: 1em,
   {
     headline(2, 9.5pt, str(number) + ". " + item.title)
     text(fill: grey, "  " + (item.family, data.worth.at(number - 1)).filter(x => x != "").join(", "))
@@ -61,6 +62,9 @@
       if item.accept != "" { " (accept " + item.accept + ")" }
     })
     parbreak()
+    if item.asked != none {
+      block(width: 100%, inset: (left: 0.8em, y: 0.2em), stroke: (left: 1.5pt + luma(190)), asked(item.asked))
+    }
     blocks(item.solution)
     let slips = item.slips.map(slip => {
       "If they wrote " + strong(typeset(slip.value_typeset))

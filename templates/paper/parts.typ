@@ -3,6 +3,9 @@
 #let paper = if data.paper == "a4" { "a4" } else { "us-letter" }
 #let grey = luma(90)
 
+// In large print, everything is this many times its usual size.
+#let zoom = data.at("zoom", default: 1)
+
 // Screen readers need real paragraphs, lists and emphasis, but Typst sets each of those afresh. A
 // file with no tags has plain blocks that look the same, and that are reused from sheet to sheet.
 #let tagged = data.at("tagged", default: true)
@@ -32,10 +35,19 @@
 
 #let spans(parts) = parts.map(span).join(default: "")
 
-#let data-table(part) = {
+// What cannot wrap is shrunk to fit, if large print makes it too wide for the page.
+#let fitted(body) = if zoom == 1 { body } else {
+  layout(room => {
+    let width = measure(body).width
+    if width <= room.width { body }
+    else { scale(room.width / width * 100%, origin: top + left, reflow: true, box(width: width, body)) }
+  })
+}
+
+#let data-table(part, fit: true) = {
   let (header, ..rows) = if "typeset" in part { part.typeset.map(row => row.map(spans)) }
     else { (part.header, ..part.rows) }
-  block(inset: (left: 1.5em), table(
+  let body = table(
     columns: header.len(),
     align: part.numeric.map(numeric => if numeric { right } else { left }),
     stroke: none,
@@ -45,7 +57,9 @@
     table.hline(stroke: 0.4pt),
     ..rows.flatten(),
     table.hline(stroke: 0.7pt),
-  ))
+  )
+  let can-wrap = zoom == 1 or not fit or part.rows.flatten().any(cell => cell.len() > 30)
+  block(inset: (left: 1.5em), breakable: rows.len() > 12, if can-wrap { body } else { fitted(body) })
 }
 
 #let items(part) = block(inset: (left: 0.75em), if tagged {
@@ -59,10 +73,15 @@
   }
 })
 
-#let listing(part) = block(inset: (left: 1.5em), raw(part.listing, block: true))
+#let listing(part) = block(inset: (left: 1.5em), fitted(raw(part.listing, block: true)))
 
-#let drawing(part) = block(inset: (left: 1.5em), layout(room => image(
-  bytes(part.svg), format: "svg", alt: part.alt, width: calc.min(part.width * 1pt, room.width),
+// This is how many times its usual size a figure can be in a room of that size.
+#let enlarged(part, width, height) = calc.min(zoom, width / 1pt / part.width, height / 1pt / part.height)
+
+// In large print, a figure also takes the width of the indents.
+#let drawing(part) = block(inset: (left: if zoom == 1 { 1.5em } else { -2em }), layout(room => image(
+  bytes(part.svg), format: "svg", alt: part.alt, fit: "contain",
+  width: part.width * 1pt * enlarged(part, room.width, room.height),
 )))
 
 // Three columns of lines set much faster than a cell for each row.

@@ -1,6 +1,7 @@
 """The structure that a screen reader finds in a PDF, as pdfium reads it."""
 
 import ctypes
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -100,6 +101,7 @@ def places(path):
     return [
         (letter, text.get_charbox(i)[:2])
         for text in texts
+        if "This page has no questions." not in text.get_text_bounded()
         for i in range(text.count_chars())
         if (letter := text.get_text_range(i, 1)).isascii() and letter.isalnum()
     ]
@@ -121,5 +123,6 @@ def test_a_layout_copied_from_the_last_release_prints_the_same_words(name, versi
     run(*command, "-o", "ours")
     run(*command, "--templates", "mine", "-o", "theirs")
     for file in ("worksheet.pdf", "key.pdf"):
-        ours, theirs = ([x for x, _ in places(Path(each, file))] for each in ("ours", "theirs"))
-        assert ours == theirs
+        ours, theirs = ("".join(x for x, _ in places(Path(y, file))) for y in ("ours", "theirs"))
+        footer = re.compile(r"Sheet[A-Z]{4}Page\dof\d")  # Its pages break elsewhere.
+        assert footer.sub("", ours) == footer.sub("", theirs)

@@ -21,6 +21,7 @@ from srmdrill.paper.outline import FORMATS
 
 MODELS = ["simple/prediction-interval", "multiple/coefficient-se", "shrinkage/ridge-and-lasso"]
 MODELS += ["single-tree/predict", "cluster/dendrogram"]
+BLANK = "This page has no questions."
 NASTY = "#let $x$ *b* <i>{{ 7*7 }}</i> \\ _y_ | Zoë"
 
 
@@ -165,7 +166,7 @@ def test_duplex_and_batches(batch, monkeypatch):
     assert [sheet["code"] in page for sheet, page in zip(sheets, printed[::2], strict=True)] == [
         True
     ] * 7
-    assert not any(printed[1::2])
+    assert printed[1::2] == [BLANK] * 7
     for sheet, page in zip(sheets, solutions, strict=True):
         assert f"{sheet['code']} {sheet['questions'][0]['answer']}" in grid
         assert sheet["code"] in page
