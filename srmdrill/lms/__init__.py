@@ -78,11 +78,13 @@ def _family_pools(
 ) -> dict[int, Pool]:
     """Fill a family's slots, by position. They draw in turn, so that no variant is in two."""
     own = {i: slot for i, slot in enumerate(slots) if slot.id == id}
-    streams = {x.showing: bank[id].fresh(family_rng(seed, id), x.showing) for x in own.values()}
+    streams = {
+        x.stream_key: x.family(bank).fresh(family_rng(seed, id), x.showing) for x in own.values()
+    }
     items: dict[int, list[Item]] = {i: [] for i in own}
     taken = set[str]()
     for i, slot in [*own.items()] * size:
-        fresh = (x for x in streams[slot.showing] if repr(x.parameters) not in taken)
+        fresh = (x for x in streams[slot.stream_key] if repr(x.parameters) not in taken)
         if variant := next(fresh, None):
             taken.add(repr(variant.parameters))
             items[i].append(pose(variant, _SYSTEMS[system], slot.choice))

@@ -75,11 +75,12 @@ class Band(Struct, frozen=True):
         return Band(self.places, self.key, min(self.reach, gap - _HALF_A_PLACE), is_sound=False)
 
     def narrowed(self, scope: Scope) -> "Band":
-        """Cut a trap's band to 0.1% or one in the last place, or to where four digits lead."""
-        most = max(round(abs(self.key) * _LEAST_SHARE), 2 * _HALF_A_PLACE)
+        """Cut a trap's band to 0.1%, or to a little past where carrying four digits leads."""
+        share = round(abs(self.key) * _LEAST_SHARE)
+        most = max(share, _HALF_A_PLACE)
         with suppress(Undefined):
             by_hand = number(_ANSWER, _by_hand(scope))
-            most = max(most, self._gap(rounded(by_hand, self.places + 1)) + most // 2)
+            most = max(most, self._gap(rounded(by_hand, self.places + 1)) + share // 2 + 2)
         return Band(self.places, self.key, min(self.reach, most))
 
     def halfway_to(self, others: Iterable[Real]) -> "Band":

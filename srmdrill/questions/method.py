@@ -43,12 +43,12 @@ def underlying(formula: Node, scope: Scope) -> Node:
 
 class Method:
     def __init__(self, file: str, spec: CalculationSpec, language: Language) -> None:
-        self.file, self.language, self._spec = file, language, spec
+        self.file, self.language, self.spec = file, language, spec
         self.steps: dict[str, Node] = {}
         for name, formula in spec.steps.items():
             with Blame(file, f"steps.{name}"):
                 check_name(name, spec.parameters)
-                self.steps[name] = language.compile(cast(Formula, formula), self._before(name))
+                self.steps[name] = language.compile(cast(Formula, formula), self.before(name))
         if "answer" not in self.steps:
             raise BankError(file, "steps", "there is no step called 'answer'. Add it.")
         if len(spec.traps) > MAX_TRAPS:
@@ -66,22 +66,22 @@ class Method:
         self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
         self._slipped: dict[tuple[str, ...], Reworking] = {}
 
-    def _before(self, step: str) -> list[str]:
-        steps = list(self._spec.steps)
-        return [*self._spec.visible, *steps[: steps.index(step)]]
+    def before(self, step: str) -> list[str]:
+        steps = list(self.spec.steps)
+        return [*self.spec.visible, *steps[: steps.index(step)]]
 
     def _changes(self, trap: str) -> dict[str, Node]:
         for part in trap.split("/", 1):  # A borrowed trap may have its topic before it.
             check_label(part)
         changes = {}
-        for name, formula in self._spec.traps[trap].items():
-            if name in self._spec.parameters:
+        for name, formula in self.spec.traps[trap].items():
+            if name in self.spec.parameters:
                 raise FormulaError(
                     f"a trap changes steps, and '{name}' is a parameter. "
                     f'Add a step such as used = "{name}", and change that.'
                 )
             if name in self.steps:
-                changes[name] = self.language.compile(formula, self._before(name))
+                changes[name] = self.language.compile(formula, self.before(name))
             elif name not in REWORDING:
                 raise FormulaError(f"there is no step '{name}'. {suggest(name, self.steps)}")
         if not changes:
@@ -91,7 +91,7 @@ class Method:
     def formula(self, key: str, text: str | int | float) -> Node:
         """Compile any other formula of the file, which may use every step."""
         with Blame(self.file, key):
-            return self.language.compile(text, [*self._spec.visible, *self.steps])
+            return self.language.compile(text, [*self.spec.visible, *self.steps])
 
     def known_from(self, parameters: Iterable[str]) -> list[str]:
         """Return `parameters`, and the steps that need nothing else."""

@@ -18,6 +18,7 @@ from srmdrill.formula.notations import LATEX, PLAIN, TYPST
 from srmdrill.formula.numbers import show_number
 from srmdrill.formula.show import show
 from srmdrill.formula.tree import Number, op
+from srmdrill.formula.working import Working
 from srmdrill.reading import read_letter, read_names
 
 NOTATIONS = (PLAIN, LATEX, TYPST)
@@ -141,8 +142,9 @@ def test_the_working_of_every_family_reads_back():
         case = variant.case
         for traps, value in [((), case.answer), *(((t,), x) for t, x in case.traps.items())]:
             if not isinstance(value, frozenset):
-                tree = variant.question.wording.working(
-                    case, case.method.slipped(case.scope, *traps)
+                scope = case.method.slipped(case.scope, *traps)
+                tree = Working(scope, variant.question.wording.symbols).numbers(
+                    scope.formulas["answer"]
                 )
                 assert {read_answer(show(tree, notation)) for notation in NOTATIONS} == {value}
 
