@@ -197,6 +197,7 @@ def test_a_shared_address_gets_no_mail():
 
 def test_a_suggested_lesson_names_its_bank():
     run("new", "private/mine")
+    Path("private/mine/trees/_topic.toml").write_text('format = 2\ntitle = "T"\nlesson = "So."')
     banks = ("--bank", "builtin", "--bank", "private/mine")
     run(
         "worksheet",
