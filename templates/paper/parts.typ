@@ -37,11 +37,7 @@
 
 // What cannot wrap is shrunk to fit, if large print makes it too wide for the page.
 #let fitted(body) = if zoom == 1 { body } else {
-  layout(room => {
-    let width = measure(body).width
-    if width <= room.width { body }
-    else { scale(room.width / width * 100%, origin: top + left, reflow: true, box(width: width, body)) }
-  })
+  layout(room => text(size: 1em * calc.min(1, 0.99 * room.width / measure(body).width), body))
 }
 
 #let data-table(part, fit: true) = {

@@ -98,7 +98,7 @@
 #let tables = if data.tables.len() > 0 {
   set page(flipped: true) if zoom > 1
   pagebreak(weak: true)
-  set text(size: 9.5pt * zoom)
+  set text(size: if zoom > 1 { small } else { 9.5pt })
   for each in data.tables { block(breakable: zoom > 1, section(each.title) + blocks(each.body)) }
 }
 
