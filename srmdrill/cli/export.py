@@ -1,13 +1,15 @@
-"""The `export` command writes a file for an LMS."""
+"""The `export` command writes a file for an LMS, or flashcards for Anki."""
 
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from srmdrill.cli import options
 from srmdrill.cli.streams import progress_bar, tell
 
-_SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
+_SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "anki": ".apkg"}
+_FOR_QUESTIONS = ("plan_file", "variants", "choice", "seed")
 
 
 @click.command("export", epilog=options.SELECTORS_HELP)
@@ -23,7 +25,7 @@ _SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
 )
 @click.option(
     "--title",
-    help="The Canvas quiz, or the Moodle category.  [default: the plan's, or srmdrill]",
+    help="The Canvas quiz, Moodle category or Anki deck.  [default: the plan's, or srmdrill]",
 )
 @options.choice
 @options.seed
@@ -34,7 +36,7 @@ _SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
     required=True,
-    help="The file to write: .xml for Moodle, .zip for Canvas.",
+    help="The file to write: .xml for Moodle, .zip for Canvas, .apkg for Anki.",
 )
 def command(
     system: str,
@@ -48,7 +50,7 @@ def command(
     bank_dir: options.Banks,
     output: Path,
 ) -> None:
-    """Export pools of questions to Moodle or Canvas."""
+    """Export pools of questions to Moodle or Canvas, or flashcards to Anki."""
     from srmdrill.bank import load_bank
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
@@ -56,8 +58,16 @@ def command(
     from srmdrill.lms.files import parts_of
     from srmdrill.tables.account import counted
 
-    if output.suffix.lower() in {*_SUFFIXES.values()} - {_SUFFIXES[system]}:
+    suffix = output.suffix.lower()
+    if suffix != _SUFFIXES[system] and (system == "anki" or suffix in _SUFFIXES.values()):
         raise click.UsageError(f"For {system.title()}, end the file's name in {_SUFFIXES[system]}.")
+    if system == "anki":
+        from srmdrill.lms.anki import export_cards
+
+        _refuse_question_options(click.get_current_context())
+        count = export_cards(load_bank(bank_dir), output, selectors, title=title, force=force)
+        tell(f"Wrote {counted(count, 'card')} to {output}. In Anki, choose File > Import.")
+        return
     bank, seed = load_bank(bank_dir), new_seed() if seed is None else seed
     plan = read_plan(plan_file) if plan_file else None
     with progress_bar("Pools") as advance:
@@ -90,3 +100,10 @@ def command(
         )
     if plan and plan.tables:
         tell("It does not hold the exam's tables. To post them: srmdrill tables -o tables.pdf")
+
+
+def _refuse_question_options(context: click.Context) -> None:
+    for option in context.command.params:
+        name = option.name or ""
+        if name in _FOR_QUESTIONS and context.get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(f"{option.opts[0]} is for Moodle and Canvas. Leave it out.")
