@@ -144,7 +144,7 @@ def _statement(pool: "StatementPool", name: str, rng: Random) -> Sides:
     (claim,) = variant.claims
     correction = claim.correction and ("It should read: ", *claim.correction)
     return Sides(
-        (*variant.stem, *_paragraphs((Bold("True or false, and why?"), " ", *claim.text))),
+        (*variant.stem_blocks, *_paragraphs((Bold("True or false, and why?"), " ", *claim.text))),
         _paragraphs((Bold(f"{claim.true}."), " ", *claim.why), correction),
     )
 

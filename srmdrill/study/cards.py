@@ -1,4 +1,4 @@
-"""Flashcards are scheduled as questions are. They are self-rated, so they count for nothing else."""
+"""Flashcards are scheduled as questions are. Being self-rated, they count for nothing else."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
