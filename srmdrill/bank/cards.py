@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -13,10 +12,12 @@ from srmdrill.bank.selection import Selection, select
 from srmdrill.base.errors import BankError, Blame, suggest
 from srmdrill.base.names import topic_of
 from srmdrill.document.blocks import Bold, Document, Line, Paragraph
+from srmdrill.formula.limits import Budget
+from srmdrill.prose.helpers import maths
+from srmdrill.questions.hands import Hand
+from srmdrill.questions.pool import StatementPool, StatementVariant
+from srmdrill.questions.question import new_style
 from srmdrill.questions.schema import IdeaSpec, PoolSpec
-
-if TYPE_CHECKING:
-    from srmdrill.questions.pool import StatementPool
 
 
 class CardSpec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -105,9 +106,6 @@ def _ideas(bank: Bank, id: str) -> dict[str, IdeaSpec]:
 
 def sides(bank: Bank, card: Card, turn: int = 0) -> Sides:
     """Typeset a card. A statement is drawn anew for each `turn`, so its truth cannot be learnt."""
-    from srmdrill.formula.limits import Budget  # Counting cards needs no sympy.
-    from srmdrill.prose.helpers import maths
-    from srmdrill.questions.pool import StatementPool
 
     def line(text: str, file: str, key: str) -> Line:
         with Budget(), Blame(file, key):
@@ -133,11 +131,7 @@ def sides(bank: Bank, card: Card, turn: int = 0) -> Sides:
     )
 
 
-def _statement(pool: "StatementPool", name: str, rng: Random) -> Sides:
-    from srmdrill.questions.hands import Hand
-    from srmdrill.questions.pool import StatementVariant
-    from srmdrill.questions.question import new_style
-
+def _statement(pool: StatementPool, name: str, rng: Random) -> Sides:
     true = rng.randrange(2)
     hand = Hand("list", (name,), (true,), (rng.choice(pool.dealer.wordings(name, true)).number,))
     variant = StatementVariant(pool, new_style(rng), False, hand, pool.data.draw(rng))

@@ -1,7 +1,6 @@
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import fsrs
 import pytest
@@ -180,17 +179,15 @@ def test_stopping_records_nothing_for_the_card_in_hand(study, typed):
     assert study.store.card_reviews() == []
 
 
-def test_counting_needs_no_sympy_and_studying_no_genanki(study):
-    rate(Deck(study), FORGOT)
+def test_studying_imports_nothing_that_pyodide_lacks(study):
     program = """
 import sys
 from srmdrill.bank import load_bank
 from srmdrill.bank.cards import every_card, sides
 bank = load_bank("bank")
 cards = every_card(bank)
-assert "sympy" not in sys.modules
 import srmdrill.web.cards
 [sides(bank, card) for card in cards]
 assert not {"genanki", "typst", "pypdfium2"} & sys.modules.keys()
 """
-    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path.cwd())
+    subprocess.run([sys.executable, "-c", program], check=True)
