@@ -1,6 +1,7 @@
 """An Anki package has a note for each flashcard, under an id that a later import finds again."""
 
 import itertools
+import re
 import sqlite3
 import time
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from srmdrill.bank.folder import BUILT_IN
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
-from srmdrill.document.blocks import Block, Paragraph
+from srmdrill.document.blocks import Block, Line, Paragraph
 from srmdrill.document.drawing import data_uri, png
 from srmdrill.document.html import Html
 from srmdrill.lms.files import CHECKSUM_BYTES, refuse_to_lose_work, write_export
@@ -32,6 +33,7 @@ _TEMPLATE = {
     "afmt": '{{FrontSide}}\n<hr id="answer">\n{{Back}}\n'
     '{{#Section}}<p class="aside">Section: {{Section}}</p>{{/Section}}',
 }
+_BEFORE_PUNCTUATION = re.compile(r"\\\((?:(?!\\\)).)*\\\)[,.:;?)]+")
 
 
 def _text(text: str) -> str:
@@ -40,6 +42,10 @@ def _text(text: str) -> str:
 
 
 class _AnkiHtml(Html):
+    def line(self, line: Line) -> str:
+        """A browser will break a line after any formula, even before its comma."""
+        return _BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', super().line(line))
+
     def _block(self, block: Block) -> str:
         """A formula on its own line is set at full size, in pieces that can wrap on a phone."""
         html = super()._block(block)
