@@ -57,7 +57,7 @@ class Deck:
     @cached_property
     def _selected(self) -> list[Card]:
         """With no selector, a card from beyond the exam is kept up once it has been met."""
-        bank, hidden = self._study.bank, self._study.hidden()
+        bank = self._study.bank
         if self.selectors or all(map(bank.is_beyond_exam, bank)):
             cards = flashcards(bank, self.selectors)
         else:
@@ -66,15 +66,11 @@ class Deck:
                 for card in every_card(bank)
                 if card.id in self._standings or not bank.topics[card.topic].beyond_exam
             ]
-        return [card for card in cards if hidden.isdisjoint((card.id, card.pool))]
+        return cards
 
     @cached_property
     def cards(self) -> list[Card]:
-        """Someone who follows the course has only the cards of the sections that they have read."""
-        if not self._study.is_following():
-            return self._selected
-        read = self._study.read_sections()
-        return [card for card in self._selected if card.section and card.section.id in read]
+        return self._selected
 
     @property
     def unread(self) -> int:
