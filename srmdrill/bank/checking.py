@@ -9,6 +9,7 @@ from itertools import chain
 from srmdrill.bank import Bank, load_bank
 from srmdrill.bank.blueprint import quota_families
 from srmdrill.bank.calculation_checks import check_calculation
+from srmdrill.bank.cards import check_cards
 from srmdrill.bank.course_checks import check_course, early_terms, section_blocks
 from srmdrill.bank.folder import Folder
 from srmdrill.bank.format1 import lacks_its_format
@@ -141,6 +142,7 @@ def _check_topic(bank: Bank, topic: str) -> None:
         check_text(f"{topic}/_topic.toml", "lesson", on_topic(bank, topic).body)
     elif bank.topics[topic].formulas:
         check_text(f"{topic}/_topic.toml", "formulas", formula_sheet(bank, [topic]))
+    check_cards(bank, topic)
 
 
 def _check_question(question: Question) -> Iterator[BankError]:

@@ -21,6 +21,7 @@ from srmdrill.prose.helpers import maths, one_line
 from srmdrill.prose.render import step_views
 from srmdrill.questions.feedback import Claim
 from srmdrill.questions.method import check_name
+from srmdrill.questions.pool import StatementVariant
 from srmdrill.questions.question import Variant
 
 
@@ -32,12 +33,9 @@ class Exercise(Struct, frozen=True):
 
     @property
     def prompt(self) -> Document:
-        if not self.claim:
-            return (*posed(self.variant),)
-        return (
-            *self.variant.prompt_blocks[: -2 if self.variant.claims[0].label == "I" else -1],
-            Paragraph(("True or false? ", *self.claim.text)),
-        )
+        if self.claim and isinstance(self.variant, StatementVariant):
+            return (*self.variant.stem_blocks, Paragraph(("True or false? ", *self.claim.text)))
+        return (*posed(self.variant),)
 
     @property
     def answer(self) -> Line:
