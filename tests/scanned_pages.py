@@ -192,8 +192,18 @@ def sit(paper, spoiled=0.04, faults=FAULTS):
                 paper.mark(
                     column[rng.choice(paper.offered(column, value))], rng.uniform(0.06, 0.22)
                 )
+        if paper.tool == "pencil" and marks and "0" in marks[-1][0] and rng.random() < 0.03:
+            _erase_a_last_digit(paper, number, marks[-1][0])
         truths[number] = Truth(answer, len(marks), fault)
+    for page in paper.pages:
+        for x, y in rng.integers(page.shape[::-1], size=(15, 2)):
+            cv2.circle(page, (int(x), int(y)), 1, int(rng.integers(160)), -1)  # This is dust.
     return truths
+
+
+def _erase_a_last_digit(paper, number, last):
+    if "0" in (after := paper.columns.get((number, last["0"]["column"] + 1), {})):
+        paper.mark(after[str(paper.rng.integers(10))], paper.rng.uniform(0.06, 0.22))
 
 
 def _some_answer(paper, number):

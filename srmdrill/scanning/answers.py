@@ -15,6 +15,8 @@ HIDDEN = "not seen clearly"
 
 _ERASED, _ERASED_SHARE = 0.25, 0.4
 """Beside a clear mark, a trace is an erasure if it is under this darkness and this share of it."""
+_ERASED_ALONE = 0.16
+"""Alone in its column, it must be under this share of the faintest clear mark in its grid."""
 _NUMBER = re.compile(r"(-?)(\d+|\d*\.\d+|\d+/0*[1-9]\d*)\.?")
 _MOST_OFFERED = 8
 
@@ -49,12 +51,13 @@ class Reading(Struct, frozen=True):
         return self.offers if self.doubt else (self.text,)
 
 
-def _column(column: list[Bubble], ink: Ink) -> Reading:
+def _column(column: list[Bubble], ink: Ink, faintest: float) -> Reading:
     marks = {each.value: ink.marks[each] for each in column if each in ink.marks}
     clear = [value for value, mark in marks.items() if not mark.fault]
-    if len(clear) == 1:
+    erased = _ERASED_ALONE * faintest
+    if clear:
         erased = min(_ERASED, _ERASED_SHARE * marks[clear[0]].darkness)
-        marks = {value: mark for value, mark in marks.items() if mark.darkness >= erased}
+    marks = {value: mark for value, mark in marks.items() if mark.darkness >= erased}
     if clear and len(marks) == 1:
         return Reading(clear[0])
     if not marks:
@@ -86,7 +89,9 @@ def _spelled(field: Field, values: Sequence[str]) -> str | None:
 def read_grid(grid: Grid, ink: Ink) -> Reading:
     if not ink.hidden.isdisjoint(grid.bubbles):
         return Reading(doubt=HIDDEN)
-    columns = [_column(each, ink) for each in grid.columns]
+    marks = [mark for each in grid.bubbles if (mark := ink.marks.get(each))]
+    faintest = min((each.darkness for each in marks if not each.fault), default=0)
+    columns = [_column(each, ink, faintest) for each in grid.columns]
     ways = islice(product(*(each.possible for each in columns)), 100)
     texts = [*dict.fromkeys(_spelled(grid.field, each) for each in ways)]
     if doubt := next((each.doubt for each in columns if each.doubt), ""):

@@ -74,11 +74,17 @@ def _are_seen(dark: Array, centres: Array) -> Array:
     return seen
 
 
-def _arms(profile: Array, least: float) -> int:
-    """Count the lines that cross a circle. A wide patch, where a fill runs over, is not one."""
-    thrice = np.tile(profile, 3)[None]
-    thin = cv2.morphologyEx(thrice, cv2.MORPH_TOPHAT, np.ones((1, 7), np.uint8))[0, 36:72] > least
-    return int(np.sum(thin & ~np.roll(thin, 1)))
+def _is_struck(near: Array, far: Array, darkness: float) -> bool:
+    """Say whether three arms of a cross, or both ends of a line, stick out of a filled bubble."""
+
+    def lines(circle: Array) -> Array:
+        """Drop any wide patch, where the fill runs over, and give each line a little leeway."""
+        thin = cv2.morphologyEx(np.tile(circle, 3)[None], cv2.MORPH_TOPHAT, np.ones((1, 7)))
+        return cv2.dilate(thin, np.ones((1, 3)))[0, 36:72]
+
+    third_arm = np.sort(lines(near + far).reshape(4, -1), axis=0)[1].max()
+    both_ends = lines(far).reshape(2, -1).min(axis=0).max()
+    return bool(third_arm > 0.26 * darkness or both_ends > max(0.13, 0.22 * darkness))
 
 
 class _Page:
@@ -122,22 +128,20 @@ class _Page:
     def shape(self, i: int) -> str:
         """Name the ink in a bubble: a fill, a stroke such as a tick or a cross, or neither."""
         inside, peak = self.inside[i], self.peak[i]
-        cover, middle = np.mean(inside > peak / 2), np.median(inside)
-        if cover >= _FULL and self._core(i) > 0.45 * peak:
-            near, far = self.outside(i)
-            least = max(0.13, 0.22 * middle)
-            is_crossed = _arms(far, least) >= 2 or _arms(near, 1.4 * least) >= 3
-            return "crossed-out" if is_crossed or peak > middle + 0.3 else "fill"
-        is_central = inside[np.hypot(*_INSIDE.T) < 2.3].max() > 0.7 * peak
-        is_line = self._core(i) < 0.55 * peak and np.percentile(inside, 10) < 0.25 * peak
-        if is_line and is_central and cover > 0.2 and not self.runs_on(i):
-            return "stroke"
-        return "unclear"
+        cover, (low, middle) = np.mean(inside > peak / 2), np.sort(inside)[[3, len(inside) // 2]]
+        if low < 0.4 * peak and cover > 0.2 and self._ridge(i) > 0.35 * peak:
+            return "unclear" if self.runs_on(i) else "stroke"
+        if cover < _FULL:
+            return "unclear"
+        is_struck = peak > middle + 0.3 or _is_struck(*self.outside(i), middle)
+        return "crossed-out" if is_struck else "fill"
 
-    def _core(self, i: int) -> float:
-        """Return the darkness of the darkest spot that is wider than a pen's line."""
-        spots = _sampled(self.dark, self.centres[i] + _INSIDE, _CIRCLE[::3] * 1.6)
-        return float(spots.min(axis=1).max()) - self.paper
+    def _ridge(self, i: int) -> float:
+        """Say how far a line near the bubble's middle stands out from both its sides."""
+        spots = self.centres[i] + _INSIDE[np.hypot(*_INSIDE.T) < 2.5]
+        around = _sampled(self.dark, spots, np.vstack([(0, 0), _CIRCLE[::3] * 2]))
+        sides = np.maximum(around[:, 1:7], around[:, 7:]).min(axis=1)
+        return float(np.sort(around[:, 0] - sides)[-3])
 
     def is_written_over(self, i: int) -> bool:
         """Say whether the box above a column, whose first bubble this is, has been written in."""
