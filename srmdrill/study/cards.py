@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import Literal
 
 from msgspec import Struct
 
@@ -11,8 +12,11 @@ from srmdrill.study.memory import Memory, reviewed, study_day
 from srmdrill.study.service import StudyService
 
 NEW_A_DAY = 20
-FORGOT, HARD, KNEW = 1, 2, 3
-RATINGS = {FORGOT: "Forgot", HARD: "Hard", KNEW: "Knew it"}
+Rating = Literal[1, 2, 3]
+FORGOT: Rating = 1
+HARD: Rating = 2
+KNEW: Rating = 3
+RATINGS: dict[Rating, str] = {FORGOT: "Forgot", HARD: "Hard", KNEW: "Knew it"}
 
 _reviewed = lru_cache(maxsize=2**14)(reviewed)
 """Each page replays the log, and many cards have the same history."""
@@ -128,7 +132,7 @@ class Deck:
         """Count the times that a card has been rated."""
         return self._standings[card.id].turns if card.id in self._standings else 0
 
-    def rate(self, card: Card, turn: int, rating: int) -> None:
+    def rate(self, card: Card, turn: int, rating: Rating) -> None:
         """A rating names its turn, so that one which is sent twice counts once."""
         study = self._study
         self._refresh()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from srmdrill.bank import Bank
 from srmdrill.bank.cards import sides
-from srmdrill.study.cards import RATINGS, Deck
+from srmdrill.study.cards import RATINGS, Deck, Rating
 from srmdrill.study.commands import command
 from srmdrill.terminal.console import Console
 
@@ -18,7 +18,7 @@ _CHOICES = ", ".join(f"{rating} {name.casefold()}" for rating, name in RATINGS.i
 
 
 def study_cards(bank: Bank, deck: Deck, command_line: Callable[..., str]) -> None:
-    console, ratings = Console(), list[int]()
+    console, ratings = Console(), list[Rating]()
     with suppress(EOFError, KeyboardInterrupt):
         while card := deck.next_card:
             turn = deck.turn(card)
@@ -40,7 +40,7 @@ def _is_quit(typed: str) -> bool:
     return command(typed)[0] == "quit"
 
 
-def _read_rating(console: Console) -> int | None:
+def _read_rating(console: Console) -> Rating | None:
     while not _is_quit(typed := console.wait(f"{_CHOICES}, or quit")):
         if rating := _KEYS.get(typed.casefold()):
             return rating

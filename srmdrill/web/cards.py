@@ -62,7 +62,7 @@ def answer() -> str | Response:
 
 @pages.post("/answer")
 def rate() -> Response:
-    if (rating := request.form.get("rating", 0, int)) not in RATINGS:
+    if not (rating := {str(each): each for each in RATINGS}.get(request.form.get("rating", ""))):
         raise SrmdrillError("Rate the card with one of its three buttons.")
     deck = _deck()
     deck.rate(*_named(deck), rating)
