@@ -168,9 +168,9 @@ class Kind(ABC):
         found = [trap for trap in found if not self.rules_out(reading, trap)]
         for slip in () if found else record.slips:
             if self.slipped_to(reading, slip.value):
-                did = f"stopped at {slip.stage}" if slip.stage else record.mistake(slip.name)
-                onward = " There is more to do." if slip.stage else ""
-                feedback = f"You get {slip.value} if you {did}.{onward}"
+                did = slip.mistake or record.mistake(slip.name)
+                did = f"stopped at {slip.stage}. There is more to do" if slip.stage else did
+                feedback = f"You get {self.named(slip.value)} if you {did}."
                 return Grade("trapped", value, [slip.name], feedback)
         if not found and (not pair or any(self.rules_out(reading, trap) for trap in pair)):
             return Grade("wrong", value, [], UNEXPLAINED)

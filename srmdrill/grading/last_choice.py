@@ -41,10 +41,9 @@ class WithLastChoice(Kind):
         doubles = {x: pair for x, pair in record.doubles.items() if x != self._last}
         self._has_value = record.answer != self._last
         answer = record.answer if self._has_value else next(iter(traps.values()), "0")
-        choices = record.choices[:-1]
-        self._inner = kind(
-            replace(record, answer=answer, traps=traps, doubles=doubles, choices=choices)
-        )
+        slips = tuple(slip for slip in record.slips if slip.value != self._last)
+        valued = replace(record, answer=answer, traps=traps, doubles=doubles, slips=slips)
+        self._inner = kind(replace(valued, choices=record.choices[:-1]))
         self.is_worded = bool(record.choices)
 
     def _is_last(self, text: str) -> bool:

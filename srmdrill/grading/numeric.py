@@ -15,7 +15,7 @@ from srmdrill.formula.evaluate import constant
 from srmdrill.formula.numbers import Real, decimal_places, exact, show_number, unit
 from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
-from srmdrill.grading.record import Grade, Near, reach
+from srmdrill.grading.record import CROWDED_PERCENT, Grade, Near, reach
 from srmdrill.reading.numbers import read_number, read_work
 from srmdrill.reading.units import MONEY, SCALED, expected_in, unit_of_prompt
 
@@ -23,7 +23,7 @@ _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _WORKED_NUMERAL = re.compile(r"(\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?)")
 _MOST_PARTS = 100
-_NEAR, _SLIP_REACH = exact(0.02), exact(0.001)
+_NEAR, _SLIP_REACH = exact(0.02), exact(0.0005)
 
 
 class Numeric(Kind):
@@ -145,11 +145,16 @@ class Numeric(Kind):
         return show_number(number, record.places) == value
 
     def slipped_to(self, reading: Reading, value: str) -> bool:
+        """Near the key it must be within 0.05%, and elsewhere 0.2% or one in the last place."""
         if self.matches(reading, value):
             return True
         if self.record.places is None or reading.number is None:
             return False
-        return bool(abs(reading.number - _decimal(value)) <= abs(reading.number) * _SLIP_REACH)
+        slip, key = _decimal(value), _decimal(self.record.answer)
+        far = abs(slip) * _SLIP_REACH
+        if abs(slip - key) * 100 > abs(key) * CROWDED_PERCENT and _digits(value) >= 3:
+            far = max(4 * far, unit(self.record.places))
+        return bool(abs(reading.number - slip) <= far)
 
     def rules_out(self, reading: Reading, trap: str) -> bool:
         """Another slip can land in a trap's band, so the typed work is held against the trap's.

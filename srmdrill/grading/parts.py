@@ -143,6 +143,10 @@ class SeveralParts(Kind):
             return reading.value == value
         return all(self._fits(reading, value))
 
+    @cached_property
+    def _mistaken(self) -> set[str]:
+        return {*self.record.traps.values(), *(slip.value for slip in self.record.slips)}
+
     def _fits(self, reading: PartsReading, value: str) -> list[bool]:
         if len(values := _split(value)) != len(reading.parts):
             return [False for _ in reading.parts]
@@ -151,18 +155,21 @@ class SeveralParts(Kind):
             if part.among or given.number is None:
                 fits.append(given.value == right)
             else:
-                far = _reach(part, right, is_trap=value in self.record.traps.values())
+                far = _reach(part, right, is_trap=value in self._mistaken)
                 fits.append(bool(abs(given.number - exact(Decimal(right))) <= far + reading.slack))
         return fits
 
     def explain(self, reading: Reading) -> Grade:
-        """A trap comes first, then a near miss, and then which numbers are right."""
+        """A trap comes first, then a wrong conclusion or a near miss, then what is right."""
         grade, record = super().explain(reading), self.record
         if not isinstance(reading, PartsReading) or self.is_own_trap(grade):
             return grade
         fits = self._fits(reading, record.answer)
         sides = list(zip(record.parts, reading.parts, _split(record.answer), fits, strict=False))
         wrong = [(part, given, right) for part, given, right, fit in sides if not fit]
+        if self._readers and not grade.traps and all(part.among for part, *_ in wrong):
+            feedback = f"Your numbers are right, but look again at {wrong[0][0].label}."
+            return Grade("trapped", reading.value, ["wrong-conclusion"], feedback)
         misses = [self._numeric(x, right).explain(y) for x, y, right in wrong if not x.among]
         if len(misses) == len(wrong) and all(each.near for each in misses):
             worst = min(misses, key=lambda each: each.costs_no_try)

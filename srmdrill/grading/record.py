@@ -15,6 +15,8 @@ LAST_CHOICES = {
     "none": NONE_OF_THESE,
     "undetermined": f"It {UNDETERMINED} from the information given",
 }
+CROWDED_PERCENT = 20
+"""Guesses and slips of the keys crowd this close to a key, so a match there proves less."""
 MAX_POINTS = 1_000
 Points = Annotated[int, Meta(gt=0, le=MAX_POINTS)] | Annotated[float, Meta(gt=0, le=MAX_POINTS)]
 
@@ -66,13 +68,20 @@ class Slip(Struct, frozen=True, array_like=True, gc=False):
     value: str
     stage: str = ""
     """This is the label of the stage at which the learner stopped."""
+    mistake: str = ""
+    """A family words its own slips, which are all tracked as `OWN_SLIP`."""
 
 
+OWN_SLIP = "one-step-astray"
 COMMON_SLIPS = {
     "z-for-t": (
         "used the normal table, not the t table",
         "A standard deviation that is estimated from the data calls for t, on the residual "
         "degrees of freedom.",
+    ),
+    "next-t-row": (
+        "read the t table at one degree of freedom too many",
+        "Every estimated coefficient, the intercept too, uses up a degree of freedom.",
     ),
     "common-logarithm": (
         "used the base-10 logarithm, not the natural one",
@@ -81,6 +90,14 @@ COMMON_SLIPS = {
     "missed-root": (
         "left out a square root",
         "Label each number as a variance or a standard deviation when you write it down.",
+    ),
+    "missed-square": (
+        "left out a square",
+        "Check the units: a variance or a sum of squares is built from squared quantities.",
+    ),
+    "missed-exponential": (
+        "left a value on the scale of its logarithm",
+        "A linear predictor is not yet a mean or the odds. Undo the link before you go on.",
     ),
     "wrong-sign": (
         "got the sign wrong",
@@ -93,6 +110,14 @@ COMMON_SLIPS = {
     "stopped-early": (
         "stopped at a stage on the way",
         "Read the question's last sentence again before you answer.",
+    ),
+    "wrong-conclusion": (
+        "drew the wrong conclusion from the right numbers",
+        "Write down what your result must be compared with, and which side of it means what.",
+    ),
+    OWN_SLIP: (
+        "went astray in one step of the method",
+        "Write each formula in symbols, and say which given value each symbol stands for.",
     ),
 }
 """These can be made in any calculation. Each has its mistake and its advice."""

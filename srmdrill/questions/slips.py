@@ -1,35 +1,55 @@
-"""Some slips can be made in any calculation, so no family has to declare them."""
+"""Slips are looked for only in typed answers, so unlike traps they shape no draw and no choice.
+
+Some can be made in any calculation. A family lists its own under `[slips]`.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
-from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.errors import BankError, Blame, FormulaError, SrmdrillError, suggest
 from srmdrill.formula.evaluate import Scope
-from srmdrill.formula.numbers import Real
-from srmdrill.formula.tree import Node, Op
-from srmdrill.grading.record import Slip
+from srmdrill.formula.numbers import ONE, Real
+from srmdrill.formula.tree import Node, Number, Op, op
+from srmdrill.formula.values import Value
+from srmdrill.grading.record import OWN_SLIP, Slip
+from srmdrill.questions.band import is_crowded
 from srmdrill.questions.case import Case
-from srmdrill.questions.method import Method
+from srmdrill.questions.method import MAX_TRAPS, Method, Reworking
 
-Rewrite = Callable[[tuple[Node, ...]], Node]
+Rewrite = Callable[..., Node]
 
 _EVERYWHERE: dict[str, dict[str, Rewrite]] = {
     "z-for-t": {
-        "t_quantile": lambda args: Op("normal_quantile", args[:1]),
-        "t_cdf": lambda args: Op("normal_cdf", args[:1]),
+        "t_quantile": lambda chance, _: op("normal_quantile", chance),
+        "t_cdf": lambda t, _: op("normal_cdf", t),
     },
-    "common-logarithm": {"ln": lambda args: Op("log10", args)},
+    "next-t-row": {
+        "t_quantile": lambda chance, df: op("t_quantile", chance, op("+", df, Number(ONE)))
+    },
+    "common-logarithm": {"ln": lambda x: op("log10", x)},
 }
-_IN_ONE_STEP: dict[str, dict[str, Rewrite]] = {"missed-root": {"sqrt": lambda args: args[0]}}
+_IN_ONE_STEP: dict[str, dict[str, Rewrite]] = {
+    "missed-root": {"sqrt": lambda x: x},
+    "missed-square": {"^": lambda x, n: x if n == Number(2 * ONE) else op("^", x, n)},
+    "missed-exponential": {"exp": lambda x: x},
+}
 """Each of these slips puts something else in place of the calls of some functions."""
 
+_UNLIKELY = frozenset({"missed-square", "missed-exponential"})
+"""These are tried at so many steps that a match near the key is more likely to be chance."""
 _GUESS = re.compile(r"[01](\.0+)?")
 """People type these when they have no idea, so they show no slip."""
 
 
 class CommonSlips:
     def __init__(self, method: Method) -> None:
+        if len(method.spec.slips) > MAX_TRAPS:
+            raise BankError(
+                method.file, "slips", f"there are over {MAX_TRAPS}. Keep the likeliest."
+            )
+        self.own = {mistake: _own(method, mistake) for mistake in method.spec.slips}
+        """Each of the family's own slips is listed by its wording."""
         self._steps, needed = method.steps, method.behind(["answer"])
         behind = [step for step in method.steps if step in needed]
         trials = [(name, calls, behind) for name, calls in _EVERYWHERE.items()]
@@ -47,29 +67,55 @@ class CommonSlips:
     def of(self, case: Case, stages: Mapping[str, str]) -> tuple[Slip, ...]:
         """Find where each slip leads. `stages` has the label of each step that is written down."""
         answers, found = case.answers, dict[str, Slip]()
-        for name, scope, stage in self._workings(case, stages):
+        for name, scope, stage, mistake in self._workings(case, stages):
             with suppress(SrmdrillError):
-                text = answers.text(answers.value(scope))
-                if name not in answers.spec.traps and not _GUESS.fullmatch(text):
-                    found.setdefault(text, Slip(name, text, stage))
+                text = answers.text(value := answers.value(scope))
+                is_chance = name in _UNLIKELY and is_crowded(value, case.answer)
+                is_guess = not mistake and _GUESS.fullmatch(text)
+                if not (name in answers.spec.traps or is_chance or is_guess):
+                    found.setdefault(text, Slip(name, text, stage, mistake))
         taken = {*map(answers.text, (case.answer, *case.traps.values()))}
         return tuple(slip for text, slip in found.items() if text not in taken)
 
-    def _workings(self, case: Case, stages: Mapping[str, str]) -> Iterator[tuple[str, Scope, str]]:
-        scope, nudged = case.scope, case.method.nudged
+    def _workings(
+        self, case: Case, stages: Mapping[str, str]
+    ) -> Iterator[tuple[str, Scope, str, str]]:
+        scope = case.scope
+        for mistake, rework in self.own.items():
+            yield OWN_SLIP, rework(scope), "", mistake
         for name, rework in self._reworkings:
-            yield name, rework(scope), ""
-        if isinstance(answer := scope["answer"], Real):
-            for step in reversed([*stages][:-1]):
-                if isinstance(scope[step], Real):
-                    yield "stopped-early", nudged(scope, "answer", scope[step]), stages[step]
-            yield "wrong-sign", nudged(scope, "answer", -answer), ""
-            if 0 < answer < 1:
-                yield "complement", nudged(scope, "answer", 1 - answer), ""
+            yield name, rework(scope), "", ""
+        answer = scope["answer"]
+        parts = answer if isinstance(answer, tuple) else (answer,)
+        if len(numbers := [x for x in parts if isinstance(x, Real)]) != 1:
+            return
+
+        def giving(number: Value) -> Scope:
+            given = tuple(number if isinstance(x, Real) else x for x in parts)
+            return case.method.nudged(scope, "answer", given if parts is answer else number)
+
+        for step in reversed([*stages][:-1]):
+            if isinstance(scope[step], Real):
+                yield "stopped-early", giving(scope[step]), stages[step], ""
+        yield "wrong-sign", giving(-numbers[0]), "", ""
+        if 0 < numbers[0] < 1:
+            yield "complement", giving(1 - numbers[0]), "", ""
+
+
+def _own(method: Method, mistake: str) -> Reworking:
+    changes = {}
+    with Blame(method.file, f'slips."{mistake}"'):
+        for step, formula in method.spec.slips[mistake].items():
+            if step not in method.steps:
+                raise FormulaError(f"there is no step '{step}'. {suggest(step, method.steps)}")
+            changes[step] = method.language.compile(formula, method.before(step))
+        if not changes:
+            raise FormulaError('it changes no step. Add one, as in answer = "...".')
+    return method.reworking(changes)
 
 
 def _replaced(node: Node, calls: Mapping[str, Rewrite]) -> Node:
     if not isinstance(node, Op):
         return node
     args = tuple(_replaced(each, calls) for each in node.args)
-    return calls[node.name](args) if node.name in calls else Op(node.name, args)
+    return calls[node.name](*args) if node.name in calls else Op(node.name, args)

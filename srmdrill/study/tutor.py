@@ -88,13 +88,20 @@ class Tutor:
             wrong = (written(x) for x, y in zip(own, right, strict=True) if not _agrees(x, y))
             lines.append((f"So look again at your {', '.join(wrong)}.",))
         if own is not None:
-            for trap, slipped in self._case.slipped.items():
-                if _agrees(own, slipped[name]):
-                    mistake = self._variant.plain_mistake(trap)
-                    lines.append((f"You get {written(own)} if you ", *mistake, "."))
-                    break
+            if mistake := self._mistake_behind(name, own):
+                lines.append((f"You get {written(own)} if you ", *mistake, "."))
             lines.append((self._rest(self._case.method.nudged(carried, name, own)),))
         return Step(done, finding=tuple(map(Paragraph, lines)), basics=self._spec.basics(name))
+
+    def _mistake_behind(self, name: str, own: Value) -> Line:
+        for trap, slipped in self._case.slipped.items():
+            if _agrees(own, slipped[name]):
+                return self._variant.plain_mistake(trap)
+        for mistake, rework in self._variant.question.common_slips.own.items():
+            with suppress(SrmdrillError):
+                if _agrees(own, rework(self._case.scope)[name]):
+                    return (mistake,)
+        return ()
 
     def _rest(self, scope: Scope) -> str:
         if (reached := self._answer_from(scope)) is None:

@@ -162,8 +162,8 @@ TYPED = {
         | t = 2.06, so we cannot reject H₀ at the 5% level | Do not reject since t = 2.06
         | 2.06 → not significant | 1.7/0.825, H0 is not rejected | 2.06 / do not reject
         | 2.06: do not reject""",
-    ("test", "trapped"): "8.24, reject | 2.06, reject | 2.06 reject H0",  # As with z for t.
-    ("test", "wrong"): "3.06, reject | -2.06, do not reject",
+    ("test", "trapped"): "8.24, reject | 2.06, reject | 2.06 reject H0 | -2.06, do not reject",
+    ("test", "wrong"): "3.06, reject | 3.06, do not reject",
     ("test", "unreadable"): """2.06 | fail to reject | 2.06, reject H1 | 2.06, never reject
         | 2.06 never reject | 2.06, no | 2.06, reject or do not reject | 2.06, reject?""",
     ("pair", "correct"): ".825 15.96 | (se, u) = (0.825, 15.96) | upper = 15.96, error = 0.825",
