@@ -109,7 +109,7 @@ def exercises(bank: Bank, section: Section) -> Iterator[Exercise]:
 def in_print(bank: Bank, section: Section) -> Document:
     """Return the whole section, with its questions and then their answers."""
     tried = [*exercises(bank, section)]
-    closing = (Heading(("Answers",)), answers(tried)) if tried else ()
+    closing = (Heading(("Answers",)), *answers(tried)) if tried else ()
     return (*body_of(bank, section), *questions(tried), *closing, *reading(section.spec.source))
 
 
@@ -119,8 +119,10 @@ def questions(tried: Sequence[Exercise]) -> Iterator[Block]:
         yield from each.prompt
 
 
-def answers(tried: Sequence[Exercise]) -> Items:
-    return Items(tuple(f"{i}." for i, _ in enumerate(tried, 1)), tuple(x.answer for x in tried))
+def answers(tried: Sequence[Exercise]) -> Iterator[Block]:
+    for i, each in enumerate(tried, 1):
+        yield Paragraph((Bold(f"Answer {i}:"), " ", *each.answer))
+        yield from each.solution
 
 
 def definition(bank: Bank, term: Term) -> Line:

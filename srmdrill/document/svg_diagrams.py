@@ -14,12 +14,11 @@ from srmdrill.document.canvas import (
     SIZE,
     Canvas,
     Pen,
-    Point,
     length,
     rectangle,
     signed,
 )
-from srmdrill.document.figures import Branch, Dendrogram, Partition, Tree
+from srmdrill.document.figures import Branch, Dendrogram, Partition, Point, Tree
 
 _PAGE = 440
 """A sheet has this much width for a figure."""

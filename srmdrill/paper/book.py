@@ -56,8 +56,7 @@ class _Book(Struct, frozen=True):
 
 def _part(bank: Bank, section: Section) -> _Part:
     tried = [*exercises(bank, section)]
-    answered = (answers(tried),) if tried else ()
-    return _Part(section, body_of(bank, section), (*questions(tried),), answered)
+    return _Part(section, body_of(bank, section), (*questions(tried),), (*answers(tried),))
 
 
 def _entries(bank: Bank, parts: list[_Part]) -> list[_Entry]:

@@ -71,7 +71,7 @@
 #current.update("Answers")
 #for section in sections.filter(section => section.answers != ()) {
   heading(level: 3, outlined: false, section.number + "\u{2002}" + section.title)
-  blocks(section.answers)
+  passage(section.answers)
 }
 
 #if data.terms != () {
