@@ -13,6 +13,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.cli import (
     cards,
     doubts,
+    enter,
     export,
     learn,
     mark,
@@ -59,7 +60,7 @@ def main() -> None:
 
 for _command in (
     *(quiz.command, serve.command, learn.command, progress.command, review.command),
-    *(learn.search, cards.command, doubts.command, site.command),
+    *(learn.search, cards.command, enter.command, doubts.command, site.command),
     *(questions.listing, questions.solve, questions.grade, questions.generate),
     *(starters.plan, worksheet.command, scan.command, mark.command, export.command),
     *(starters.templates, starters.new, questions.check, learn.formulas, learn.tables),

@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
+from io import BytesIO
+from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_BYTES, MAX_PIXELS, MAX_PAGES = 2_000_000_000, 120_000_000, 20_000
 
+_QUICK, _CLOSE = 1600, 3300
+"""A picture is halved, or reduced further, as long as its longer side keeps this many pixels."""
 _FORMATS = ("JPEG", "PNG", "TIFF", "HEIF", "WEBP", "BMP")
 _SUFFIXES = {".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".heif", ".webp", ".bmp"}
 
@@ -110,11 +114,12 @@ def _count_pages(path: Path, is_pdf: bool) -> int:
             return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
-def picture(scan: Scan, size: int) -> "Image":
-    """Return the page with its longer side at about `size` pixels, or up to twice that."""
+def picture(scan: Scan, *, is_quick: bool) -> "Image":
+    """Return the page in grey. A quick one is smaller, and may be a PDF's one image, not drawn."""
+    size = _QUICK if is_quick else _CLOSE
     with _refusing(scan):
         if scan.is_pdf:
-            return _rendered(scan, size)
+            return _from_pdf(scan, size, is_quick)
         with _opened(scan.path) as image:
             if scan.index:
                 image.seek(scan.index)
@@ -135,15 +140,21 @@ def _grey(image: "Image", size: int, scan: Scan) -> "Image":
     return image.convert("L").reduce(max(image.size) // size or 1)
 
 
-def _rendered(scan: Scan, size: int) -> "Image":
+def _from_pdf(scan: Scan, size: int, is_quick: bool) -> "Image":
     """The file is opened afresh for each page, since pdfium keeps all that it has read."""
-    from pypdfium2 import PdfDocument, PdfImage
+    from PIL import Image
+    from pypdfium2 import PdfDocument, PdfImage, raw
 
     with closing(PdfDocument(scan.path)) as document:
         page = document[scan.index]
-        for each in page.get_objects():
-            if isinstance(each, PdfImage) and (x := each.get_px_size())[0] * x[1] > MAX_PIXELS:
-                raise _too_large(scan)
-        bitmap = page.render(scale=size / max(page.get_size()), grayscale=True)
-        image: Image = bitmap.to_pil().convert("L")
-        return image
+        objects = [*page.get_objects()]
+        images = [each for each in objects if isinstance(each, PdfImage)]
+        if any(prod(each.get_px_size()) > MAX_PIXELS for each in images):
+            raise _too_large(scan)
+        if not (is_quick and len(objects) == len(images) == 1) or raw.FPDFPage_GetAnnotCount(page):
+            bitmap = page.render(scale=size / max(page.get_size()), grayscale=True)
+        elif images[0].get_filters() == ["DCTDecode"]:
+            return _grey(Image.open(BytesIO(images[0].get_data()), formats=["JPEG"]), size, scan)
+        else:
+            bitmap = images[0].get_bitmap()
+        return _grey(bitmap.to_pil(), size, scan)

@@ -15,8 +15,9 @@ from srmdrill.scanning.answers import Ink, Mark
 from srmdrill.scanning.pictures import SCALE
 from srmdrill.scanning.straightening import Array
 
-_TRACE, _TRACE_PEAK = 0.065, 0.16
-"""A bubble is empty below this mean darkness, unless its darkest part passes the second."""
+_TRACE, _THIN_TRACE, _SPECK = 0.065, 0.11, 10
+"""A bubble is empty below this mean darkness, unless more samples than a speck of dust covers
+pass the second."""
 _FAINTEST, _DARK, _SHARE = 0.33, 0.56, 0.72
 """A mark is clear if it is dark, or passes the faintest and this share of the page's usual mark."""
 _FULL = 0.72
@@ -97,8 +98,9 @@ class _Page:
         empty = means <= np.percentile(means, 40)
         self.paper = float(np.median(inside[empty]))
         self.inside = inside = (inside - inside[empty].mean(axis=0)) / (1 - self.paper)
-        self.mean, self.peak = inside.mean(axis=1), np.sort(inside)[:, -6:].mean(axis=1)
-        self.inked = (self.mean > _TRACE) | (self.peak > _TRACE_PEAK)
+        ordered = np.sort(inside)
+        self.mean, self.peak = inside.mean(axis=1), ordered[:, -6:].mean(axis=1)
+        self.inked = (self.mean > _TRACE) | (ordered[:, -_SPECK] > _THIN_TRACE)
         around = (_sampled(dark, centres, _CIRCLE * r) for r in (_NEAR, _FAR))
         self.near, self.far = (x - np.percentile(x[empty], 70, axis=0) for x in around)
         self.marked = np.flatnonzero(self.peak > _FAINTEST)
@@ -143,11 +145,10 @@ class _Page:
         sides = np.maximum(around[:, 1:7], around[:, 7:]).min(axis=1)
         return float(np.sort(around[:, 0] - sides)[-3])
 
-    def is_written_over(self, i: int) -> bool:
-        """Say whether the box above a column, whose first bubble this is, has been written in."""
-        middle = self.centres[i] - (0, BOX_RISE)
-        ink = _sampled(self.dark, middle[None], _LATTICE * (1.1, 1.35))[0] - self.paper
-        return bool(np.sum(ink > 0.25) >= 3)
+    def written_over(self, tops: list[int]) -> Array:
+        """Pick out the bubbles, at the tops of columns, whose boxes have been written in."""
+        ink = _sampled(self.dark, self.centres[tops] - (0, BOX_RISE), _LATTICE * (1.1, 1.35))
+        return np.compress(np.sum(ink > self.paper + 0.25, axis=1) >= 3, tops)
 
 
 def _clear_from(strengths: list[float]) -> float:
@@ -172,11 +173,13 @@ def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
         if strengths[i] < least.get(shape, _FAINTEST):
             fault = "faint"
         marks[bubbles[i]] = Mark(strengths[i], fault)
-    boxed = (x[0] for grid in grids if grid.field.kind in ("number", "id") for x in grid.columns)
+    tops = [
+        place[x[0]] for each in grids if each.field.kind in ("number", "id") for x in each.columns
+    ]
     beside = np.flatnonzero(np.sum(seen.far > 0.3, axis=1) >= 2)
     return Ink(
         marks,
         hidden={bubbles[i] for i in np.flatnonzero(~seen.seen)},
-        written={each for each in boxed if seen.is_written_over(place[each])},
+        written={bubbles[i] for i in (seen.written_over(tops) if tops else ())},
         ringed={bubbles[i] for i in beside if np.sum(seen.outside(i)[1] > 0.3) >= 2},
     )

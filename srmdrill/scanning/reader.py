@@ -13,8 +13,6 @@ from srmdrill.scanning.pictures import SCALE, picture_name
 if TYPE_CHECKING:
     from srmdrill.scanning.straightening import Array, Corners, Stamp
 
-_QUICK, _CLOSE = 1600, 3300
-"""A scan is first opened at the lesser of these sizes, and at the greater if that is not enough."""
 _COARSEST = 0.9
 """With fewer pixels than this for each point, a fine tick could be lost."""
 _MOST_HIDDEN = 0.5
@@ -51,15 +49,13 @@ class Reader:
         from srmdrill.scanning.straightening import resolution
 
         cv2.setNumThreads(0)
-        grey = np.asarray(picture(scan, _QUICK))
+        grey = np.asarray(picture(scan, is_quick=True))
         if not (found := self._find(grey)) and _is_blank(grey):
             return [Unread(scan, "blank")]
         sizes = [resolution(x[0]) * (len(x[0]) == 4) for y, x in found.items() if y in self._pages]
         if not found or min(sizes, default=SCALE) < 0.75 * SCALE:
-            closer = np.asarray(picture(scan, _CLOSE))
-            if closer.shape != grey.shape and _corners(more := self._find(closer)) >= _corners(
-                found
-            ):
+            closer = np.asarray(picture(scan, is_quick=False))
+            if _corners(more := self._find(closer)) >= _corners(found):
                 grey, found = closer, more
         if not found:
             return [self._unread(scan, grey, "unreadable", "No corner's code can be read")]
