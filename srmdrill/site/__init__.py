@@ -1,1 +1,1 @@
-"""This package writes the study site as static files, which run in the browser."""
+"""This package writes the study site as static files, and is the Python that runs inside it."""

@@ -10,7 +10,7 @@ from srmdrill.base.layouts import BUILT_IN
 from srmdrill.web import cards, exam, lessons, progress, quiz, review
 from srmdrill.web.site import Site
 
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; font-src 'self'; "
     "manifest-src 'self'; worker-src 'self'; "
@@ -24,7 +24,10 @@ STATIC = BUILT_IN / "web" / "static"
 TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
+    ".txt": "text/plain",
     ".woff2": "font/woff2",
 }
 """The system is not asked, since Windows may call a script plain text, which no browser runs."""
@@ -50,7 +53,7 @@ def create_app(site: Site) -> Flask:
 
     @app.after_request
     def guard(response: Response) -> Response:
-        for name, value in _HEADERS.items():
+        for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
         return response
 

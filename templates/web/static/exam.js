@@ -17,6 +17,11 @@ let busy = false;
 let leave = null;
 let leaving = false;
 
+function keepQueue() {
+  sessionStorage[queue] = JSON.stringify(unsaved);
+  form.classList.toggle("unsaved", unsaved.length > 0);
+}
+
 function showClock() {
   if (!offline.hidden) return;
   const left = Math.max(Math.round((deadline - performance.now()) / 1000), 0);
@@ -36,17 +41,25 @@ function show({ left, standings }) {
   flag.ariaPressed = standings[number - 1].flagged;
 }
 
+// A refusal stops the paper. After any other failure it goes on, and the page says what is wrong.
+async function explain(error) {
+  if (error.status < 500) return { stopped: true };
+  const page = new DOMParser().parseFromString((await error.text?.()) ?? "", "text/html");
+  const why = page.querySelector(".lead")?.textContent;
+  if (why) offline.textContent = `Nothing can be saved just now. ${why} Leave this page open: it will catch up by itself.`;
+}
+
 // Changes go one at a time, in order. One that fails waits, through a reload too, to go again.
 async function pulse() {
   if (busy) return;
   const [path, change] = unsaved[0] ?? [location.pathname, null];
   busy = true;
-  const paper = await post(path, change ?? {}).catch((error) => error.status < 500 && { stopped: true });
+  const paper = await post(path, change ?? {}).catch(explain);
   busy = false;
   offline.hidden = Boolean(paper);
   if (!paper) return;
   if (change) unsaved.shift();
-  sessionStorage[queue] = JSON.stringify(unsaved);
+  keepQueue();
   if (unsaved.length) return pulse();
   if (paper.stopped) return leaving || location.reload();
   show(paper);
@@ -56,7 +69,7 @@ async function pulse() {
 
 function save(change) {
   unsaved.push([location.pathname, change]);
-  sessionStorage[queue] = JSON.stringify(unsaved);
+  keepQueue();
   pulse();
 }
 

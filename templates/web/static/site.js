@@ -1,5 +1,7 @@
 // Keys and guards, drafts of answers, the calculator and the tables.
 
+import "./keypad.js";
+
 export const one = (selector) => document.querySelector(selector);
 export const all = (selector) => [...document.querySelectorAll(selector)];
 

@@ -1,0 +1,73 @@
+// A pack is many files in one download. It is checked, then kept in a cache of its own name.
+
+export class Failure extends Error {}
+
+export function* split(bytes) {
+  let start = bytes.indexOf(10) + 1;
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, start)))) {
+    yield [name, bytes.subarray(start, (start += size))];
+  }
+}
+
+const WHOLE = "whole";
+const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
+
+export class Pack {
+  received = 0;
+  #installing;
+
+  constructor(root, { path, size, integrity }) {
+    Object.assign(this, { root, size, integrity, address: root + path });
+  }
+
+  #key(name) {
+    return `${this.root}?${encodeURIComponent(name)}`;
+  }
+
+  #find(name) {
+    return caches.match(this.#key(name), { cacheName: this.address });
+  }
+
+  // If the browser has cleared the cache, the pack is fetched again.
+  async file(name, onProgress) {
+    return (await this.#find(name)) ?? this.install(onProgress).then(() => this.#find(name));
+  }
+
+  install(onProgress) {
+    return (this.#installing ??= this.#install(onProgress).finally(() => (this.#installing = null)));
+  }
+
+  async #install(onProgress) {
+    if (await this.#find(WHOLE)) return void (this.received = this.size);
+    const packed = new Blob([await this.#download(onProgress)]);
+    const files = split(await bytesOf(packed.stream().pipeThrough(new DecompressionStream("gzip"))));
+    const cache = await caches.open(this.address);
+    const put = ([name, bytes]) => cache.put(this.#key(name), new Response(bytes));
+    try {
+      await Promise.all([...files].map(put));
+      await put([WHOLE, ""]);
+    } catch (error) {
+      await caches.delete(this.address);
+      throw new Failure(
+        `The browser would not store the site (${error.name}). It needs about 60 MB. ` +
+          "Make room on this device, or leave private browsing, and reload.",
+      );
+    }
+  }
+
+  async #download(onProgress) {
+    this.received = 0;
+    const count = (chunk, onward) => {
+      this.received += chunk.length;
+      onProgress?.();
+      onward.enqueue(chunk);
+    };
+    // The cache is about to hold it, so the browser need keep no second copy.
+    const bytes = await fetch(this.address, { cache: "no-store" })
+      .then((response) => bytesOf(response.body.pipeThrough(new TransformStream({ transform: count }))))
+      .catch(() => new Uint8Array());
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+    if (btoa(String.fromCharCode(...digest)) === this.integrity) return bytes;
+    throw new Failure("The site did not download whole. Check the connection, and reload.");
+  }
+}
