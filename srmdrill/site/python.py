@@ -17,12 +17,13 @@ from srmdrill.site.parts import PYODIDE, SOURCES, WHEELS, node_program, run
 Files = dict[str, bytes]
 
 _UNUSED = re.compile(
-    r"(.*/)?(tests|benchmarks)/|.*(-linux-gnu\.so|\.pyi|\.c|/RECORD|/AUTHORS)$|werkzeug/debug/"
+    r"(.*/)?(tests|benchmarks)/|.*(-linux-gnu\.so|\.pyi|\.c|\.xsl)$|werkzeug/debug/"
+    r"|.*\.dist-info/(?!METADATA)|encodings/(cp(?!437|1252)|euc|iso|mac)"
     r"|sympy/(categories|crypto|diffgeom|holonomic|liealgebras|physics|stats|vector)/"
     r"|sympy/(parsing/(autolev|latex)|polys/numberfields/resolvent_lookup)"
     r"|(_pyrepl|multiprocessing|xmlrpc|pydoc_data)/|(doctest|imaplib|mailbox|pydoc)\.py"
 )
-_OUR_UNUSED = {"cli", "marking", "scanning", "terminal"}
+_OUR_UNUSED = {"cli", "marking", "paper", "scanning", "tables", "terminal"}
 _COMPILED = re.compile(r"__pycache__/(\w+)\.cpython-\d+\.opt-2\.pyc")
 _LICENCE = re.compile(r".*\.dist-info/(licenses/)?LICEN[CS]E[^/]*")
 
@@ -58,7 +59,9 @@ def compiled(bank: Bank, parts: Mapping[str, bytes], pyodide: Files) -> tuple[Fi
         shutil.copy(SOURCES / "prepare.js", scratch / "prepare.mjs")
         command = [node_program("node"), "prepare.mjs", *(f"/{x}" for x in places.values())]
         run(command, scratch, "Pyodide could not prepare the site. It needs Node.js 20 or later.")
-        return _collected(scratch, "libraries"), _collected(scratch, "app")
+        # The bank has been read, so its text would only be there twice.
+        app = {x: y for x, y in _collected(scratch, "app").items() if not x.endswith(".toml")}
+        return _collected(scratch, "libraries"), app
 
 
 def _unzipped(content: bytes) -> Files:

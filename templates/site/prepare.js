@@ -7,7 +7,7 @@ import { writeFileSync } from "node:fs";
 writeFileSync("empty.zip", Buffer.from("PK\x05\x06".padEnd(22, "\0"), "latin1"));
 const pyodide = await loadPyodide({
   stdLibURL: "empty.zip",
-  env: { PYTHONPATH: "/libraries:/app", PYTHONOPTIMIZE: "2", PYTHONHASHSEED: "0" },
+  env: { PYTHONPATH: "/libraries:/app", PYTHONOPTIMIZE: "2", PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0" },
   fsInit(FS) {
     for (const root of ["libraries", "app"]) {
       FS.mkdir(`/${root}`);
