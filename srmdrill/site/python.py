@@ -24,6 +24,8 @@ _UNUSED = re.compile(
     r"|(_pyrepl|multiprocessing|xmlrpc|pydoc_data)/|(doctest|imaplib|mailbox|pydoc)\.py"
 )
 _OUR_UNUSED = {"cli", "marking", "paper", "scanning", "tables", "terminal"}
+_READ = re.compile(r".*/(?!bank\.toml)[^_/][^/]*\.toml")
+"""Questions and sections are read as the site is written, so their files would only repeat them."""
 _COMPILED = re.compile(r"__pycache__/(\w+)\.cpython-\d+\.opt-2\.pyc")
 _LICENCE = re.compile(r".*\.dist-info/(licenses/)?LICEN[CS]E[^/]*")
 
@@ -59,8 +61,7 @@ def compiled(bank: Bank, parts: Mapping[str, bytes], pyodide: Files) -> tuple[Fi
         shutil.copy(SOURCES / "prepare.js", scratch / "prepare.mjs")
         command = [node_program("node"), "prepare.mjs", *(f"/{x}" for x in places.values())]
         run(command, scratch, "Pyodide could not prepare the site. It needs Node.js 20 or later.")
-        # The bank has been read, so its text would only be there twice.
-        app = {x: y for x, y in _collected(scratch, "app").items() if not x.endswith(".toml")}
+        app = {x: y for x, y in _collected(scratch, "app").items() if not _READ.fullmatch(x)}
         return _collected(scratch, "libraries"), app
 
 
@@ -101,7 +102,7 @@ def _places(bank: Bank) -> dict[Folder, str]:
 def _bank_files(folder: Folder) -> list[Path]:
     """List only what the bank reads, so that drafts, keys and class lists are never published."""
     names = ["bank.toml", *(f"{id}.toml" for id in folder.found)]
-    names += [f"{topic}/_topic.toml" for topic in folder.topics]
+    names += [f"{topic}/_{part}.toml" for topic in folder.topics for part in ("topic", "cards")]
     names += [section_file(id) for ids in folder.own.course.values() for id in ids]
     paths = [folder.path / name for name in names if (folder.path / name).is_file()]
     text = b"".join(each.read_bytes() for each in paths)

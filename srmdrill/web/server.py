@@ -21,13 +21,14 @@ from werkzeug import Response
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
+from srmdrill.study.backup import MAX_BYTES
 from srmdrill.web.app import create_app
 from srmdrill.web.site import Site
 
 LOOPBACK = "127.0.0.1"
 
 _REFUSAL = "This is srmdrill. Open the whole address that `srmdrill serve` printed.\n"
-_LARGEST_REQUEST = 65 * 2**20
+_LARGEST_REQUEST = MAX_BYTES + 2**20
 """This leaves room for a backup. The app holds each other form to far less."""
 
 

@@ -49,7 +49,6 @@ class Site:
         self.layouts, html = Layouts("web"), PageHtml()
         self.layouts.environment.globals |= {
             "url": url_for,
-            "has_page": lambda endpoint: endpoint in current_app.view_functions,
             "bank": bank,
             "on_device": on_device,
             "describe": describer(bank),
