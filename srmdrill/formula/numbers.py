@@ -57,7 +57,7 @@ def is_exact(value: Real) -> bool:
 def exact(value: object) -> Real:
     """Convert one of Python's numbers. A float stands for the digits that it prints as."""
     if isinstance(value, int):
-        return checked(Integer(value))
+        return Integer(value) if abs(value) <= _LARGE else checked(Integer(value))
     if isinstance(value, Real):
         return value
     if isinstance(value, float):
@@ -135,10 +135,14 @@ def whole(value: Real, role: str) -> int:
 
 def decimal_places(value: Real, most: int = 12) -> int | None:
     """Return how many places write `value` exactly, or None if it takes more than `most`."""
-    if type(value) is Float or 10**most % value.q:
+    if type(value) is Float:
         return None
-    places = 0
-    while 10**places % value.q:
+    if (bottom := value.q) == 1:
+        return 0
+    if 10**most % bottom:
+        return None
+    places = 1
+    while 10**places % bottom:
         places += 1
     return places
 
@@ -310,10 +314,15 @@ def rounded(value: Real, places: int) -> Real:
     return value if places >= 0 and not 10**places % value.q else _rounded(value, places)
 
 
-def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
+def _clear_units(value: Real, places: int) -> int | None:
+    """Round to whole units of a place, unless it is a close call, which needs all the digits."""
     near = approximate(value) * 10**places if 0 <= places <= 12 else math.inf
-    if abs(near) < 1e12 and abs(near - round(near)) < 0.49:
-        return from_units(round(near), places)  # Only a close call needs all the digits.
+    return round(near) if abs(near) < 1e12 and abs(near - round(near)) < 0.49 else None
+
+
+def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
+    if (units := _clear_units(value, places)) is not None:
+        return from_units(units, places)
     if is_negative(value):
         return -_rounded(-value, places, half)
     return from_units((value * unit(-places) + half).floor().p, places)
@@ -333,11 +342,13 @@ def show_number(value: Real, places: int | None = None, *, grouped: bool = False
         return str(fraction(value))
     places = max(places, 0)
     if needed is None or needed > places:
-        value = rounded(value, places)
-    units, rest = divmod(abs(in_units(value, places)), 10**places)
+        count = _clear_units(value, places) or in_units(rounded(value, places), places)
+    else:
+        count = in_units(value, places)
+    units, rest = divmod(abs(count), 10**places)
     text = f"{units:,}" if grouped and units >= 10_000 else str(units)
-    sign = "-" if is_negative(value) else ""
-    return f"{sign}{text}.{rest:0{places}}" if places else sign + text
+    sign = "-" if count < 0 else ""
+    return f"{sign}{text}.{str(rest).zfill(places)}" if places else sign + text
 
 
 def working_places(value: Real) -> int:

@@ -14,13 +14,11 @@ from srmdrill.formula.tree import Name, Node, Number, Op, Text, op, parts, size
 _GRAMMAR = r"""
 ?either: both ("or" both)*
 ?both: negation ("and" negation)*
-?negation: compare | "not" negation -> invert
-?compare: sum (SIGN sum)*
+?negation: sum | sum (SIGN sum)+ -> compare | "not" negation -> invert
 ?sum: product ("+" product | subtract)*
 subtract: "-" product
 ?product: unary | product "*" unary -> multiply | product "/" unary -> divide
-?unary: power | "-" unary -> subtract
-?power: atom ("^" unary)?
+?unary: atom | atom "^" unary -> power | "-" unary -> subtract
 ?atom: NUMBER -> number | TEXT -> text | NAME -> name | "..." -> dots | "(" either ")"
      | NAME "(" _items? ")" -> call | "[" _items? "]" -> items
 _items: either ("," either)*

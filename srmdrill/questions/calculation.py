@@ -235,7 +235,7 @@ class CalculationVariant(Variant):
             return ()
         with Budget(), self._blame("steps.answer"):
             try:
-                return self.question.wording.line(case, case.method.slipped(case.scope, *traps))
+                return self.question.wording.line(case, case.working(*traps))
             except Undefined:
                 return ()
 

@@ -111,8 +111,8 @@ class Case:
         self.traps: dict[str, Answer] = {}
         self.slipped: dict[str, Scope] = {}
         self.failures: dict[str, Undefined] = {}
-        for trap in self.method.traps:
-            slipped = self.method.slipped(scope, trap)
+        self._workings = {trap: self.method.slipped(scope, trap) for trap in self.method.traps}
+        for trap, slipped in self._workings.items():
             with Blame(self.method.file, f"traps.{trap}"):
                 try:
                     value = answers.value(slipped)
@@ -121,6 +121,12 @@ class Case:
                     continue
             if value != self.answer:
                 self.traps[trap], self.slipped[trap] = value, slipped
+
+    def working(self, *traps: str) -> Scope:
+        """Return the right working, or the one with `traps` made."""
+        if len(traps) > 1:
+            return self.method.together(traps, self._workings)
+        return self._workings[traps[0]] if traps else self.scope
 
     def shows(self, traps: Collection[str]) -> bool:
         """Say whether one of `traps` changes the answer, or there are none."""
@@ -150,12 +156,12 @@ class Case:
     def doubles(self) -> dict[Answer, tuple[str, str]]:
         """Find the values that exactly one pair of traps gives, and that pass for nothing else."""
         found: dict[Answer, list[tuple[str, str]]] = {}
+        taken = {self.answer, *self.traps.values()}
         for pair in self.method.pairs:
             try:
-                value = self.answers.value(self.method.slipped(self.scope, *pair))
+                value = self.answers.value(self.working(*pair))
             except Undefined:
                 continue
-            passes = self.band and self.band.holds(value)
-            if not passes and value != self.answer and value not in self.traps.values():
+            if value not in taken and not (self.band and self.band.holds(value)):
                 found.setdefault(value, []).append(pair)
         return {value: pairs[0] for value, pairs in found.items() if len(pairs) == 1}

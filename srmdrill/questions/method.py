@@ -64,7 +64,8 @@ class Method:
         ]
         """These traps can be made together, because they change different steps."""
         self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
-        self._slipped: dict[tuple[str, ...], Reworking] = {}
+        self._slipped: dict[str, Reworking] = {}
+        self._together: dict[tuple[str, ...], tuple[dict[str, Node], list[set[str]]]] = {}
 
     def before(self, step: str) -> list[str]:
         steps = list(self.spec.steps)
@@ -122,12 +123,25 @@ class Method:
                 affected.add(name)
         return affected
 
-    def slipped(self, right: Scope, *traps: str) -> Scope:
-        """Return the working with `traps` made. Steps that they cannot affect keep their values."""
-        if traps not in self._slipped:
-            changes = {name: node for trap in traps for name, node in self.traps[trap].items()}
-            self._slipped[traps] = self.reworking(changes)
-        return self._slipped[traps](right)
+    def slipped(self, right: Scope, trap: str) -> Scope:
+        """Return the working with a trap made. Steps that it cannot affect keep their values."""
+        if trap not in self._slipped:
+            self._slipped[trap] = self.reworking(self.traps[trap])
+        return self._slipped[trap](right)
+
+    def together(self, traps: tuple[str, ...], slipped: Mapping[str, Scope]) -> Scope:
+        """Return the working with several traps made. `slipped` has the working of each alone.
+
+        A step that only one of them affects keeps the value that it has there.
+        """
+        if traps not in self._together:
+            formulas = self.steps | {x: y for trap in traps for x, y in self.traps[trap].items()}
+            others = ([x for y in {*traps} - {trap} for x in self.traps[y]] for trap in traps)
+            self._together[traps] = formulas, [self._after(each, formulas) for each in others]
+        formulas, affected = self._together[traps]
+        sides = zip(traps, affected, strict=True)
+        kept = {x: y for trap, stale in sides for x, y in slipped[trap].items() if x not in stale}
+        return Scope(kept, formulas)
 
     def reworking(self, changes: dict[str, Node]) -> Reworking:
         """Return a function that does the right working again, with these steps changed."""

@@ -7,6 +7,7 @@ the key stands most as that choice does: as high or as low, as central, and as c
 
 from collections.abc import Iterator, Sequence
 from math import inf
+from operator import ge, sub
 from random import Random
 
 from msgspec import Struct
@@ -45,15 +46,18 @@ class PartChoices(Struct, frozen=True):
 
     def choose(self) -> list[Row]:
         sets = [self._five() for _ in range(_SETS)]
-        fullest = max(map(self._fullness, sets))
-        sets = [rows for rows in sets if self._fullness(rows) == fullest]
-        wanted = self._standing(self.rng.choice(sets), self.rng.randrange(fullest[0]))
-
-        def fault(rows: list[Row]) -> float:
-            off = sum(abs(x - y) for x, y in zip(self._standing(rows, 0), wanted, strict=True))
-            return off - _SLIP_WORTH * sum(row in self.traps for row in rows)
-
-        return sorted(min(sets, key=fault))
+        fullest = max(fullness := [*map(self._fullness, sets)])
+        sets = [rows for rows, each in zip(sets, fullness, strict=True) if each == fullest]
+        wanted = [*self._standing(self.rng.choice(sets), self.rng.randrange(fullest[0]))]
+        best, least = sets[0], inf
+        for rows in sets:
+            fault = -_SLIP_WORTH * sum(map(self.traps.__contains__, rows))
+            for found, goal in zip(self._standing(rows, 0), wanted, strict=True):
+                if (fault := fault + abs(found - goal)) >= least:
+                    break
+            else:
+                best, least = rows, fault
+        return sorted(best)
 
     def _fullness(self, rows: list[Row]) -> tuple[int, int]:
         """Count the choices, and then the words that vary. One that does not is given away."""
@@ -69,7 +73,7 @@ class PartChoices(Struct, frozen=True):
         for tried in range(_TRIES):
             row = slips[tried] if tried < len(slips) else self._filler(rows)
             leans = side * ((row > self.key) - (row < self.key)) >= 0 or tried > _TRIES // 3
-            if leans and all(self._is_apart(row, other) for other in rows):
+            if leans and row not in rows and self._is_apart(row, rows):
                 rows.append(row)
             if len(rows) == len(LETTERS):
                 break
@@ -87,21 +91,21 @@ class PartChoices(Struct, frozen=True):
             is_plausible = self.columns[0].allows(low) and self.columns[1].allows(high)
             return (low, high) if low < high and is_plausible else row
         return tuple(
-            rng.choice((part, part, rng.choice(rows)[i], *rng.choices(column.values, k=2)))
-            for i, (part, column) in enumerate(zip(row, self.columns, strict=True))
+            rng.choice((row[i], row[i], rng.choice(rows)[i], *rng.choices(column.values, k=2)))
+            for i, column in enumerate(self.columns)
         )
 
-    def _is_apart(self, row: Row, other: Row) -> bool:
-        sides = zip(row, other, self.columns, strict=True)
-        return any(x != y and abs(x - y) >= column.gap for x, y, column in sides)
+    def _is_apart(self, row: Row, others: list[Row]) -> bool:
+        """Say whether `row` can be told from each of the others by at least one part."""
+        gaps = [column.gap or 1 for column in self.columns]
+        return all(any(map(ge, map(abs, map(sub, row, other)), gaps)) for other in others)
 
-    def _standing(self, rows: list[Row], position: int) -> list[int]:
+    def _standing(self, rows: list[Row], position: int) -> Iterator[int]:
         """Count the choices below one of them, and those above it, by each measure."""
-        standing: list[int] = []
         for scores in self._measures(rows):
-            own = scores[position]
-            standing += sum(x < own for x in scores), sum(x > own for x in scores)
-        return standing
+            below = sorted(scores).index(own := scores[position])
+            yield below
+            yield len(scores) - below - scores.count(own)
 
     def _measures(self, rows: list[Row]) -> Iterator[Sequence[int]]:
         """Yield each thing that a guesser could rank the choices by."""

@@ -18,7 +18,7 @@ from msgspec.structs import asdict
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.document.blocks import Document, Line, Listing, Paragraph, Picture
 from srmdrill.document.text import plain_line
-from srmdrill.formula.numbers import Real, exact, fraction, inexact, is_exact
+from srmdrill.formula.numbers import Real, exact, inexact, is_exact, settled
 from srmdrill.grading.record import Grade, Record
 from srmdrill.questions.feedback import Claim, explained, typeset_feedback
 from srmdrill.questions.question import Variant
@@ -154,10 +154,10 @@ def _as_written(text: str) -> Document:
     return tuple(Listing(dedent(x)) if "\n" in x else Paragraph((x.strip(),)) for x in parts)
 
 
-def number_text(ratio: Fraction, exactly: bool) -> str:
+def number_text(ratio: Fraction | Real, exactly: bool) -> str:
     """A number is stored as "3" or "3/4", with "~" before it if it is not exact."""
     # Unlike an int, a Decimal can be written out however long it is.
-    text = f"{Decimal(ratio.numerator)}/{Decimal(ratio.denominator)}".removesuffix("/1")
+    text = f"{Decimal(ratio.numerator)!s}/{Decimal(ratio.denominator)!s}".removesuffix("/1")
     return text if exactly else f"~{text}"
 
 
@@ -169,5 +169,5 @@ def _read_number(_: type, text: str) -> Real:
     return inexact(value) if text.startswith("~") else value
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=lambda x: number_text(fraction(x), is_exact(x)))
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda x: number_text(settled(x), is_exact(x)))
 DECODER = msgspec.json.Decoder(Typeset, dec_hook=_read_number)

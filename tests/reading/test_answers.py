@@ -142,10 +142,9 @@ def test_the_working_of_every_family_reads_back():
         case = variant.case
         for traps, value in [((), case.answer), *(((t,), x) for t, x in case.traps.items())]:
             if not isinstance(value, frozenset):
-                scope = case.method.slipped(case.scope, *traps)
-                tree = Working(scope, variant.question.wording.symbols).numbers(
-                    scope.formulas["answer"]
-                )
+                scope = case.working(*traps)
+                working = Working(scope, variant.question.wording.symbols)
+                tree = working.numbers(scope.formulas["answer"], case.answers.spec.places)
                 assert {read_answer(show(tree, notation)) for notation in NOTATIONS} == {value}
 
 
