@@ -1,5 +1,6 @@
 """Timing whole processes, and printing tables."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from threading import Event, Thread
 from typing import NamedTuple
 
 import psutil
+
+# An installed program has its bytecode, so no run but the first should have to compile it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # A child's peak memory starts from its parent's, so each is run from a fresh, small process.
 _WATCHER = """

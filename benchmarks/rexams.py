@@ -7,6 +7,9 @@ from statistics import median
 
 from measure import importing, process, srmdrill, table
 
+from srmdrill import load_bank
+from srmdrill.bank.slots import every_slot
+
 FORWARD = f'"{Path(__file__).resolve().with_name("forward.Rnw")}"'
 ITS_OWN = "regression anova ttest confint2 scatterplot relfreq tstat gaussmarkov cholesky tstat2"
 TEN = f"""c({", ".join(f'"{name}.Rnw"' for name in ITS_OWN.split())})"""
@@ -14,6 +17,9 @@ SETUP = 'library(exams); options(exams_tex = "tools"); set.seed(1);'
 SHEETS = 'exams2pdf({}, n = 30, dir = "r", template = c("exam", "solution"))'
 MOODLE = 'exams2moodle({}, n = {}, dir = "r", converter = "ttm")'
 SEEDS = range(1, 12)
+FAMILIES = len(every_slot(load_bank(), (), choice=False))
+VARIANTS = round(1000 / FAMILIES)
+"""This many of each family come nearest to 1,000 in all, and R/exams is asked for as many."""
 
 GOALS = [
     (
@@ -22,9 +28,9 @@ GOALS = [
         "worksheet --versions 30 --force -o out",
     ),
     (
-        "About 1,000 Moodle variants, whole syllabus",
-        MOODLE.format(TEN, 100),
-        "export moodle --variants 4 -o moodle",
+        f"{VARIANTS * FAMILIES:,} Moodle variants, whole syllabus",
+        MOODLE.format(TEN, VARIANTS * FAMILIES // 10),
+        f"export moodle --variants {VARIANTS} -o moodle",
     ),
     (
         "30 sheets of 10 with the key, fit counts",

@@ -31,6 +31,7 @@ from srmdrill.formula.numbers import (
 )
 from srmdrill.formula.tree import Name, Node, Op, walk
 from srmdrill.formula.values import Value, same
+from srmdrill.grading.record import CROWDED_PERCENT
 from srmdrill.questions.method import Method
 from srmdrill.questions.schema import CalculationSpec
 
@@ -38,7 +39,6 @@ _ANSWER = Name("answer")
 _HALF_A_PLACE = 5
 _MOST_PERCENT = 1
 """A derived band reaches at most this percentage of the answer, to either side."""
-_CROWDED_PERCENT = 20
 _LEAST_SHARE = 0.001
 """It reaches this share of the answer, for those who round the steps in another order."""
 
@@ -93,7 +93,7 @@ def is_crowded(value: object, key: object) -> bool:
     """Guesses and slips of the keys crowd around the key, so a match there proves less."""
     if not (isinstance(value, Real) and isinstance(key, Real)):
         return False
-    return sign_of_gap(abs(value - key) * 100, abs(key) * _CROWDED_PERCENT) <= 0
+    return sign_of_gap(abs(value - key) * 100, abs(key) * CROWDED_PERCENT) <= 0
 
 
 def _carried_places(size: float) -> int:
