@@ -10,7 +10,7 @@ from srmdrill.base.errors import BankError
 from srmdrill.base.names import topic_of
 from srmdrill.questions.schema import PoolSpec, SectionSpec
 
-_WORDS_A_MINUTE = 120
+_WORDS_A_MINUTE = 100
 """This is a pace for reading mathematics with a pencil in hand."""
 
 
