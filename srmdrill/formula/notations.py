@@ -74,6 +74,7 @@ TYPST = Notation(
         "hat": "hat({})",
         "bar": "macron({})",
         "prime": "{}'",
+        "factorial": "{} !",  # Without the space, Typst puts the sign into a subscript before it.
         "binomial": "binom({}, {})",
         "sqrt": "sqrt({})",
         "abs": "abs({})",

@@ -35,6 +35,13 @@
 #show outline.entry.where(level: 1): it => { set block(above: 1.1em); strong(it) }
 #outline(depth: 2, indent: 1em)
 
+// In a list or a table there is room for a fraction at full size.
+#let roomy(body) = {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  show math.frac: math.display
+  body
+}
+
 #let wanted = data.terms.map(term => term.uses.map(use => (use.first(), true))).join(default: ()).to-dict()
 
 // A lead-in stays with its table, figure or formula. An anchor marks a block that the index names.
@@ -43,8 +50,8 @@
   let anchor = if id != none and id + "." + str(i) in wanted [#metadata(none)#label(id + "." + str(i))]
   let leads = part.kind == "paragraph" and next.kind in ("table", "formula") and "items" not in part
   if "heading" in part { heading(level: 3, outlined: false, spans(part.spans)) }
-  else if "items" in part { anchor + items(part) }
-  else if part.kind == "table" { block(breakable: part.rows.len() > 30, anchor + blocks((part,))) }
+  else if "items" in part { anchor + roomy(items(part)) }
+  else if part.kind == "table" { block(breakable: part.rows.len() > 30, anchor + roomy(blocks((part,)))) }
   else if "listing" in part { block(breakable: false, blocks((part,))) }
   else { block(sticky: leads, anchor + blocks((part,))) }
 }

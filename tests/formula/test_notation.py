@@ -64,3 +64,11 @@ def test_a_banks_function_is_written_out_over_its_list():
     assert solution("{{ worked.answer }}", rest, x=[1, 2, 6]) == (
         "Σ(xᵢ - x̄)² = (1 - 3)² + (2 - 3)² + (6 - 3)² = 4 + 1 + 9 = 14.00000"
     )
+
+
+def test_a_factorial_stays_out_of_the_subscript_before_it():
+    import typst
+
+    source = f"$ {show(parse('factorial(y_i)'), TYPST)} $ <it>".encode()
+    (equation,) = json.loads(typst.query(source, "<it>"))
+    assert equation["body"]["children"][-1]["text"] == "!"
