@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -6,7 +7,7 @@ from lxml import etree
 
 from srmdrill.bank.checking import check_text
 from srmdrill.document.blocks import Paragraph
-from srmdrill.formula.notations import LATEX, MATHML
+from srmdrill.formula.notations import LATEX, MATHML, TYPST
 from srmdrill.formula.show import show
 from srmdrill.prose.helpers import maths
 
@@ -69,6 +70,6 @@ def test_a_banks_function_is_written_out_over_its_list():
 def test_a_factorial_stays_out_of_the_subscript_before_it():
     import typst
 
-    source = f"$ {show(parse('factorial(y_i)'), TYPST)} $ <it>".encode()
+    source = f"$ {show(maths('factorial(y_i)').tree, TYPST)} $ <it>".encode()
     (equation,) = json.loads(typst.query(source, "<it>"))
     assert equation["body"]["children"][-1]["text"] == "!"
