@@ -18,7 +18,7 @@ from srmdrill.scanning.straightening import Array
 _TRACE, _THIN_TRACE, _SPECK = 0.065, 0.11, 10
 """A bubble is empty below this mean darkness, unless more samples than a speck of dust covers
 pass the second."""
-_FAINTEST, _DARK, _SHARE = 0.33, 0.56, 0.72
+_FAINTEST, _DARK, _SHARE = 0.33, 0.48, 0.72
 """A mark is clear if it is dark, or passes the faintest and this share of the page's usual mark."""
 _FULL = 0.72
 """A filled bubble has ink on this share of its inside."""
@@ -37,6 +37,11 @@ def _sampled(dark: Array, centres: Array, offsets: Array) -> Array:
     """Return the darkness at each offset from each centre."""
     at = ((centres[:, None] + offsets) * SCALE - 0.5).astype(np.float32)
     return cv2.remap(dark, at, None, cv2.INTER_LINEAR) / np.float32(255)  # type: ignore[call-overload,no-any-return]
+
+
+def _added(darkness: Array, printed: Array) -> Array:
+    """Take away what an empty bubble has in the same places."""
+    return 1 - (1 - darkness) / np.maximum(1 - printed, 0.1)  # type: ignore[no-any-return]
 
 
 def _centres(dark: Array, printed: Array) -> Array:
@@ -80,12 +85,13 @@ def _is_struck(near: Array, far: Array, darkness: float) -> bool:
 
     def lines(circle: Array) -> Array:
         """Drop any wide patch, where the fill runs over, and give each line a little leeway."""
-        thin = cv2.morphologyEx(np.tile(circle, 3)[None], cv2.MORPH_TOPHAT, np.ones((1, 7)))
+        smooth = np.convolve(np.tile(circle, 3), (0.25, 0.5, 0.25), "same")[None]
+        thin = cv2.morphologyEx(smooth, cv2.MORPH_TOPHAT, np.ones((1, 7)))
         return cv2.dilate(thin, np.ones((1, 3)))[0, 36:72]
 
     third_arm = np.sort(lines(near + far).reshape(4, -1), axis=0)[1].max()
     both_ends = lines(far).reshape(2, -1).min(axis=0).max()
-    return bool(third_arm > 0.26 * darkness or both_ends > max(0.13, 0.22 * darkness))
+    return bool(third_arm > 0.19 * darkness or both_ends > max(0.1, 0.17 * darkness))
 
 
 class _Page:
@@ -97,12 +103,12 @@ class _Page:
         means = inside.mean(axis=1)
         empty = means <= np.percentile(means, 40)
         self.paper = float(np.median(inside[empty]))
-        self.inside = inside = (inside - inside[empty].mean(axis=0)) / (1 - self.paper)
+        self.inside = inside = _added(inside, inside[empty].mean(axis=0))
         ordered = np.sort(inside)
         self.mean, self.peak = inside.mean(axis=1), ordered[:, -6:].mean(axis=1)
         self.inked = (self.mean > _TRACE) | (ordered[:, -_SPECK] > _THIN_TRACE)
         around = (_sampled(dark, centres, _CIRCLE * r) for r in (_NEAR, _FAR))
-        self.near, self.far = (x - np.percentile(x[empty], 70, axis=0) for x in around)
+        self.near, self.far = (_added(x, np.percentile(x[empty], 70, axis=0)) for x in around)
         self.marked = np.flatnonzero(self.peak > _FAINTEST)
 
     def neighbours(self, i: int) -> list[tuple[int, Array]]:
@@ -131,7 +137,7 @@ class _Page:
         """Name the ink in a bubble: a fill, a stroke such as a tick or a cross, or neither."""
         inside, peak = self.inside[i], self.peak[i]
         cover, (low, middle) = np.mean(inside > peak / 2), np.sort(inside)[[3, len(inside) // 2]]
-        if low < 0.4 * peak and cover > 0.2 and self._ridge(i) > 0.35 * peak:
+        if low < 0.4 * peak and cover > 0.13 and self._ridge(i) > 0.35 * peak:
             return "unclear" if self.runs_on(i) else "stroke"
         if cover < _FULL:
             return "unclear"
@@ -154,7 +160,7 @@ class _Page:
 def _clear_from(strengths: list[float]) -> float:
     """Return how dark a mark must be, on a page that has these."""
     usual = [each for each in strengths if each > _FAINTEST]
-    return min(max(_SHARE * median(usual), _FAINTEST), _DARK) if usual[2:] else 0.47
+    return min(max(_SHARE * median(usual), _FAINTEST), _DARK) if usual[2:] else _DARK
 
 
 def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
