@@ -13,7 +13,7 @@ from srmdrill.paper.bubbles import Bubble, Field, Grid
 
 HIDDEN = "not seen clearly"
 
-_ERASED, _ERASED_SHARE = 0.25, 0.4
+_ERASED, _ERASED_SHARE = 0.25, 0.34
 """Beside a clear mark, a trace is an erasure if it is under this darkness and this share of it."""
 _ERASED_ALONE = 0.16
 """Alone in its column, it must be under this share of the faintest clear mark in its grid."""

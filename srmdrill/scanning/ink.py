@@ -137,8 +137,11 @@ class _Page:
         """Name the ink in a bubble: a fill, a stroke such as a tick or a cross, or neither."""
         inside, peak = self.inside[i], self.peak[i]
         cover, (low, middle) = np.mean(inside > peak / 2), np.sort(inside)[[3, len(inside) // 2]]
-        if low < 0.4 * peak and cover > 0.13 and self._ridge(i) > 0.35 * peak:
-            return "unclear" if self.runs_on(i) else "stroke"
+        if low < 0.4 * peak and cover > 0.13:
+            # What is left of a rubbed fill can be thin too, but it lies to one side, on a smudge.
+            aside = np.hypot(*np.average(_INSIDE, axis=0, weights=np.maximum(inside - low, 0)))
+            if (self._ridge(i) - low) / peak > 0.28 + 0.3 * aside:
+                return "unclear" if self.runs_on(i) else "stroke"
         if cover < _FULL:
             return "unclear"
         is_struck = peak > middle + 0.3 or _is_struck(*self.outside(i), middle)
@@ -171,6 +174,8 @@ def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
     alike = {x: [strengths[i] for i in shapes if shapes[i] == x] for x in ("fill", "stroke")}
     fills, strokes = (sum(x > _FAINTEST for x in each) for each in alike.values())
     least = {shape: _clear_from(each) for shape, each in alike.items()}
+    if strokes > fills:  # The few fills may all be half-erased, and so are no standard.
+        least["fill"] = _DARK
     marks = {}
     for i, shape in shapes.items():
         fault = "" if shape in least else shape
