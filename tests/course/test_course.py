@@ -32,7 +32,8 @@ def test_a_section_follows_the_model(id):
     assert any(x.startswith("Worked example") for x in headings)
     assert "Usual mistakes" in headings
     assert any(isinstance(x, Figure) for x in text)
-    assert len(tried := [*exercises(BANK, section)]) in (2, 3)
+    tried = [*exercises(BANK, section)]
+    assert len(tried) in (2, 3)
     for each in tried:
         key = str(each.claim.true).lower() if each.claim else each.variant.letter
         assert each.judge(key or plain_line(each.answer))[0] == "correct"
