@@ -241,7 +241,7 @@ def power(base: Real, exponent: Real) -> Real:
     if abs(approximate(exponent)) * max(digits, 1e-6) > MAX_DIGITS + 1:
         raise TooLarge(_TOO_LARGE)
     if is_whole:
-        return checked(base * base if exponent.p == 2 else base**exponent)
+        return checked(base * base if exponent.p == 2 else _raised(base, exponent))
     if is_negative(base):
         raise Undefined("it takes a root of a negative number.")
     spend(10)
@@ -250,8 +250,12 @@ def power(base: Real, exponent: Real) -> Real:
         bottom, exact_bottom = sympy.integer_nthroot(base.q, exponent.q)
         if exact_top and exact_bottom:
             return power(Rational(top, bottom), Integer(exponent.p))
-    # This is what `**` comes to, after a search for symbolic forms that takes longer than it does.
-    return checked((_FLOAT_ONE * base)._eval_power(exponent))
+    return checked(_raised(_FLOAT_ONE * base, exponent))
+
+
+def _raised(base: Real, exponent: Real) -> Real:
+    """sympy's `**` comes to this, after a search for symbolic forms that takes much longer."""
+    return base._eval_power(exponent)
 
 
 def ln(value: Real) -> Real:

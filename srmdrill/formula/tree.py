@@ -60,12 +60,12 @@ def op(name: str, *args: Node) -> Op:
 
 
 def is_op(node: Node, name: str) -> bool:
-    return isinstance(node, Op) and node.name == name
+    return type(node) is Op and node.name == name
 
 
 def parts(node: Node, name: str) -> tuple[Node, ...]:
     """Return the arguments of `node` if it is the operator `name`, and otherwise just `node`."""
-    return node.args if isinstance(node, Op) and node.name == name else (node,)
+    return node.args if type(node) is Op and node.name == name else (node,)
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -98,9 +98,9 @@ def bound_names(node: Op) -> frozenset[str]:
 
 def free_names(node: Node) -> frozenset[str]:
     """Return the names whose values `node` needs."""
-    if isinstance(node, Name):
+    if type(node) is Name:
         return frozenset({node.name})
-    return node._free_names if isinstance(node, Op) else frozenset()
+    return node._free_names if type(node) is Op else frozenset()
 
 
 def substituted(node: Node, values: Mapping[str, Node]) -> Node:

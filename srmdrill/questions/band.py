@@ -39,6 +39,7 @@ _ANSWER = Name("answer")
 _HALF_A_PLACE = 5
 _MOST_PERCENT = 1
 """A derived band reaches at most this percentage of the answer, to either side."""
+_CROWDED = from_units(100 - CROWDED_PERCENT, 2), from_units(100 + CROWDED_PERCENT, 2)
 _LEAST_SHARE = 0.001
 """It reaches this share of the answer, for those who round the steps in another order."""
 
@@ -93,7 +94,8 @@ def is_crowded(value: object, key: object) -> bool:
     """Guesses and slips of the keys crowd around the key, so a match there proves less."""
     if not (isinstance(value, Real) and isinstance(key, Real)):
         return False
-    return sign_of_gap(abs(value - key) * 100, abs(key) * CROWDED_PERCENT) <= 0
+    low, high = (sign_of_gap(value, key * end) for end in _CROWDED)
+    return low * high <= 0
 
 
 def _carried_places(size: float) -> int:

@@ -9,7 +9,16 @@ from typing import Any
 from srmdrill.base.errors import FormulaError, SrmdrillError, Undefined
 from srmdrill.formula.evaluate import Scope, evaluate, number
 from srmdrill.formula.language import Language
-from srmdrill.formula.numbers import Real, decimal_places, exact, floor, show_number, to_python
+from srmdrill.formula.numbers import (
+    Real,
+    approximate,
+    decimal_places,
+    exact,
+    floor,
+    rounded,
+    show_number,
+    to_python,
+)
 from srmdrill.formula.tree import free_names
 from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, Value, is_matrix
 from srmdrill.questions.schema import ParameterSpec
@@ -169,5 +178,6 @@ def to_json(value: Value) -> object:
     if isinstance(value, tuple):
         return [to_json(item) for item in value]
     if isinstance(value, Real):
-        return int(value) if decimal_places(value) == 0 else float(show_number(value, _MOST_PLACES))
+        is_whole = decimal_places(value) == 0
+        return int(value) if is_whole else approximate(rounded(value, _MOST_PLACES))
     return value

@@ -7,6 +7,7 @@ from srmdrill.base.errors import TooLarge, Undefined
 from srmdrill.formula import numbers
 from srmdrill.formula.functions import total
 from srmdrill.formula.limits import spend
+from srmdrill.formula.memo import remembered
 from srmdrill.formula.numbers import ONE, Real, denoised, inexact, settled
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import List, Matrix, Value, Vector, checker, is_vector, make_list
@@ -92,13 +93,13 @@ def _eigen(matrix: Matrix) -> list[tuple[Real, Vector]]:
 
 @function()
 def eigenvalues(matrix: Matrix) -> Vector:
-    return tuple(value for value, _ in _eigen(matrix))
+    return tuple(value for value, _ in remembered(_eigen, [matrix]))
 
 
 @function()
 def eigenvectors(matrix: Matrix) -> Matrix:
     """In each vector, the first entry that is not 0 is positive."""
-    values, vectors = zip(*_eigen(matrix), strict=True)
+    values, vectors = zip(*remembered(_eigen, [matrix]), strict=True)
     if len({*map(settled, values)}) < len(values):
         raise Undefined("two eigenvalues tie, so their vectors are not fixed. Change a number.")
     return tuple(tuple(-x for x in v) if next(filter(None, v)) < 0 else v for v in vectors)
