@@ -32,13 +32,13 @@ def parallel_map(
     any error must pickle. Each worker gets one copy of `work` and takes its jobs in order, so
     `work` can keep state between them.
     """
-    method, cores = _start_method(), min(_usable_cores(), most, len(jobs))
-    if cores < 2 or seconds < WORTHWHILE_SECONDS[method] or _is_daemon():
+    if most < 2 or not uses_workers(len(jobs), seconds):
         yield from map(work, jobs)
         return
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
+    method, cores = _start_method(), min(_usable_cores(), most, len(jobs))
     # Sent as bytes, it is unpacked only once the worker ignores Ctrl-C, and holds up no other.
     sent = work if method == "fork" else pickle.dumps(work)
     pool = ProcessPoolExecutor(cores, get_context(method), _start_worker, (sent,))
@@ -48,6 +48,12 @@ def parallel_map(
         yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def uses_workers(jobs: int, seconds: float) -> bool:
+    """Say whether `parallel_map` would start workers for this many jobs."""
+    is_worthwhile = seconds >= WORTHWHILE_SECONDS[_start_method()]
+    return min(_usable_cores(), jobs) > 1 and is_worthwhile and not _is_daemon()
 
 
 def _start_method() -> str:
