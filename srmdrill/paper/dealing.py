@@ -12,11 +12,10 @@ from srmdrill.bank.selection import family_rng
 from srmdrill.bank.slots import Slot
 from srmdrill.document.text import plain_line
 from srmdrill.grading.record import Record
-from srmdrill.paper.codes import code_for, sheet_contents
 from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.paper.outline import Outline
 from srmdrill.questions.hands import FORMS
-from srmdrill.questions.question import Variant
+from srmdrill.questions.question import Ticket, Variant
 from srmdrill.tables.students import Student
 
 _REDEALS = 40
@@ -33,18 +32,48 @@ Seat = Sheet | Student | MakeUp | None
 """A seat holds someone's sheet, a student who needs one, or None for a nameless one."""
 
 
-class Paper(Struct, frozen=True):
-    code: str
-    student: Student | None
-    variants: list[Variant]
-    slots: list[Slot]
-    replaces: Sheet | None = None
+class Deal(Struct, frozen=True):
+    """A deal is plain data, and each family is dealt on its own, so any process can deal one."""
+
+    bank: Bank
+    key: Key
+    outline: Outline
+    seats: Sequence[Seat]
+    first: Sequence[Ticket] = ()
+    """These are the first sheet's questions, if they are fixed."""
+
+    def family(self, id: str) -> Iterator[dict[int, Variant]]:
+        """Yield the family's questions, by position, for each seat that lacks a sheet."""
+        key, seats, question = self.key, self.seats, self.bank[id]
+        slots = {i: slot for i, slot in enumerate(self.outline.slots) if slot.id == id}
+
+        def own(sheet: Sheet) -> list[_Seen]:
+            return _seen([sheet.questions[i] for i in slots])
+
+        first = [question.reopen(self.first[i]) for i in slots] if self.first else []
+        dealt = [_seen(first)] if first else [*map(own, key.sheets)]
+        seed = f"{key.seed} after {len(dealt)}" if dealt else str(key.seed)
+        shares_tasks = not self.outline.vary_tasks and len(key.sheets) + len(seats) > 1
+        deck, previous = _Deck(self.bank, seed, dealt, shares_tasks), list[_Seen]()
+        known = [key.sheets[-1].questions[i] for i in slots] if key.sheets else first
+        for turn, slot in enumerate([*slots.values()][: len(known)]):
+            deck.share(turn, slot, known[turn])
+        for seat, following in zip(seats, [*seats[1:], None], strict=True):
+            if isinstance(seat, Sheet):
+                previous = own(seat)
+                continue
+            beside = [own(following)] if isinstance(following, Sheet) else []
+            beside += map(own, key.sheets_of(seat.first)) if isinstance(seat, MakeUp) else ()
+            variants, first = first, []
+            for slot in [*slots.values()][len(variants) :]:
+                variants.append(deck.deal(slot, variants, [*filter(None, [previous, *beside])]))
+            previous = _seen(variants)
+            yield dict(zip(slots, variants, strict=True))
 
 
 class _Seen(Struct, frozen=True):
     """A later question must differ from these details, which are known without a solution."""
 
-    id: str
     parameters: str
     answer: str
     letter: str
@@ -53,44 +82,12 @@ class _Seen(Struct, frozen=True):
 def _seen(questions: Sequence[Record | Variant]) -> list[_Seen]:
     return [
         _Seen(
-            x.id,
             repr(x.parameters),
             x.answer if isinstance(x, Record) else plain_line(x.answer_line),
             x.letter,
         )
         for x in questions
     ]
-
-
-def deal_papers(
-    bank: Bank, key: Key, outline: Outline, seats: Sequence[Seat], first: Sequence[Variant] = ()
-) -> Iterator[Paper]:
-    """Deal a paper to each seat that lacks one. `first` holds the first paper's questions."""
-    dealt = [_seen(first)] if first else [_seen(x.questions) for x in key.sheets]
-    seed = f"{key.seed} after {len(dealt)}" if dealt else str(key.seed)
-    deck = _Deck(bank, seed, dealt, not outline.vary_tasks and len(key.sheets) + len(seats) > 1)
-    codes, previous = {sheet.code for sheet in key.sheets}, list[_Seen]()
-    slots, known = outline.slots, key.sheets[-1].questions if key.sheets else first
-    for i, slot in enumerate(slots[: len(known)]):
-        deck.share(i, slot, known[i])
-    for seat, following in zip(seats, [*seats[1:], None], strict=True):
-        if isinstance(seat, Sheet):
-            previous = _seen(seat.questions)
-            continue
-        if isinstance(seat, MakeUp):
-            student, replaces = seat.first.owner, seat.first
-            beside = [_seen(x.questions) for x in key.sheets_of(replaces)]
-        else:
-            student, replaces = seat, None
-            beside = [_seen(following.questions)] if isinstance(following, Sheet) else []
-        variants, first = list(first), ()
-        for slot in slots[len(variants) :]:
-            variants.append(deck.deal(slot, variants, [*filter(None, [previous, *beside])]))
-        previous = _seen(variants)
-        asked = [(each.prompt, each.choices) for each in variants]
-        contents = sheet_contents(key.seed, key.title, student.name if student else None, asked)
-        codes.add(code := code_for(contents, codes))
-        yield Paper(code, student, variants, slots, replaces)
 
 
 def task_of(bank: Bank, question: Record | Variant) -> dict[str, Pin]:
@@ -107,11 +104,11 @@ def _pinned(slot: Slot, task: dict[str, Pin]) -> Slot:
 
 
 class _Deck:
-    """A deck deals to one sheet after another, knowing what the earlier sheets hold."""
+    """A deck deals a family to one sheet after another, knowing what the earlier sheets hold."""
 
     def __init__(self, bank: Bank, seed: str, dealt: list[list[_Seen]], shares_tasks: bool) -> None:
         self._bank, self._seed, self._shares_tasks = bank, seed, shares_tasks
-        self._dealt = {(x.id, x.parameters) for sheet in dealt for x in sheet}
+        self._dealt = {x.parameters for sheet in dealt for x in sheet}
         self._streams, self._tasks = dict[str, Iterator[Variant]](), dict[int, dict[str, Pin]]()
 
     def _stream(self, slot: Slot, *, ahead: bool = False) -> Iterator[Variant]:
@@ -133,7 +130,7 @@ class _Deck:
                 break
         return len(answers)
 
-    def share(self, position: int, slot: Slot, question: Record | Variant) -> bool:
+    def share(self, turn: int, slot: Slot, question: Record | Variant) -> bool:
         """Give later sheets this question's task, unless it leaves them too few answers."""
         if not self._shares_tasks:
             return True
@@ -141,8 +138,8 @@ class _Deck:
             spread = self._spread(_pinned(slot, task))
             if spread < _ENOUGH_ANSWERS and spread < self._spread(slot):
                 return False
-        self._tasks[position] = task
-        self._dealt.add((question.id, repr(question.parameters)))
+        self._tasks[turn] = task
+        self._dealt.add(repr(question.parameters))
         return True
 
     def deal(self, slot: Slot, own: list[Variant], beside: list[list[_Seen]]) -> Variant:
@@ -156,9 +153,9 @@ class _Deck:
 
     def _unlike(self, slot: Slot, own: list[Variant], beside: list[list[_Seen]]) -> Variant:
         """Deal a variant that is new to this sheet, and that no neighbour's answer gives away."""
-        used = [each.parameters for each in own if each.id == slot.id]
+        used = [each.parameters for each in own]
         ideas = {idea for each in own for idea in each.ideas}
-        nearby = {each.answer for sheet in beside for each in sheet if each.id == slot.id}
+        nearby = {each.answer for sheet in beside for each in sheet}
         opposite, tried = [sheet[len(own)] for sheet in beside], []
         task = self._tasks.get(len(own), {})
         for variant in islice(self._stream(_pinned(slot, task)), _REDEALS):
@@ -171,7 +168,7 @@ class _Deck:
                 any(each.letter and variant.letter == each.letter for each in opposite),
                 len(ideas.intersection(variant.ideas)) / (len(variant.ideas) or 1),
                 answer in nearby,
-                (slot.id, repr(parameters)) in self._dealt,
+                repr(parameters) in self._dealt,
             )
             if not any(faults):
                 return variant

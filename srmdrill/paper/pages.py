@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -14,9 +15,8 @@ from srmdrill.document.figures import Figure
 from srmdrill.document.text import plain_line
 from srmdrill.grading.grader import diagnose, kind_of
 from srmdrill.grading.record import Record
-from srmdrill.paper.dealing import Paper
 from srmdrill.paper.keyfile import Key, Sheet
-from srmdrill.paper.outline import USUAL_SIZE, Outline
+from srmdrill.paper.outline import USUAL_SIZE, Outline, Printing
 from srmdrill.questions.question import Variant
 from srmdrill.tables.students import Student
 
@@ -37,35 +37,20 @@ class Format(Struct, frozen=True):
         return {name: plain_line(line), f"{name}_typeset": self.line(line)}
 
 
-class Asked(Struct, frozen=True):
-    """This is a question as the student sees it, whether newly dealt or read from a key."""
+class Views(Struct, frozen=True):
+    """These are one question's parts of the files to print."""
 
-    record: Record
-    prompt: Document
-    choices: tuple[Line, ...]
-    instruction: str
-
-    @classmethod
-    def of(cls, x: Variant) -> "Asked":
-        return cls(x.diagnosis, x.prompt_blocks, x.choice_lines, x.instruction)
+    asked: View
+    own: View | None
+    """This is for the student's own file, if there is one."""
+    solution: View | None
+    answer: str
+    margin: str
 
 
-class Blank(Struct, frozen=True):
-    """This is a sheet as it is handed out."""
-
-    code: str
-    student: Student | None
-    questions: list[Asked]
-
-    @classmethod
-    def of(cls, paper: Paper) -> "Blank":
-        return cls(paper.code, paper.student, [*map(Asked.of, paper.variants)])
-
-    @classmethod
-    def stored(cls, key: Key, sheet: Sheet) -> "Blank":
-        texts = ((x, x.typeset) for x in key.shown(sheet))
-        questions = [Asked(x, y.prompt, y.choices, y.instruction) for x, y in texts]
-        return cls(sheet.code, sheet.owner, questions)
+class Paper(Struct, frozen=True):
+    sheet: Sheet
+    views: list[Views]
 
 
 def set_view(title: str, outline: Outline, write: Format) -> View:
@@ -99,12 +84,12 @@ def _tables(write: Format) -> list[View]:
     return [{"title": TITLES[name], "body": write.blocks(x)} for name, x in exam_tables().items()]
 
 
-def _heading(paper: Paper | Blank) -> View:
-    student = paper.student
+def sheet_view(sheet: Sheet, **more: object) -> View:
     return {
-        "code": paper.code,
-        "name": student.name if student else "",
-        "id": student.id if student else "",
+        "code": sheet.code,
+        "name": sheet.student or "",
+        "id": (sheet.owner or Student()).id,
+        **more,
     }
 
 
@@ -119,15 +104,14 @@ def _gallery(blocks: Document, choices: tuple[Line, ...]) -> int:
     return len(choices) if headings == tuple(map(Heading, choices)) else 0
 
 
-def sheet_view(blank: Blank, write: Format) -> View:
-    """A sheet's view holds nothing that could give an answer away, so no layout can leak one."""
-    return _heading(blank) | {"questions": [_question(each, write) for each in blank.questions]}
+def question_view(
+    record: Record, blocks: Document, choices: tuple[Line, ...], instruction: str, write: Format
+) -> View:
+    """This holds nothing that could give an answer away, so no layout can leak one.
 
-
-def _question(asked: Asked, write: Format) -> View:
-    """Other prompts end by saying how to answer, so only open statements need a note."""
-    blocks, choices = asked.prompt, asked.choices
-    is_worked = kind_of(asked.record).is_worked
+    Other prompts end by saying how to answer, so only open statements need a note.
+    """
+    is_worked = kind_of(record).is_worked
     is_open = not is_worked and not choices
     return {
         "prompt": write.blocks(blocks),
@@ -135,29 +119,42 @@ def _question(asked: Asked, write: Format) -> View:
             {"letter": letter, **write.both("value", line)}
             for letter, line in zip(LETTERS, choices, strict=False)
         ],
-        "stacked": _is_stacked(asked.record),
-        "note": f"Write {asked.instruction or 'the true ones, all or none'}." if is_open else "",
-        "instruction": "" if is_open else asked.instruction,
+        "stacked": _is_stacked(record),
+        "note": f"Write {instruction or 'the true ones, all or none'}." if is_open else "",
+        "instruction": "" if is_open else instruction,
         "long": any(isinstance(each, Table | Listing | Figure) for each in blocks),
         "gallery": _gallery(blocks, choices),
-        "wide": not choices and bool(asked.record.parts),
+        "wide": not choices and bool(record.parts),
         "working": is_worked,
     }
 
 
+def views_of(variant: Variant, printing: Printing, write: Format, own: Format) -> Views:
+    record = variant.diagnosis
+    question = partial(
+        question_view, record, variant.prompt_blocks, variant.choice_lines, variant.instruction
+    )
+    asked = question(write)
+    shown = {"asked": asked if printing.questions_in_key else None}
+    return Views(
+        asked,
+        question(own) if printing.separate else None,
+        None if printing.grid_only else _solution(variant, write) | shown,
+        variant.letter or record.answer,
+        kind_of(record).margin,
+    )
+
+
 def grid_view(paper: Paper) -> View:
-    return _heading(paper) | {
-        "answers": [variant.letter or variant.diagnosis.answer for variant in paper.variants],
-        "margins": [kind_of(variant.diagnosis).margin for variant in paper.variants],
-    }
+    answers, margins = [x.answer for x in paper.views], [x.margin for x in paper.views]
+    return sheet_view(paper.sheet, answers=answers, margins=margins)
 
 
-def solutions_view(paper: Paper, write: Format, with_questions: bool) -> View:
-    questions = [
-        _solution(x, write) | {"asked": _question(Asked.of(x), write) if with_questions else None}
-        for x in paper.variants
-    ]
-    return _heading(paper) | {"questions": questions}
+def stored_view(key: Key, sheet: Sheet, write: Format) -> View:
+    """Return the view of a sheet that has been printed before."""
+    texts = ((x, x.typeset) for x in key.shown(sheet))
+    questions = [question_view(x, y.prompt, y.choices, y.instruction, write) for x, y in texts]
+    return sheet_view(sheet, questions=questions)
 
 
 def _solution(variant: Variant, write: Format) -> View:

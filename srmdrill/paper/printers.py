@@ -15,18 +15,9 @@ from srmdrill.base.spool import Spool
 from srmdrill.document import markdown
 from srmdrill.document.html import Html
 from srmdrill.document.typst import typst_data, typst_line
-from srmdrill.paper.dealing import Paper
-from srmdrill.paper.keyfile import Key
-from srmdrill.paper.outline import USUAL_SIZE, Outline
-from srmdrill.paper.pages import (
-    Blank,
-    Format,
-    View,
-    grid_view,
-    set_view,
-    sheet_view,
-    solutions_view,
-)
+from srmdrill.paper.keyfile import Key, Sheet
+from srmdrill.paper.outline import USUAL_SIZE, Outline, Printing
+from srmdrill.paper.pages import Format, Paper, View, grid_view, set_view, sheet_view, stored_view
 
 _GRID = 600
 """A long marking grid is set in parts of this many answers."""
@@ -46,9 +37,25 @@ def printer_for(
     return TextPrinter(layouts, key, outline)
 
 
-def _html() -> Format:
+def formats_for(printing: Printing, sheets: int) -> tuple[Format, Format]:
+    """Return the formats of the class's files, and of a student's own."""
+    if printing.format == "pdf":
+        return _TAGGED if sheets == 1 else _TYPST, _TAGGED
     html = Html()
-    return Format(html, lambda line: Markup(html.line(line)))
+    write = Format(html, lambda line: Markup(html.line(line)))
+    return (write, write) if printing.format == "html" else (_MARKDOWN, _MARKDOWN)
+
+
+def _asked(paper: Paper) -> View:
+    return sheet_view(paper.sheet, questions=[x.asked for x in paper.views])
+
+
+def _own(paper: Paper) -> View:
+    return sheet_view(paper.sheet, questions=[x.own for x in paper.views])
+
+
+def _solved(paper: Paper) -> View:
+    return sheet_view(paper.sheet, questions=[x.solution for x in paper.views])
 
 
 def _settings(layouts: Layouts, layout: str, key: Key, outline: Outline, write: Format) -> View:
@@ -80,7 +87,7 @@ class TextPrinter:
 
     def __init__(self, layouts: Layouts, key: Key, outline: Outline) -> None:
         self._layouts, self._printing = layouts, outline.printing
-        self._write = _html() if self._printing.format == "html" else _MARKDOWN
+        self._write = formats_for(outline.printing, 1)[0]
         layout = f"worksheet.{self._printing.format}.j2"
         self._settings = _settings(layouts, layout, key, outline, self._write)
         self._seed, self._grid = printable(str(key.seed)), list[View]()
@@ -91,18 +98,15 @@ class TextPrinter:
         layout = f"{name}.{self._printing.format}.j2"
         return self._layouts.render(layout, **self._settings, **values).encode()
 
-    def alone(self, blank: Blank) -> bytes:
-        return self._render("worksheet", sheets=[sheet_view(blank, self._write)])
+    def again(self, key: Key, sheet: Sheet) -> bytes:
+        return self._render("worksheet", sheets=[stored_view(key, sheet, self._write)])
 
     def add(self, papers: list[Paper]) -> None:
-        with_questions = self._printing.questions_in_key
-        for paper in papers:
-            self._sheets.append(sheet := sheet_view(Blank.of(paper), self._write))
-            self._grid.append(grid_view(paper))
-            if not self._printing.grid_only:
-                self._solutions.append(solutions_view(paper, self._write, with_questions))
-            if self._printing.separate:
-                self.singles.write(self._render("worksheet", sheets=[sheet]))
+        self._sheets += map(_asked, papers)
+        self._grid += map(grid_view, papers)
+        self._solutions += () if self._printing.grid_only else map(_solved, papers)
+        for paper in papers if self._printing.separate else ():
+            self.singles.write(self._render("worksheet", sheets=[_own(paper)]))
 
     def finish(self) -> tuple[Content, Content]:
         """Return the worksheet and the key."""
@@ -128,8 +132,8 @@ class PdfPrinter:
         self._threads, self._waiting = threads, deque[tuple[Spool, Future[bytes]]]()
         self._is_alone, self._grid, self.singles = sheets == 1, list[View](), Spool()
 
-    def alone(self, blank: Blank) -> bytes:
-        data = self._settings | {"sheets": [sheet_view(blank, _TAGGED)], "tagged": True}
+    def again(self, key: Key, sheet: Sheet) -> bytes:
+        data = self._settings | {"sheets": [stored_view(key, sheet, _TAGGED)], "tagged": True}
         return self._typesetter.compile("worksheet.typ", data)
 
     def _start(self, spool: Spool, layout: str, tagged: bool, **data: object) -> None:
@@ -147,21 +151,16 @@ class PdfPrinter:
             self._collect()
         return spool
 
-    def _worksheet(self, spool: Spool, papers: list[Paper], tagged: bool) -> None:
-        sheets = [sheet_view(Blank.of(x), _TAGGED if tagged else _TYPST) for x in papers]
-        self._start(spool, "worksheet.typ", tagged, sheets=sheets)
-
     def _key(self, spool: Spool, grid: list[View], papers: list[Paper]) -> None:
         if self._is_large:
             self._threads.submit(self._typesetter.forget)
-        write = _TAGGED if self._is_alone else _TYPST
-        sheets = [solutions_view(x, write, self._printing.questions_in_key) for x in papers]
+        sheets = [*map(_solved, papers)]
         self._start(
             spool, "key.typ", self._is_alone, sheets=sheets, grid=grid, seed=self._seed, zoom=1
         )
 
     def add(self, papers: list[Paper]) -> None:
-        self._worksheet(self._sheets, papers, self._is_alone)
+        self._start(self._sheets, "worksheet.typ", self._is_alone, sheets=[*map(_asked, papers)])
         solved = [] if self._printing.grid_only else papers
         if self._is_alone:
             self._key(self._solutions, [*map(grid_view, papers)], solved)
@@ -171,7 +170,7 @@ class PdfPrinter:
             self._grid += map(grid_view, papers)
         # Pages cut from the batch could carry other students' figures and letters with them.
         for paper in papers if self._printing.separate else ():
-            self._worksheet(self.singles, [paper], tagged=True)
+            self._start(self.singles, "worksheet.typ", True, sheets=[_own(paper)])
 
     def finish(self) -> tuple[Content, Content]:
         """Return the worksheet and the key."""

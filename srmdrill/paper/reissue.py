@@ -27,7 +27,6 @@ from srmdrill.paper.joining import (
 )
 from srmdrill.paper.keyfile import Key, Sheet, file_stem, read_key
 from srmdrill.paper.outline import USUAL_SIZE
-from srmdrill.paper.pages import Blank
 from srmdrill.paper.print_run import ANSWER_PAGES, Progress, print_run
 from srmdrill.paper.printers import printer_for
 from srmdrill.paper.worksheets import KEY, blank_responses
@@ -65,7 +64,7 @@ def reprint_sheets(design: Design, students: Sequence[str], folder: Path) -> Rei
         name = f"{stem}{'' if size == USUAL_SIZE else f'-{size}pt'}.{outline.printing.format}"
         with ThreadPoolExecutor(1) as threads:
             printer = printer_for(layouts, key, outline, 1, threads)
-            files[name] = printer.alone(Blank.stored(key, sheet))
+            files[name] = printer.again(key, sheet)
         if key.bubbles:
             pages = AnswerPages(key, outline.printing.paper)
             pages.add(sheet)

@@ -10,7 +10,7 @@ from test_worksheets import BLANK, letters, make, pages, text_of
 
 from srmdrill.bank.slots import Slot
 from srmdrill.paper import print_run
-from srmdrill.paper.dealing import deal_papers
+from srmdrill.paper.dealing import Deal
 from srmdrill.paper.keyfile import FORMAT, Key
 from srmdrill.paper.outline import FORMATS, Outline
 
@@ -34,8 +34,8 @@ def plan(*questions):
 
 @pytest.mark.parametrize("id", [*filter(listed, BANK)])
 def test_every_family_sets_a_class_one_task_and_neighbours_other_answers(id):
-    papers = deal_papers(BANK, Key(FORMAT, [], seed=1), Outline([Slot(id)]), [None] * 4)
-    variants = [paper.variants[0] for paper in papers]
+    deal = Deal(BANK, Key(FORMAT, [], seed=1), Outline([Slot(id)]), [None] * 4)
+    variants = [each[0] for each in deal.family(id)]
     tasks = {tuple(x.parameters[name] for name in listed(id)) for x in variants}
     assert len(tasks) == 1 or id in ANSWER_IS_LISTED
     assert all(a.answer != b.answer for a, b in pairwise(variants))
