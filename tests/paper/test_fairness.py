@@ -1,12 +1,14 @@
 """Everyone in a set has the same tasks, the same room to work in and the same number of pages."""
 
+import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 
 import pypdfium2
 import pytest
 from conftest import BANK, POOLS, family, flat, run
-from test_worksheets import BLANK, letters, make, pages, text_of
+from test_worksheets import BLANK, contents, letters, make, pages, text_of
 
 from srmdrill.bank.slots import Slot
 from srmdrill.paper import print_run
@@ -138,3 +140,21 @@ def test_the_key_can_show_the_questions(format):
             assert (shown in key) == bool(option)
     refused = run("worksheet", "--questions-in-key", "--grid-only", "-o", "other", fails=True)
     assert "Leave --grid-only out" in flat(refused.stderr)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_workers_make_the_same_set_as_one_process(method):
+    """The folder's name says how many cores there are."""
+    script = (
+        "import sys; from srmdrill.base import cores; from srmdrill.cli import run\n"
+        "cores._usable_cores = lambda: int(sys.argv[-1])\n"
+        f"cores._start_method = lambda: {method!r}\n"
+        "cores.WORTHWHILE_SECONDS = {'fork': 0, 'spawn': 0}; run()"
+    )
+    for cores in "12":
+        for more in (["--exam", "-n", "3", "forward", "--seed", "1"], ["--add"]):
+            versions = "3" if more[1:] else "5"
+            command = "worksheet", *more, "--format", "html", "--versions", versions, "-o", cores
+            subprocess.run([sys.executable, "-c", script, *command], check=True)
+    one, two = ({path.name: x for path, x in contents(each).items()} for each in "12")
+    assert one == two
