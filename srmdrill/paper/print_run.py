@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
-from srmdrill.base.cores import parallel_map, uses_workers
+from srmdrill.base.cores import parallel_map
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content
 from srmdrill.base.layouts import Layouts
@@ -135,7 +135,7 @@ def _rows(deal: Deal, sheets: int, advance: Progress) -> Iterator[tuple[_Prepare
     ids = sorted(dict.fromkeys(x.id for x in slots), key=lambda id: -deal.bank[id].stage_count)
     questions = sheets * len(slots)
     seconds = questions * _SECONDS_A_QUESTION
-    if questions > _MOST_HELD or not uses_workers(len(ids), seconds):
+    if questions > _MOST_HELD or len(ids) == 1:
         for row in zip(*(_prepared(deal, sheets, id) for id in ids), strict=True):
             advance(1, sheets)
             yield row
