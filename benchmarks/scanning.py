@@ -21,14 +21,14 @@ from measure import importing, process, srmdrill, table, with_workers
 
 from srmdrill.paper.answer_pages import answer_pages
 from srmdrill.paper.keyfile import read_key
-from srmdrill.scanning.collating import Collation
+from srmdrill.scanning.collating import MISSING, Collation
 from srmdrill.scanning.files import scans_in
 from srmdrill.scanning.reader import Reader
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from scanned_pages import CAPTURES, FAULTS, Paper, capture, printed, sit
 
-SETS = ("-n 9", "-n 9 --paper a4", "fit-counts -n 8", "-n 6 output multiple", "--exam")
+SETS = ("-n 9", "-n 9 --paper a4", "fit-counts -n 8", "-n 12 output multiple", "--exam")
 SHEETS, PAGES_OF_A_SET = 5, 100
 GOAL, NOPS_UNITS = 2000, 1.2
 NOPS = """library(exams)
@@ -62,7 +62,12 @@ def sittings(seed):
             (path := folder / f"scan{suffix}").write_bytes(content)
             results += reader(*scans_in([path]))
         rows = Collation(key, pages, results).rows
-        read = {x.question: x.reading for row in rows for x in (row.id, *row.answers)}
+        read = {}
+        for each in (x for row in rows for x in (row.id, *row.answers)):
+            # A page whose id is in doubt has a row of its own.
+            is_news = not each.question and each.reading.doubt
+            if is_news or each.question not in read or read[each.question].doubt == MISSING:
+                read[each.question] = each.reading
         yield f"{seed} {count}", kind, len(paper.pages), truths, read
         count += len(paper.pages)
 

@@ -18,18 +18,21 @@ CAPTURES = ("copier", "black and white", "photo")
 
 
 class Paper:
-    """These are the answer pages of one sheet, on which marks can be drawn."""
+    """These are the answer pages of one sheet, on which marks can be drawn.
 
-    def __init__(self, folder, index, rng, blanks=None):
-        self.key, self.pages = blanks or printed(folder)
+    A sheet that was printed later has its pages in a PDF of its `own`.
+    """
+
+    def __init__(self, folder, index, rng, blanks=None, own=None):
+        self.key, page = blanks or printed(folder, own or "answer-pages.pdf")
         self.sheet, self.rng = self.key["sheets"][index], rng
         bubbles = self.key.get("own_bubbles", {}).get(self.sheet["code"])
         bubbles = bubbles or [*self.key.get("id_bubbles", []), *self.key["bubbles"]]
         self.columns = defaultdict(dict)
         for each in bubbles:
             self.columns[each["question"], each["column"]][each["value"]] = each
-        count = max(each["page"] for each in self.key["bubbles"])
-        self.pages = [self.pages(index * count + i).copy() for i in range(count)]
+        count = max(each["page"] for each in bubbles)
+        self.pages = [page(i if own else index * count + i).copy() for i in range(count)]
         self.tool, self.style = "pen", "fill"
         self.darkness, self.width = 0.85, 1.0
 
@@ -42,10 +45,12 @@ class Paper:
 
     def spelled(self, number, answer):
         """List the column and value of each bubble that gives an answer."""
-        question = self.sheet["questions"][number - 1] if number else {"kind": "id"}
+        question = self.sheet["questions"][number - 1]
         columns = {c: values for (q, c), values in self.columns.items() if q == number}
         if not answer:
             return []
+        if not number:
+            return [x for first in [*columns][::10] for x in enumerate(answer, first)]
         if question.get("choices"):
             return [(1, answer)]
         if answer == "cannot be determined":
@@ -153,9 +158,9 @@ class Paper:
         return path
 
 
-def printed(folder):
+def printed(folder, name="answer-pages.pdf"):
     """Return a set's key, and a function that gives each page of its answer-pages.pdf."""
-    pages, document = {}, PdfDocument((folder / "answer-pages.pdf").read_bytes())
+    pages, document = {}, PdfDocument((folder / name).read_bytes())
 
     def page(i):
         if i not in pages:

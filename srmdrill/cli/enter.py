@@ -51,10 +51,13 @@ def command(
         )
     for i, doubt in doubts.items():
         while True:
-            asked = f"Q{i} is in doubt ({doubt}). Your answer, or a dot for none"
-            typed = answers[i - 1] = click.prompt(asked).strip().removesuffix(".")
+            prompt = f"Q{i} is in doubt ({doubt}). Your answer, or a dot for none"
+            typed = answers[i - 1] = click.prompt(prompt).strip().removesuffix(".")
             if not typed or (grade := questions[i - 1].grade(typed)).verdict != "unreadable":
                 break
             tell(grade.feedback)
     tools = Tools(load_bank(bank_dir), options.command_line(bank_dir), recording=True)
-    review_paper(tools, tools.study.enter_exam(questions, answers).machine)
+    asked = [x for x in tools.study.bank.areas if any(x == each.area for each in questions)]
+    # A paper on part of the syllabus is not compared with whole ones.
+    selectors = asked if len(asked) < len(tools.study.bank.areas) else ()
+    review_paper(tools, tools.study.enter_exam(questions, answers, selectors).machine)

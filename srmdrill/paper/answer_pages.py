@@ -68,10 +68,12 @@ class AnswerPages:
         self._key, self._paper, self._asked = key, paper, list[_Asked]()
         self._layout = Layout([*(key.id_bubbles or ()), *(key.bubbles or ())])
         self._numbers = copy(self._layout.numbers)
+        self._printed = {sheet.code for sheet in key.sheets if key.bubbles}
 
     def add(self, sheet: Sheet) -> None:
+        """A sheet that has been printed keeps its bubbles, even if an answer was corrected."""
         self._asked.append(_asked(sheet))
-        for question in sheet.questions if sheet.code not in (self._key.own_bubbles or ()) else ():
+        for question in sheet.questions if sheet.code not in self._printed else ():
             self._numbers.allow(question)
 
     def laid_out(self, key: Key) -> Key:
@@ -79,10 +81,10 @@ class AnswerPages:
         if not key.bubbles:
             bubbles = self._lay_out(self._asked)
             self._layout, ids = Layout(bubbles), [x for x in bubbles if not x.question]
-            key = replace(key, bubbles=bubbles[len(ids) :], id_bubbles=ids or UNSET)
+            key = replace(key, bubbles=[x for x in bubbles if x.question], id_bubbles=ids or UNSET)
             key = replace(key, bubbles_paper=self._paper)
         self._key, own = key, dict(key.own_bubbles or {})
-        for each in (x for x in self._asked if x.sheet.code not in own):
+        for each in (x for x in self._asked if x.sheet.code not in self._printed):
             if self._numbers != self._layout.numbers or not self._layout.grids(each.fields):
                 own[each.sheet.code] = self._lay_out([each])
         self._key = replace(key, own_bubbles=own or UNSET)
@@ -146,7 +148,7 @@ def _pages(key: Key, layout: Layout, asked: _Asked) -> list[AnswerPage]:
         )
     places = msgspec.json.encode([paper, *(grid.columns for grid in grids)])
     checksum = b32encode(sha256(asked.digest + places).digest())[:6].decode()
-    numbers = sorted({grid.page for grid in grids})
+    numbers = sorted({grid.page for grid in grids if grid.question})
     return [
         AnswerPage(code, checksum, i, paper, [grid for grid in grids if grid.page == number])
         for i, number in enumerate(numbers, 1)

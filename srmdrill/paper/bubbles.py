@@ -3,7 +3,7 @@
 Lengths are in points, from the page's top left corner.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Annotated, Literal
@@ -160,19 +160,27 @@ def _extent(field: Field, numbers: Numbers) -> float:
 def lay_out(
     sheets: Iterable[Sequence[tuple[Field, ...]]], numbers: Numbers, paper: str, with_id: bool
 ) -> list[Bubble]:
-    """Place the grids down the page. A place has room for the field that any sheet has there."""
+    """Place the grids down the page. A place has room for the field that any sheet has there.
+
+    Pages come apart, so each of a nameless sheet's pages starts with a grid for the id.
+    """
     places = defaultdict[tuple[int, int], dict[Field, None]](dict)
     for sheet in sheets:
-        for question, fields in enumerate([(ID,) if with_id else (), *sheet]):
+        for question, fields in enumerate(sheet, 1):
             for part, field in enumerate(fields, 1):
                 places[question, part][field] = None
     lanes, bottom = _lanes(paper, numbers), PAPERS[paper][1] - _TOP
-    (page, left), top = next(lanes), float(_TOP)
+    page, left, top = 0, 0.0, bottom
     bubbles, used = dict[Bubble, None](), defaultdict[int, int](int)
-    for (question, part), alike in sorted(places.items()):
+    waiting = deque((*place, [*alike]) for place, alike in sorted(places.items()))
+    while waiting:
+        question, part, alike = waiting[0]
         height = max(_extent(field, numbers) for field in alike)
         if top + height > bottom:
             (page, left), top = next(lanes), float(_TOP)
+            if with_id and left == MARGIN:
+                waiting.appendleft((0, page, [ID]))
+            continue
         first = used[question] + 1
         for field in alike:
             for i, values in enumerate(_values(field, numbers)):
@@ -181,6 +189,7 @@ def lay_out(
                     x, y = _offset(field, i, row)
                     x, y = round(left + x, 1), round(top + y, 1)
                     bubbles[Bubble(question, first + i, value, page, x, y, RADIUS, part)] = None
+        waiting.popleft()
         top += height + 2
     return [*bubbles]
 
@@ -207,7 +216,7 @@ class Layout:
 
     def grids(self, sheet: Sequence[tuple[Field, ...]]) -> list[Grid] | None:
         """Return None if the sheet asks for something that has no bubbles here."""
-        asked = enumerate([(ID,) if (0, 1) in self._places else (), *sheet])
+        asked = enumerate([[ID for question, _ in self._places if not question], *sheet])
         wanted = [(i, part, x) for i, fields in asked for part, x in enumerate(fields, 1)]
         self._found |= {each: self._grid(*each) for each in wanted if each not in self._found}
         grids = [grid for each in wanted if (grid := self._found[each])]

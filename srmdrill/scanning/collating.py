@@ -52,7 +52,7 @@ class Row(Struct, frozen=True):
     def doubts(self) -> list[Answer]:
         """A missing page is a problem of its own, and leaves nothing to look at."""
         answers = [self.id, *self.answers] if self.id else self.answers
-        return [each for each in answers if each.reading.doubt not in ("", MISSING)]
+        return [each for each in answers if each.reading.doubt and each.places]
 
 
 class Problem(Struct, frozen=True):

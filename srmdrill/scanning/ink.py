@@ -36,7 +36,7 @@ _NEAR, _FAR = RADIUS + 1.2, RADIUS + 2
 def _sampled(dark: Array, centres: Array, offsets: Array) -> Array:
     """Return the darkness at each offset from each centre."""
     at = ((centres[:, None] + offsets) * SCALE - 0.5).astype(np.float32)
-    return cv2.remap(dark, at, None, cv2.INTER_LINEAR) / np.float32(255)  # type: ignore[call-overload,no-any-return]
+    return cv2.remap(dark, at, None, cv2.INTER_LINEAR) / np.float32(255)
 
 
 def _added(darkness: Array, printed: Array) -> Array:
@@ -63,12 +63,13 @@ def _centres(dark: Array, printed: Array) -> Array:
     best = np.einsum("ij,jk", _closeness(apart, 22), np.array(fits)).argmax(axis=1)
     shifts = (np.column_stack(np.divmod(best, 2 * drift + 1)[::-1]) - drift) / SCALE
     weights = _closeness(abs(np.subtract.outer(printed @ (1, 1j), middles)), 22)
-    centres: Array = printed + np.einsum("ij,jk", weights, shifts) / weights.sum(axis=1)[:, None]
-    return centres + ((pixels + 0.5) / SCALE - printed).mean(axis=0)
+    centres: Array = printed + ((pixels + 0.5) / SCALE - printed).mean(axis=0)
+    centres += np.einsum("ij,jk", weights, shifts) / weights.sum(axis=1)[:, None]
+    return centres
 
 
 def _closeness(distance: Array, reach: float) -> Array:
-    return np.exp(-((distance / reach) ** 2) / 2).astype(np.float32)  # type: ignore[no-any-return]
+    return np.exp(-((distance / reach) ** 2) / 2).astype(np.float32)
 
 
 def _are_seen(dark: Array, centres: Array) -> Array:
@@ -169,7 +170,7 @@ def _clear_from(strengths: list[float]) -> float:
 def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
     bubbles = [each for grid in grids for each in grid.bubbles]
     seen, place = _Page(page, bubbles), {each: i for i, each in enumerate(bubbles)}
-    shapes = {int(i): seen.shape(i) for i in np.flatnonzero(seen.inked)}
+    shapes = {i: seen.shape(i) for i in np.flatnonzero(seen.inked).tolist()}
     strengths = {i: float((seen.mean if x == "fill" else seen.peak)[i]) for i, x in shapes.items()}
     alike = {x: [strengths[i] for i in shapes if shapes[i] == x] for x in ("fill", "stroke")}
     fills, strokes = (sum(x > _FAINTEST for x in each) for each in alike.values())
@@ -187,7 +188,7 @@ def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
     tops = [
         place[x[0]] for each in grids if each.field.kind in ("number", "id") for x in each.columns
     ]
-    beside = np.flatnonzero(np.sum(seen.far > 0.3, axis=1) >= 2)
+    beside = np.flatnonzero(np.sum(seen.far > 0.3, axis=1) >= 2).tolist()
     return Ink(
         marks,
         hidden={bubbles[i] for i in np.flatnonzero(~seen.seen)},

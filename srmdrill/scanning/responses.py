@@ -116,7 +116,7 @@ def _doubts(
     def crop(page: Read, grid: Grid | None) -> str:
         """With no grid, it is the page's heading, where the name is written."""
         left, top, right, bottom = grid.box if grid else (85, 50, 440, 80)
-        box = [round(each * SCALE) for each in (left - 4, top - 4, right + 4, bottom + 4)]
+        box = (left - 4) * SCALE, (top - 4) * SCALE, (right + 4) * SCALE, (bottom + 4) * SCALE
         opened(page.picture).crop(box).save(content := BytesIO(), "JPEG", quality=70)
         return address(content.getvalue())
 

@@ -40,7 +40,7 @@ def find_pages(picture: Array) -> dict[Stamp, list[Corners]]:
 
 def _codes(picture: Array, downscale: bool) -> list[tuple[Stamp, int, Array]]:
     codes = []
-    formats = zxingcpp.BarcodeFormat.QRCode
+    formats = zxingcpp.barcode_formats_from_str("QRCode")
     for each in zxingcpp.read_barcodes(
         picture, formats, try_rotate=False, try_downscale=downscale, try_invert=False
     ):
