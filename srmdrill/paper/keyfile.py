@@ -134,6 +134,12 @@ class _Versioned(Struct):
 
 
 def read_key(path: Path) -> Key:
+    _tidy_answers(key := key_as_written(path), path)
+    return key
+
+
+def key_as_written(path: Path) -> Key:
+    """Read a key without reading its answers, which is much of the time that it takes."""
     if path.stat().st_size > MAX_BYTES:
         raise SrmdrillError(f"{path} is over {MAX_BYTES // 10**6:,} MB, too large to be a key.")
     data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
@@ -163,7 +169,6 @@ def read_key(path: Path) -> Key:
         raise SrmdrillError(
             f"{path} has a make-up for sheet {min(lost)}, but not that sheet. Restore it."
         )
-    _tidy_answers(key, path)
     return key
 
 

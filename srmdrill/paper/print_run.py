@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
-from srmdrill.base.cores import parallel_map
+from srmdrill.base.cores import parallel_map, uses_workers
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import Content
 from srmdrill.base.layouts import Layouts
@@ -128,14 +128,14 @@ def _all_prepared(deal: Deal, sheets: int, id: str) -> list[_Prepared]:
 def _rows(deal: Deal, sheets: int, advance: Progress) -> Iterator[tuple[_Prepared, ...]]:
     """Yield all the families' parts of each new sheet.
 
-    Workers take a family each, the longest first. A set that is too large to hold is made here, a
-    sheet at a time.
+    Workers take a family each, the longest first. Without workers, or for a set that is too large
+    to hold, the sheets are made one at a time, while Typst sets the earlier ones.
     """
     slots = deal.outline.slots
     ids = sorted(dict.fromkeys(x.id for x in slots), key=lambda id: -deal.bank[id].stage_count)
     questions = sheets * len(slots)
     seconds = questions * _SECONDS_A_QUESTION
-    if questions > _MOST_HELD or len(ids) == 1:
+    if questions > _MOST_HELD or not uses_workers(len(ids), seconds):
         for row in zip(*(_prepared(deal, sheets, id) for id in ids), strict=True):
             advance(1, sheets)
             yield row

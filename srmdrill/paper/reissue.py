@@ -25,7 +25,7 @@ from srmdrill.paper.joining import (
     stored_outline,
     with_answer_pages,
 )
-from srmdrill.paper.keyfile import Key, Sheet, file_stem, read_key
+from srmdrill.paper.keyfile import Key, Sheet, file_stem, key_as_written, read_key
 from srmdrill.paper.outline import USUAL_SIZE
 from srmdrill.paper.print_run import ANSWER_PAGES, Progress, print_run
 from srmdrill.paper.printers import printer_for
@@ -40,7 +40,7 @@ class Reissued(Struct, frozen=True):
 
 def reprint_sheets(design: Design, students: Sequence[str], folder: Path) -> Reissued:
     """Print each student's newest sheet from the key alone. A code names one sheet exactly."""
-    key = read_key(key_in(folder := Path(folder), "reprint from"))
+    key = key_as_written(key_in(folder := Path(folder), "reprint from"))
     if design.names_questions or design.seed is not None or design.title is not None:
         raise SrmdrillError(
             "A reprint takes its questions, title and seed from the key. Give just --reprint, -o "

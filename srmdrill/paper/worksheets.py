@@ -12,7 +12,7 @@ from srmdrill.base.files import Content, kept_copies, locked, refuse_existing, w
 from srmdrill.base.paths import relative
 from srmdrill.base.spreadsheet import csv_bytes
 from srmdrill.paper.design import Design
-from srmdrill.paper.keyfile import FORMAT, Key, Sheet, read_key
+from srmdrill.paper.keyfile import FORMAT, Key, Sheet, key_as_written
 from srmdrill.paper.outline import FORMATS
 from srmdrill.paper.print_run import ANSWER_PAGES, Progress, own_stem, print_run
 from srmdrill.tables.students import Student
@@ -87,7 +87,7 @@ def _refuse_another(folder: Path, names: list[str]) -> None:
 
 def _old_sheets(folder: Path) -> list[Sheet]:
     with suppress(SrmdrillError):
-        return read_key(folder / KEY).sheets if (folder / KEY).is_file() else []
+        return key_as_written(folder / KEY).sheets if (folder / KEY).is_file() else []
     return []
 
 

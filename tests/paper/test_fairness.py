@@ -17,6 +17,7 @@ from srmdrill.paper.keyfile import FORMAT, Key
 from srmdrill.paper.outline import FORMATS, Outline
 
 MD = "--format", "md"
+ONE_NUMBER = "[parameters]\nn = { from = 1, to = 99 }\n"
 ANSWER_IS_LISTED = {"diagnostics/plot", "shrinkage/paths"}
 
 
@@ -81,7 +82,7 @@ def test_a_plan_pins_a_number_a_task_a_form_and_a_level():
 
 def test_an_export_keeps_a_plans_pins():
     family(
-        '[parameters]\nn = { from = 1, to = 99 }\nk = { from = 1, to = 99 }\n[steps]\nanswer = "n + k"',
+        ONE_NUMBER + 'k = { from = 1, to = 99 }\n[steps]\nanswer = "n + k"',
         "Add {{ n }} to k={{ k }}.",
     )
     asked = plan('from = "t/q"\npin.k = 7', 'from = "t/q"\npin.k = 8')
@@ -115,7 +116,7 @@ def gap(*lines):
 
 
 def test_room_to_work_in_follows_points_and_stages():
-    steps = '[parameters]\nn = { from = 1, to = 99 }\n[steps]\na = "n + 1"\nb = "2 * a"\nanswer = "b + 3"\n'
+    steps = ONE_NUMBER + '[steps]\na = "n + 1"\nb = "2 * a"\nanswer = "b + 3"\n'
     family(steps, id="t/short")
     family(steps + '[stages]\na = "the first"\nb = "the second"', id="t/long")
     none = gap('from = "t/short"', "points = 2", "room = 0")
