@@ -1,9 +1,10 @@
 """A mock exam is drawn to match the blueprint, in words that the learner has not seen."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate, islice
 from math import ceil, floor, fsum, inf
+from operator import ne
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -19,7 +20,16 @@ from srmdrill.bank.blueprint import (
     has_areas,
     traits,
 )
-from srmdrill.bank.selection import Dealer, Seed, family_order, is_narrowing, new_seed, select
+from srmdrill.bank.selection import (
+    FEWEST_STATEMENTS,
+    Dealer,
+    Seed,
+    can_ask,
+    family_order,
+    is_narrowing,
+    new_seed,
+    select,
+)
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.names import topic_of
 from srmdrill.questions.hands import WordingId
@@ -31,7 +41,6 @@ Seen = Iterable[tuple[str, Mapping[str, Any]]]
 
 _DRAWS = 500
 _HANDS = 8
-_FEWEST_STATEMENTS = 3
 
 
 def exam_paper(
@@ -40,10 +49,12 @@ def exam_paper(
     n: int | None = None,
     seed: Seed = None,
     seen: Seen = (),
+    hidden: Collection[str] = (),
 ) -> list[Variant]:
     """Draw five-choice questions in the exam's weights and mix, as nearly as the bank allows.
 
-    Selectors that ask for particular questions get an even spread of them instead.
+    Selectors that ask for particular questions get an even spread of them instead. A `hidden`
+    family or idea is left out, unless nothing else is selected.
     """
     n, seed = n or EXAM_LENGTH, new_seed() if seed is None else seed
     if n > MAX_ASKED:
@@ -53,13 +64,26 @@ def exam_paper(
         ids = paper_families(bank, blueprint(bank, n, selectors), rng)
     else:
         ids = list(islice(family_order(selection, seed), n))
-    dealer, statements = Dealer(bank, seed), _Statements(bank, selection, seen, rng)
+    shown = [id for id in selection if can_ask(bank, id, hidden)]
+    for place, id in enumerate(ids):
+        if shown and id not in shown:
+            ids[place] = _stand_in(bank, id, rng.sample(shown, len(shown)), ids)
+    dealer, statements = Dealer(bank, seed), _Statements(bank, shown, seen, hidden, rng)
     return [
         statements.deal(id)
-        if bank.is_concept(id) and (is_weighted or statements.seen)
+        if bank.is_concept(id) and (is_weighted or statements.seen or hidden)
         else next(dealer.stream(id, selection[id], choice=True))
         for id in ids
     ]
+
+
+def _stand_in(bank: Bank, id: str, others: Sequence[str], paper: Collection[str]) -> str:
+    """Find the family that is most like this one, and is not on the paper yet if it can be."""
+
+    def marks(x: str) -> tuple[object, ...]:
+        return bank.area_of(x), bank.is_concept(x), bank.spec(x).level, topic_of(x)
+
+    return min(others, key=lambda x: (x in paper, *map(ne, marks(x), marks(id))))
 
 
 def _is_broad(bank: Bank, selectors: Sequence[str]) -> bool:
@@ -111,7 +135,10 @@ def _sample(bank: Bank, counts: Mapping[str, float], rng: Random) -> list[str]:
 class _Statements:
     """This deals a paper's statements, with no idea twice and no wording that has been seen."""
 
-    def __init__(self, bank: Bank, ids: Iterable[str], seen: Seen, rng: Random) -> None:
+    def __init__(
+        self, bank: Bank, ids: Iterable[str], seen: Seen, hidden: Collection[str], rng: Random
+    ) -> None:
+        self._hidden = hidden
         self._bank, self._rng, self._pools = bank, rng, [*filter(bank.is_concept, ids)]
         self._used = Counter[str]()
         self._wordings: dict[str, set[WordingId]] = {}
@@ -137,11 +164,14 @@ class _Statements:
         return sorted(others, key=lambda x: (traits(bank, x) != own, topic_of(x) != topic_of(id)))
 
     def _best(self, id: str) -> Variant:
-        tried = []
-        for variant in islice(self._pool(id).fresh(self._rng, (), True, self._stale(id)), _HANDS):
-            if not any(self._repeats(variant)):
-                return variant
-            tried.append(variant)
+        tried: list[Variant] = []
+        for pool in (self._pool(id).without(self._hidden), self._pool(id)):
+            for variant in islice(pool.fresh(self._rng, (), True, self._stale(id)), _HANDS):
+                if not any(self._repeats(variant)):
+                    return variant
+                tried.append(variant)
+            if tried:
+                break
         return min(tried, key=self._repeats)
 
     def _repeats(self, variant: Variant) -> tuple[float, int]:
@@ -151,9 +181,7 @@ class _Statements:
         return used, len(wordings & self._seen_in(variant.id))
 
     def _has_fresh(self, id: str) -> bool:
-        return (
-            len({x.idea for x in self._pool(id).wordings - self._stale(id)}) >= _FEWEST_STATEMENTS
-        )
+        return len({x.idea for x in self._pool(id).wordings - self._stale(id)}) >= FEWEST_STATEMENTS
 
     def _stale(self, id: str) -> set[WordingId]:
         return self._seen_in(id) | {x for x in self._pool(id).wordings if self._used[x.idea]}

@@ -12,6 +12,7 @@ from srmdrill.base.names import topic_of
 from srmdrill.grading.record import Record
 
 if TYPE_CHECKING:  # Completing a selector needs no sympy.
+    from srmdrill.bank.course import Section
     from srmdrill.questions.question import Variant
 
 Seed = int | str | None
@@ -21,6 +22,8 @@ Selection = Mapping[str, frozenset[str]]
 _KINDS = {"kind:concept": True, "kind:calculation": False}
 _LEVELS = {f"level:{level}": level for level in (1, 2, 3)}
 _BATCH = 1_000
+SECTION = "section:"
+FEWEST_STATEMENTS = 3
 
 
 def new_seed() -> int:
@@ -36,7 +39,13 @@ def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
     on_exam = [id for id in bank if not bank.is_beyond_exam(id)]
     whole: set[str] = set() if others else set(on_exam)
     traps: dict[str, set[str]] = {}
-    for selector in others:
+    for section in sections_in(bank, others):
+        whole.update(id for id in bank.course.families_in(section) if not bank.is_concept(id))
+        for idea in bank.course.ideas_in(section):
+            traps.setdefault(bank.pool_of(idea), set()).add(idea)
+        if not section.teaches:
+            raise SrmdrillError(f"The section {section.id} has no questions. Choose another.")
+    for selector in (x for x in others if not x.casefold().startswith(SECTION)):
         trap = selector.removeprefix("trap:")
         if ids := _named(bank, selector.casefold().rstrip("/")):
             whole.update(ids)
@@ -60,13 +69,33 @@ def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
     return {id: frozenset(() if id in whole else traps[id]) for id in chosen}
 
 
+def sections_in(bank: Bank, selectors: Iterable[str]) -> list["Section"]:
+    ids = [x.removeprefix(SECTION) for x in map(str.casefold, selectors) if x.startswith(SECTION)]
+    return [section_named(bank, id) for id in ids]
+
+
+def section_named(bank: Bank, id: str) -> "Section":
+    if id not in bank.course:
+        offer = suggest(id, bank.course) if bank.course else "This bank has no course."
+        raise UnknownName(f"There is no section {id!r}. {offer}")
+    return bank.course[id]
+
+
+def can_ask(bank: Bank, id: str, barred: Collection[str]) -> bool:
+    """Say whether a family can be asked without the `barred` families and ideas."""
+    if not barred or id in barred or not (ideas := bank.ideas(id)):
+        return id not in barred
+    return sum(idea not in barred for idea in ideas) >= FEWEST_STATEMENTS
+
+
 def is_narrowing(selector: str) -> bool:
     return selector.casefold() in _KINDS or selector.casefold() in _LEVELS
 
 
 def selector_names(bank: Bank) -> list[str]:
     traps = (f"trap:{x}" for id in bank if not bank.is_concept(id) for x in bank.skills(id))
-    names = (*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *_LEVELS, *traps)
+    sections = (SECTION + id for id in bank.course)
+    names = (*bank.areas, *bank.groups, *bank.topics, *bank, *_KINDS, *_LEVELS, *sections, *traps)
     return [*dict.fromkeys(names)]
 
 

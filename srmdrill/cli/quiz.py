@@ -22,6 +22,9 @@ from srmdrill.cli import options
 @click.option("--resume", is_flag=True, help="Take up the saved paper, without being asked.")
 @click.option("--misses", is_flag=True, help="Ask your latest misses again, just as they were.")
 @click.option("--bookmarks", is_flag=True, help="Ask all your bookmarked questions again.")
+@click.option(
+    "--placement", is_flag=True, help="Find the chapters of the course that you can skip."
+)
 @click.option("--no-record", is_flag=True, help="Practise without recording any answer.")
 @options.bank
 def command(
@@ -34,6 +37,7 @@ def command(
     resume: bool,
     misses: bool,
     bookmarks: bool,
+    placement: bool,
     no_record: bool,
     bank_dir: options.Banks,
 ) -> None:
@@ -46,13 +50,14 @@ def command(
     from srmdrill.bank.blueprint import MAX_ASKED
     from srmdrill.study.history import past_questions
     from srmdrill.study.quiz import QuizState
-    from srmdrill.study.views import QUIZ_LENGTH
     from srmdrill.terminal.exam import TerminalExam, choose_paper
     from srmdrill.terminal.quiz import TerminalQuiz
     from srmdrill.terminal.tools import Tools
 
-    if (exam or resume) + misses + bookmarks > 1:
-        raise SrmdrillError("Choose one of --exam, --misses and --bookmarks.")
+    if (exam or resume) + misses + bookmarks + placement > 1:
+        raise SrmdrillError("Choose one of --exam, --misses, --bookmarks and --placement.")
+    if placement and (n or seed is not None):
+        raise SrmdrillError("A placement quiz chooses its own questions. Leave out -n and --seed.")
     if extra_time and (resume or not exam):
         raise SrmdrillError("Extra time is given when a paper is set. Use it with --exam alone.")
     tools = Tools(load_bank(bank_dir), options.command_line(bank_dir), recording=not no_record)
@@ -66,13 +71,18 @@ def command(
     elif exam:
         if paper := choose_paper(tools, selectors, n, seed, extra_time):
             TerminalExam(tools, paper).run()
+    elif not (total := n or (MAX_ASKED if bookmarks else study.quiz_length(selectors))):
+        if study.recording:
+            study.mark_read(study.section_alone(selectors))
+        tools.console.note("That section has no questions to try just now.")
     else:
-        total = n or (MAX_ASKED if bookmarks else QUIZ_LENGTH)
         state = QuizState(selectors=selectors, total=total, seed=seed, choice=choice)
         state.second_tries = tools.console.interactive
         if misses or bookmarks:
             past = past_questions(study.store, "misses" if misses else "bookmarks")
             sitting = study.ask_again(state, past)
+        elif placement:
+            sitting = study.placement_quiz(state)
         else:
             sitting = study.new_quiz(state)
         TerminalQuiz(tools, sitting).run()

@@ -56,6 +56,8 @@ class Hand(Struct, frozen=True):
 class Dealer:
     def __init__(self, id: str, ideas: Mapping[str, IdeaSpec], data: PoolData) -> None:
         self._topic, self._ideas, self._data = topic_of(id), ideas, data
+        self.deck = [*ideas]
+        """Hands are dealt from these ideas."""
         self.apart = {name: {name} for name in ideas}
         """Each idea is listed with those that cannot join it in a hand."""
         for name, idea in ideas.items():
@@ -91,6 +93,19 @@ class Dealer:
         stale: Collection[WordingId] = (),
         form: str = "",
     ) -> tuple[Hand, Scope]:
+        if found := self.try_deal(rng, dealt, wanted, stale, form):
+            return found
+        problem = "no three can be asked together, with each of them true or false. Add ideas."
+        raise BankError(self._data.file, "ideas", problem)
+
+    def try_deal(
+        self,
+        rng: Random,
+        dealt: Counter[str],
+        wanted: Collection[str],
+        stale: Collection[WordingId],
+        form: str,
+    ) -> tuple[Hand, Scope] | None:
         """Deal a hand with one of the `wanted` ideas. A list of three stands in for a larger form.
 
         The ideas `dealt` least so far go first, so that each comes up as often as the others.
@@ -103,8 +118,7 @@ class Dealer:
                 found = self._ideas_first(rng, each, dealt, wanted)
             if found:
                 return found
-        problem = "no three can be asked together, with each of them true or false. Add ideas."
-        raise BankError(self._data.file, "ideas", problem)
+        return None
 
     def _ideas_first(
         self, rng: Random, form: str, dealt: Counter[str], wanted: Collection[str]
@@ -113,7 +127,7 @@ class Dealer:
         size = FORMS[form].size
         for _ in range(_PATIENCE):
             ideas = [rng.choice([*wanted])] if wanted else []
-            for name in sorted(self._ideas, key=lambda x: dealt[x] + 3 * rng.random()):
+            for name in sorted(self.deck, key=lambda x: dealt[x] + 3 * rng.random()):
                 if len(ideas) < size and self.apart[name].isdisjoint(ideas):
                     ideas.append(name)
             if len(ideas) == size:
@@ -136,7 +150,7 @@ class Dealer:
             scope = self._data.draw(rng)
             offers = [
                 (name, true, min(rng.sample(ids, len(ids)), key=stale.__contains__))
-                for name in self._ideas
+                for name in self.deck
                 for true in self._data.truths(name, scope)
                 if true in truth and (ids := self.wordings(name, true))
             ]

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -75,6 +76,18 @@ class StatementPool(Question):
         """An idea keeps its id while it stays in its topic, whichever pool it is in."""
         return f"{topic_of(self.id)}/{name}"
 
+    def without(self, barred: Collection[str]) -> "StatementPool":
+        """Return the pool less these ideas. If the rest make no hand, it has no fresh variants."""
+        deck = [name for name in self.dealer.deck if self.idea_id(name) not in barred]
+        if deck == self.dealer.deck:
+            return self
+        narrowed = copy(self)
+        narrowed.ideas, narrowed.dealer = [*map(self.idea_id, deck)], copy(self.dealer)
+        narrowed.dealer.deck = deck
+        if len(deck) < max(each.size for each in FORMS.values()):
+            narrowed.pins = {"form": "list"}
+        return narrowed
+
     @cached_property
     def wordings(self) -> frozenset[WordingId]:
         """These are all the wordings that its statements can have."""
@@ -111,11 +124,13 @@ class StatementPool(Question):
     ) -> Iterator["StatementVariant"]:
         """Each variant has as few of the wordings in `avoid` as its pattern of truths allows."""
         dealt, seen, repeats = Counter[str](), set[object](), 0
-        wanted = [name for name in self.spec.ideas if self.idea_id(name) in showing]
+        wanted = [name for name in self.dealer.deck if self.idea_id(name) in showing]
         stale, form = self.wordings.intersection(avoid), str(self.pins.get("form", ""))
-        while repeats < _PATIENCE:
+        is_whole = len(self.dealer.deck) == len(self.spec.ideas)
+        deal = self.dealer.deal if is_whole else self.dealer.try_deal
+        while repeats < _PATIENCE and (found := deal(rng, dealt, wanted, stale, form)):
             repeats += 1
-            hand, scope = self.dealer.deal(rng, dealt, wanted, stale, form)
+            hand, scope = found
             if (key := (hand, *(scope[name] for name in self.data.visible))) not in seen:
                 seen.add(key)
                 dealt.update(hand.ideas)

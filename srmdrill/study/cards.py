@@ -61,7 +61,7 @@ class Deck:
     @cached_property
     def _selected(self) -> list[Card]:
         """With no selector, a card from beyond the exam is kept up once it has been met."""
-        bank = self._study.bank
+        bank, hidden = self._study.bank, self._study.hidden()
         if self.selectors or all(map(bank.is_beyond_exam, bank)):
             cards = flashcards(bank, self.selectors)
         else:
@@ -70,11 +70,15 @@ class Deck:
                 for card in every_card(bank)
                 if card.id in self._standings or not bank.topics[card.topic].beyond_exam
             ]
-        return cards
+        return [card for card in cards if hidden.isdisjoint((card.id, card.pool))]
 
     @cached_property
     def cards(self) -> list[Card]:
-        return self._selected
+        """Someone who follows the course has only the cards of the sections that they have read."""
+        if not self._study.is_following():
+            return self._selected
+        read = self._study.read_sections()
+        return [card for card in self._selected if card.section and card.section.id in read]
 
     @property
     def unread(self) -> int:

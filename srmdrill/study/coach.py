@@ -1,7 +1,7 @@
 """The coach chooses what to ask next: reviews first, then wherever most marks are to be won."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from math import ceil, floor
@@ -10,13 +10,14 @@ from statistics import fmean
 
 from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import FIT_COUNTS, family_shares, topic_shares
-from srmdrill.bank.selection import Selection
+from srmdrill.bank.selection import Selection, can_ask
 from srmdrill.base.names import topic_of
+from srmdrill.questions.pool import StatementPool
 from srmdrill.questions.question import Question, Variant
 from srmdrill.questions.schema import CalculationSpec
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.learner import Learner
-from srmdrill.study.levels import Referral, basics_to_practise, family_levels, topic_level
+from srmdrill.study.levels import Referral, basics_to_practise, family_levels, level_among
 from srmdrill.study.memory import NEW_WEAKNESS
 from srmdrill.study.turn import Turn
 
@@ -44,19 +45,42 @@ class Coach:
     lettered: bool = False
     referrals: Sequence[Referral] = ()
     """The tutor traced mistakes to these families."""
+    barred: Collection[str] = ()
+    """These families and ideas are not to be asked."""
 
-    def ask(self, learner: Learner, turns: Sequence[Turn], today: int) -> Variant:
-        choice = _Choice(self, learner, turns, today)
-        again = choice.going_back()
-        return choice.variant(self.bank[again or choice.moving_on()], moving_on=not again)
+    def ask(self, learner: Learner, turns: Sequence[Turn], today: int) -> Variant | None:
+        """Return None if all that is selected is barred."""
+        selection = {
+            id: showing
+            for id, showing in self.selection.items()
+            if can_ask(self.bank, id, self.barred)
+            and (not showing or any(each not in self.barred for each in showing))
+        }
+        while selection:
+            choice = _Choice(self, selection, learner, turns, today)
+            again = choice.going_back()
+            question = self.bank[again or choice.moving_on()]
+            if isinstance(question, StatementPool):
+                question = question.without(self.barred)
+            if variant := choice.variant(question, moving_on=not again):
+                return variant
+            del selection[question.id]
+        return None
 
 
 class _Choice:
     """This chooses one question: first its family, and then a variant."""
 
-    def __init__(self, coach: Coach, learner: Learner, turns: Sequence[Turn], today: int) -> None:
+    def __init__(
+        self,
+        coach: Coach,
+        selection: Selection,
+        learner: Learner,
+        turns: Sequence[Turn],
+        today: int,
+    ) -> None:
         self.coach, self.learner, self.turns, self.today = coach, learner, turns, today
-        self.bank, self.rng, self.selection = coach.bank, coach.rng, coach.selection
+        self.bank, self.rng, self.selection = coach.bank, coach.rng, selection
         self.reviews = max(floor(_REVIEW_SHARE * coach.total), 1)
         self.asked = Counter(turn.family for turn in self.turns)
         self.topics_asked = Counter(topic_of(turn.family) for turn in self.turns)
@@ -81,7 +105,7 @@ class _Choice:
         if is_reviewing:
             weak = self.learner.recurring_traps()
             setting = {id for trap in weak for id in self.learner.traps[trap].families}
-            for wanted in (self.learner.due(self.today), setting):
+            for wanted in (self.learner.due(self.today, self.coach.barred), setting):
                 if reviews := [id for id in self.least_asked if id in wanted]:
                     return max(gains := self._shortlist(reviews), key=gains.__getitem__)
         return None
@@ -96,7 +120,7 @@ class _Choice:
         gains = self._shortlist(self.in_unmet_areas or self.least_asked)
         return max(gains, key=lambda id: (self._has_new(id), gains[id]))
 
-    def variant(self, question: Question, *, moving_on: bool) -> Variant:
+    def variant(self, question: Question, *, moving_on: bool) -> Variant | None:
         """The skills that were selected come before those that the learner needs."""
         rng, selected, lettered = self.rng, self.selection[question.id], self.coach.lettered
         earlier = [turn.scored for turn in self.turns if turn.family == question.id and turn.scored]
@@ -108,7 +132,7 @@ class _Choice:
         # The first draw decides the form, since more statements would always be worth more.
         alike = (each for each in candidates if len(each.skills) == len(candidates[0].skills))
         best = max(alike, key=self._worth, default=None)
-        return best or next(question.fresh(rng, showing, lettered))
+        return best or next(question.fresh(rng, showing, lettered), None)
 
     def _retry(self) -> str | None:
         """A family that was missed comes back once, a few questions on or else at the end."""
@@ -138,10 +162,11 @@ class _Choice:
 
     def _held_back(self, topic: str) -> set[str]:
         """In a topic that is selected whole, what is new and above the learner's level waits."""
-        levels = family_levels(self.bank, topic)
-        if not all(id in self.selection and not self.selection[id] for id in levels):
+        levels, selected = family_levels(self.bank, topic), self.coach.selection
+        if not all(id in selected and not selected[id] for id in levels):
             return set()
-        level = topic_level(self.bank, self.learner, topic)
+        levels = {id: level for id, level in levels.items() if id in self.selection}
+        level = level_among(levels, self.learner)
         return {id for id in levels if levels[id] > level and id not in self.learner.families}
 
     def _shortlist(self, ids: Sequence[str]) -> dict[str, float]:
@@ -175,14 +200,14 @@ class _Choice:
         ids = [id for id in self.bank.ids(topic) if id in self.selection and id not in held_back]
         gains = {}
         for id, weight in family_shares(self.bank, ids, share).items():
-            memories = self.learner.memories(self.bank, id)
+            memories = self.learner.memories(self.bank, id, self.coach.barred)
             weakness = fmean(memory.weakness(self.today) if memory else new for memory in memories)
             reach = min(_STATEMENTS / len(memories), 1)
             gains[id] = weight * reach * weakness * _SAME_TOPIC ** self.topics_asked[topic]
         return gains
 
     def _has_new(self, id: str) -> bool:
-        return None in self.learner.memories(self.bank, id)
+        return None in self.learner.memories(self.bank, id, self.coach.barred)
 
     def _wanted(self, question: Question, earlier: list[Attempt], moving_on: bool) -> list[str]:
         """List the skills of which to show one. Moving on, what is new comes before what is due."""
@@ -191,7 +216,7 @@ class _Choice:
         if missed := [skill for attempt in earlier for skill in attempt.to_retry]:
             return [*self.learner.recurring_traps(), *missed]
         unmet = [idea for idea in question.ideas if not self.learner.memory(idea)]
-        due = self.learner.due(self.today).get(question.id)
+        due = self.learner.due(self.today, self.coach.barred).get(question.id)
         needed = (unmet or due if moving_on else due or unmet) or question.ideas
         most = max(map(self._weakness, needed), default=0)
         return [*self.learner.recurring_traps(), *(x for x in needed if self._weakness(x) == most)]

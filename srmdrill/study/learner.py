@@ -1,6 +1,6 @@
 """A learner is what the log of answers says about a person, and can be rebuilt from that log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -133,23 +133,25 @@ class Learner(Struct, tag=6):
         """Return None for an idea that is new, and for a trap, which its family's memory covers."""
         return self.ideas[skill].memory if skill in self.ideas else None
 
-    def memories(self, bank: Bank, family: str) -> list[Memory | None]:
+    def memories(
+        self, bank: Bank, family: str, barred: Collection[str] = ()
+    ) -> list[Memory | None]:
         """List the memories by which a family is scheduled. What is new has None."""
-        return self._memories(family, bank.ideas(family))
+        return self._memories(family, (x for x in bank.ideas(family) if x not in barred))
 
     def _memories(self, family: str, ideas: Iterable[str]) -> list[Memory | None]:
         return [*map(self.memory, ideas)] or [self.families.get(family)]
 
-    def due(self, today: int) -> dict[str, list[str]]:
+    def due(self, today: int, barred: Collection[str] = ()) -> dict[str, list[str]]:
         """Name the families that are due. A pool is due after a miss, or for the ideas listed."""
         pools = {idea.pool for idea in self.ideas.values()}
         due: dict[str, list[str]] = {
             id: []
             for id, memory in self.families.items()
-            if memory.is_due(today) and not (id in pools and memory.right)
+            if memory.is_due(today) and not (id in pools and memory.right) and id not in barred
         }
         for name, idea in self.ideas.items():
-            if idea.memory.is_due(today):
+            if idea.memory.is_due(today) and name not in barred:
                 due.setdefault(idea.pool, []).append(name)
         return due
 

@@ -1,6 +1,6 @@
 """A learner moves up a topic's levels, and goes back to the family behind a stage that failed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -25,8 +25,12 @@ def family_levels(bank: Bank, topic: str) -> dict[str, int]:
 
 
 def topic_level(bank: Bank, learner: Learner, topic: str) -> int:
+    return level_among(family_levels(bank, topic), learner)
+
+
+def level_among(levels: Mapping[str, int], learner: Learner) -> int:
     """Return the first level that is not passed, or else the last. A harder family counts too."""
-    levels, level = family_levels(bank, topic), 1
+    level = 1
     solved = [levels[id] for id in levels if id in learner.solved]
     for level in sorted({*levels.values()}):
         needed = min(TO_MOVE_UP, [*levels.values()].count(level))

@@ -1,6 +1,7 @@
 """The quiz asks, grades, names the mistake, allows a second try, and explains."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 from srmdrill.study.attempt import Attempt, Source
 from srmdrill.study.machine import Machine, MachineState, Now, Questions, Reply
+from srmdrill.study.sections import Step
 from srmdrill.study.turn import Try, Turn
 from srmdrill.study.views import QUIZ_LENGTH, Explanation, Summary, summary, verdict
 
@@ -25,6 +27,8 @@ class QuizState(MachineState, kw_only=True):
     second_tries: bool = True
     reopened: tuple[str, ...] = ()
     """A quiz of past misses or bookmarks asks the questions that have these tickets."""
+    route: tuple[Step, ...] = ()
+    """The first questions of a section's quiz, and all of a placement quiz, are settled ahead."""
     asked_at: float = 0
     closed: int = 0
     """The questions up to this number take no more answers."""
@@ -32,6 +36,18 @@ class QuizState(MachineState, kw_only=True):
     @property
     def is_over(self) -> bool:
         return self.closed == self.total
+
+    @property
+    def is_placement(self) -> bool:
+        return any(step.places for step in self.route)
+
+    @property
+    def placed(self) -> list[str]:
+        """List the sections that a placement quiz has shown to be known, so far."""
+        passed = [turn.unaided for turn in self.turns]
+        steps = zip(self.route, chain(passed, repeat(False)), strict=False)
+        failed = {step.places for step, right in steps if not right}
+        return [*dict.fromkeys(id for x in self.route if x.places not in failed for id in x.places)]
 
 
 class Quiz(Machine[QuizState]):
@@ -74,7 +90,7 @@ class Quiz(Machine[QuizState]):
             return Reply("refused", verdict(posed, replace(grade, traps=[], feedback=again)))
         turn.tries.append(Try(self._log(now, number, typed, grade), grade))
         if grade.verdict == "correct" or not self.state.second_tries or try_number >= posed.tries:
-            self.state.closed = number
+            self._close(number)
         return Reply("counted", verdict(posed, grade))
 
     def hint(self, now: Now, number: int, hint_number: int) -> Document | None:
@@ -87,9 +103,18 @@ class Quiz(Machine[QuizState]):
 
     def skip(self, now: Now, number: int) -> None:
         if try_number := self.next_try(number):
-            self.state.closed = number
+            self._close(number)
             if try_number == 1:
                 self.turn(number).skipped = self._log(now, number, "", None)
+
+    def _close(self, number: int) -> None:
+        """After a miss, a placement quiz asks no more about that chapter."""
+        state = self.state
+        state.closed = number
+        if state.is_placement and not self.turn(number).unaided:
+            done, places = state.route[:number], state.route[number - 1].places
+            state.route = *done, *(x for x in state.route[number:] if x.places != places)
+            state.total = len(state.route)
 
     def _log(self, now: Now, number: int, typed: str, grade: Grade | None) -> Attempt:
         turn = self.turn(number)

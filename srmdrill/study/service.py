@@ -1,7 +1,7 @@
 """The service starts and opens quizzes and papers, and stores each change for other processes."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import cache, cached_property, lru_cache
@@ -17,11 +17,18 @@ import msgspec
 from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED, blueprint
 from srmdrill.bank.mock import Seen, exam_paper
-from srmdrill.bank.selection import select, variants
+from srmdrill.bank.selection import (
+    SECTION,
+    is_narrowing,
+    section_named,
+    sections_in,
+    select,
+    variants,
+)
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
-from srmdrill.study import history
+from srmdrill.study import history, sections
 from srmdrill.study.coach import Coach
 from srmdrill.study.database import Database, default_path
 from srmdrill.study.exam import Exam, ExamState
@@ -29,9 +36,11 @@ from srmdrill.study.learner import Learner
 from srmdrill.study.levels import Referral
 from srmdrill.study.machine import Machine, Now, ticket_of
 from srmdrill.study.memory import study_date, study_day
+from srmdrill.study.notes import FEWEST_HOURS, LONGEST_NOTE, MOST_HOURS, SETTINGS, Doubt, Reading
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.store import Kind, Store
 from srmdrill.study.turn import Turn
+from srmdrill.study.views import QUIZ_LENGTH
 
 M = TypeVar("M", bound=Machine[Any])
 P = ParamSpec("P")
@@ -63,6 +72,8 @@ class Sitting(Generic[M]):
             outcome = action(self.machine, self._study.clock(), *args, **kw)
             if self._swap(stored):
                 self.machine.unstored = {}
+                if isinstance(self.machine, Quiz) and self.machine.unlogged:
+                    self._study.place(self.machine.state.placed)
                 return outcome
 
     def _load(self) -> bytes | None:
@@ -146,9 +157,52 @@ class StudyService:
     def new_quiz(self, state: QuizState) -> Sitting[Quiz]:
         """Start a quiz at its first question. It is stored from its first action on."""
         self.learner()  # A log that cannot be read is not added to.
+        named = sections_in(self.bank, state.selectors)
+        if state.seed is None and not state.reopened and not state.route:
+            state.route = (*self._to_try(state.selectors),)
         sitting = self._quiz(token_hex(8), state)
         sitting.machine.advance(self.clock(), 0)
+        if self.recording:
+            with self.tolerant():
+                for section in named:
+                    self.mark_read(section.id)
         return sitting
+
+    def quiz_length(self, selectors: Sequence[str]) -> int:
+        """A section by itself has two or three questions to try, or none if none can be asked."""
+        return len(self._to_try(selectors)) if self.section_alone(selectors) else QUIZ_LENGTH
+
+    def section_alone(self, selectors: Sequence[str]) -> str:
+        """Return the section's id if one is selected and nothing else, or else an empty text."""
+        is_alone = len(selectors) == 1 and selectors[0].casefold().startswith(SECTION)
+        return selectors[0].casefold().removeprefix(SECTION) if is_alone else ""
+
+    def _to_try(self, selectors: Sequence[str]) -> list[sections.Step]:
+        if not (id := self.section_alone(selectors)):
+            return []
+        return sections.to_try(self.bank, section_named(self.bank, id), self.barred(selectors))
+
+    def placement_quiz(self, state: QuizState) -> Sitting[Quiz]:
+        """Start a quiz on each chapter that is still to be read, as far as it is selected."""
+        bank, read, hidden = self.bank, self.read_sections(), self.hidden()
+        if not bank.course:
+            raise SrmdrillError("This bank has no course, so there is nothing to skip.")
+        selected = select(bank, state.selectors)
+        counts = {id: count for id, count in self.exam_counts.items() if id in selected}
+        marks = {x: y for x, y in sections.marks_of(bank, counts).items() if x not in hidden}
+        unread = [x.id for x in sections.on_exam(bank) if x.id not in read]
+        unread = [
+            id
+            for id in unread
+            if not state.selectors or marks.keys() & sections.subjects(bank, bank.course[id])
+        ]
+        state.route = (*sections.placement(bank, unread, marks, self._rng),)
+        if not state.route:
+            raise SrmdrillError(
+                "No section with questions is left to read, so none can be skipped."
+            )
+        state.total, state.selectors = len(state.route), ()
+        return self.new_quiz(state)
 
     def quiz(self, name: str) -> Sitting[Quiz]:
         if not (state := self.store.kept("quiz", QuizState, name).get(name)):
@@ -180,14 +234,46 @@ class StudyService:
 
         def choose(turns: Sequence[Turn], now: Now) -> Variant:
             if state.seed is None:
-                selection, referrals = select(bank, selectors), [*self.referrals().values()]
-                coach = Coach(bank, selection, total, self._rng, state.choice, referrals)
-                return coach.ask(self.learner(), turns, study_day(now.time))
+                return self._coached(sitting.machine.state, turns, now)
             while len(drawn) <= len(turns):
                 drawn.append(next(stream()))
             return drawn[len(turns)]
 
-        return Sitting(self, "quiz", name, Quiz(bank, self._question, state, choose))
+        sitting = Sitting(self, "quiz", name, Quiz(bank, self._question, state, choose))
+        return sitting
+
+    def _coached(self, state: QuizState, turns: Sequence[Turn], now: Now) -> Variant:
+        """A step of the route that cannot be asked gives way to the rest of the selection."""
+        bank, referrals = self.bank, [*self.referrals().values()]
+        barred = self.hidden() if state.is_placement else self.barred(state.selectors)
+        planned = [step.selection(bank) for step in state.route[len(turns) :][:1]]
+        options = [(each, barred) for each in planned]
+        if state.is_placement:
+            options.append((planned[0], set()))
+        else:
+            options.append((select(bank, state.selectors), barred))
+        for selection, without in options:
+            coach = Coach(bank, selection, state.total, self._rng, state.choice, referrals, without)
+            if variant := coach.ask(self.learner(), turns, study_day(now.time)):
+                return variant
+        raise SrmdrillError(
+            "There is nothing to ask: each of these questions is hidden by one of your doubts, or "
+            "is taught in a section that you have not read. Read on, or name a topic."
+        )
+
+    def barred(self, selectors: Sequence[str] = ()) -> set[str]:
+        """Return the families and ideas that a quiz on these selectors leaves out.
+
+        What is hidden stays so unless its family is named. What is unread is left out for someone
+        who follows the course, unless anything but sections is named.
+        """
+        bank, names = self.bank, {x.casefold() for x in selectors if not is_narrowing(x)}
+        named = {x for id in bank if id.casefold() in names for x in (id, *bank.ideas(id))}
+        barred, opened = self.hidden() - named, {x.id for x in sections_in(bank, names)}
+        read = self.read_sections() | opened
+        if read and len(opened) == len(names) and self.wants_course():
+            barred |= sections.unread_subjects(bank, read)
+        return barred
 
     def new_exam(
         self,
@@ -207,7 +293,7 @@ class StudyService:
         paper = ExamState(selectors=(*selectors,), began=began, left=0, extra_time=extra_time)
         sitting = self._exam(token_hex(8), paper)
         for variant in exam_paper(
-            self.bank, selectors, n, seed, self._seen() if seed is None else ()
+            self.bank, selectors, n, seed, *((self._seen(), self.hidden()) if seed is None else ())
         ):
             sitting.machine.add(Posed.of(variant))
         paper.left = paper.allowed
@@ -271,8 +357,18 @@ class StudyService:
                 return [each for each in scores if (each.selectors, each.questions) == shape]
         return []
 
+    def _kept(self, kind: Kind, shape: type[T], name: str | None = None) -> dict[str, T]:
+        with self.tolerant():
+            return self.store.kept(kind, shape, name)
+        return {}
+
+    def setting(self, name: str) -> Any:
+        """Return None for a setting that was never made."""
+        return self._kept("setting", SETTINGS[name], name).get(name)
+
     def exam_date(self) -> date | None:
-        return self.store.kept("setting", date, "exam-date").get("exam-date")
+        day: date | None = self.setting("exam-date")
+        return day
 
     def set_exam_date(self, text: str) -> None:
         try:
@@ -285,6 +381,65 @@ class StudyService:
                 f"{day} has passed. Give the date of an exam that is still to come."
             )
         self.store.keep("setting", "exam-date", day)
+        self.store.keep("setting", "plan-start", day and study_date(self.clock().time))
+
+    def set_hours(self, hours: float) -> None:
+        if not FEWEST_HOURS <= hours <= MOST_HOURS:
+            raise SrmdrillError(f"Give from {FEWEST_HOURS} to {MOST_HOURS} hours a week.")
+        self.store.keep("setting", "hours", hours)
+
+    def set_course(self, wanted: bool) -> None:
+        self.store.keep("setting", "course", wanted)
+
+    def wants_course(self) -> bool:
+        """The course is there for anyone who has not turned it off."""
+        return self.setting("course") is not False and bool(self.bank.course)
+
+    def is_following(self) -> bool:
+        """Someone who has read a section follows the course, and is asked only what is read."""
+        return bool(self.read_sections()) and self.wants_course()
+
+    def readings(self) -> dict[str, Reading]:
+        return {id: x for id, x in self._kept("section", Reading).items() if id in self.bank.course}
+
+    def read_sections(self) -> set[str]:
+        """Return those that were read, and those that the placement quiz showed to be known."""
+        return {*self.readings()}
+
+    def mark_read(self, section_id: str, read: bool = True) -> None:
+        section_named(self.bank, section_id)
+        if read != (section_id in self.read_sections()):
+            self.store.keep("section", section_id, Reading(self.clock().time) if read else None)
+
+    def place(self, known: Collection[str]) -> None:
+        if known and self.recording:
+            with self.tolerant():
+                for id in {*known} - self.read_sections():
+                    self.store.keep("section", id, Reading(self.clock().time, placed=True))
+
+    def doubts(self) -> list[Doubt]:
+        """List them from the latest."""
+        return [*reversed(self._kept("doubt", Doubt).values())]
+
+    def hidden(self) -> set[str]:
+        """Return the families and ideas that the learner's doubts hide."""
+        return {name for doubt in self.doubts() for name in doubt.hidden}
+
+    def doubt(self, ticket: str, note: str, hidden: Iterable[str] = ()) -> Doubt:
+        """Keep a doubt about a question, in place of any earlier one."""
+        if not self.recording:
+            raise SrmdrillError("Nothing is being recorded, so no doubt can be kept.")
+        if len(note := " ".join(note.split())) > LONGEST_NOTE:
+            raise SrmdrillError(f"A note has at most {LONGEST_NOTE:,} characters. Shorten it.")
+        posed, wanted = self._question(ticket), {*hidden}
+        subjects = [each.idea for each in posed.statements] or [posed.id]
+        hiding = tuple(each for each in subjects if each in wanted)
+        doubt = Doubt(self.clock().time, posed.id, ticket, note, hiding)
+        self.store.keep("doubt", ticket, doubt)
+        return doubt
+
+    def withdraw(self, doubt: Doubt) -> None:
+        self.store.keep("doubt", doubt.ticket, None)
 
     def last_backup(self) -> float | None:
         return self.store.kept("backup", float).get("")

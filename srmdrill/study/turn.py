@@ -27,6 +27,10 @@ class Turn(Struct, omit_defaults=True):
         return bool(self.tries) and self.tries[0].attempt.right
 
     @property
+    def unaided(self) -> bool:
+        return self.right and not self.tries[0].attempt.hints
+
+    @property
     def scored(self) -> Attempt | None:
         return self.tries[0].attempt if self.tries else self.skipped
 

@@ -4,6 +4,7 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from srmdrill.bank.lesson import traps_of
+from srmdrill.bank.selection import SECTION
 from srmdrill.base.errors import Unreadable
 from srmdrill.study.commands import command
 from srmdrill.study.quiz import Quiz, QuizState
@@ -30,8 +31,26 @@ def choose(problem: str = "") -> str:
 
 @pages.post("/")
 def start() -> Response:
-    total, choice = count("n") or QUIZ_LENGTH, "choice" in request.form
-    return begin(site.study.new_quiz(QuizState(selectors=selectors(), total=total, choice=choice)))
+    total = count("n") or site.study.quiz_length(selectors()) or QUIZ_LENGTH
+    state = QuizState(selectors=selectors(), total=total, choice="choice" in request.form)
+    return begin(site.study.new_quiz(state))
+
+
+@pages.post("/section/<name>")
+def section(name: str) -> Response:
+    """Count a section as read and go on to its questions, or else count it as unread."""
+    study, chosen = site.study, (SECTION + name,)
+    study.mark_read(name, "unread" not in request.form)
+    if "unread" in request.form:
+        return see("lessons.read", name=name)
+    if total := study.quiz_length(chosen):
+        return begin(study.new_quiz(QuizState(selectors=chosen, total=total)))
+    return see("progress.home")
+
+
+@pages.post("/placement")
+def placement() -> Response:
+    return begin(site.study.placement_quiz(QuizState(selectors=selectors())))
 
 
 def begin(sitting: Sitting[Quiz]) -> Response:

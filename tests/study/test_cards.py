@@ -191,3 +191,18 @@ import srmdrill.web.cards
 assert not {"genanki", "typst", "pypdfium2"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_follower_gets_only_cards_that_are_read_and_not_hidden():
+    study = StudyService(BANK, None, clock=Clock())
+    study.is_following, study.read_sections, study.hidden = lambda: True, set, set
+    assert (Deck(study).queue, Deck(study).unread) == ([], len(flashcards(BANK)))
+    study.read_sections = lambda: {"least-squares"}
+    cards = Deck(study).cards
+    assert {x.section.id for x in cards} == {"least-squares"}
+    assert "simple/formula:Intercept" in ids(cards)
+    idea = next(x for x in cards if x.pool)
+    study.hidden = lambda: {idea.id}
+    assert {*ids(cards)} - {*ids(Deck(study).cards)} == {idea.id}
+    study.hidden = lambda: {idea.pool}
+    assert ids(Deck(study).cards) == [x.id for x in cards if x.pool != idea.pool]

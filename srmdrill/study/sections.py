@@ -1,0 +1,94 @@
+"""The course decides what may be asked, what follows a section, and what a placement quiz asks."""
+
+from collections.abc import Collection, Iterable, Mapping
+from random import Random
+
+from msgspec import Struct
+
+from srmdrill.bank import Bank
+from srmdrill.bank.course import Section
+from srmdrill.bank.selection import Selection, can_ask
+from srmdrill.questions.posed import Posed
+
+_FEWEST_TO_TRY, _MOST_TO_TRY = 2, 3
+_TO_PLACE = 2
+"""A chapter counts as known after this many right answers."""
+
+
+class Step(Struct, frozen=True):
+    """One question of a quiz is to be on this calculation or idea."""
+
+    subject: str
+    places: tuple[str, ...] = ()
+    """In a placement quiz, these sections are known if every step that names them is right."""
+
+    def selection(self, bank: Bank) -> Selection:
+        family = family_of(bank, self.subject)
+        return {family: frozenset({self.subject} - {family})}
+
+
+def family_of(bank: Bank, subject: str) -> str:
+    return subject if subject in bank else bank.pool_of(subject)
+
+
+def subjects(bank: Bank, section: Section) -> list[str]:
+    """List the calculations and the ideas that a section teaches."""
+    calculations = (id for id in bank.course.families_in(section) if not bank.is_concept(id))
+    return [*calculations, *bank.course.ideas_in(section)]
+
+
+def on_exam(bank: Bank) -> list[Section]:
+    return [x for x in bank.course.values() if not bank.topics[x.topic].beyond_exam]
+
+
+def unread_subjects(bank: Bank, read: Collection[str]) -> set[str]:
+    """What no section teaches waits for the end of its bank's course."""
+    waiting = {x.folder for x in on_exam(bank) if x.id not in read}
+    taught = {x for id in read for x in subjects(bank, bank.course[id])}
+    ids = (id for id in bank if bank.home_of(id) in waiting)
+    return {x for id in ids for x in bank.ideas(id) or [id]} - taught
+
+
+def marks_of(bank: Bank, counts: Mapping[str, float]) -> dict[str, float]:
+    """Give each calculation and idea its part of a mock exam, from each family's count."""
+    parts = ((bank.ideas(id) or [id], count) for id, count in counts.items())
+    return {name: count / len(names) for names, count in parts for name in names}
+
+
+def teaching(bank: Bank, posed: Posed) -> list[Section]:
+    """List the sections that teach a calculation, or the ideas of a question's statements."""
+    names = [each.idea for each in posed.statements] or [posed.id]
+    return [*{x.id: x for x in map(bank.course.section_of, names) if x}.values()]
+
+
+def to_try(bank: Bank, section: Section, barred: Collection[str]) -> list[Step]:
+    """Choose two or three questions, easiest first: those that the section names, if it does."""
+
+    def ordered(names: Iterable[str]) -> list[str]:
+        askable = (
+            x for x in names if x not in barred and can_ask(bank, family_of(bank, x), barred)
+        )
+        return sorted(askable, key=lambda x: bank.spec(family_of(bank, x)).level)
+
+    named, taught = ordered(section.spec.questions), ordered(subjects(bank, section))
+    wanted = _FEWEST_TO_TRY if named else _MOST_TO_TRY
+    chosen = [*dict.fromkeys([*named, *taught])][: max(len(named), wanted)]
+    return [*map(Step, ordered(chosen * _FEWEST_TO_TRY if len(chosen) == 1 else chosen))]
+
+
+def placement(
+    bank: Bank, sections: Collection[str], marks: Mapping[str, float], rng: Random
+) -> list[Step]:
+    """Draw two subjects for each chapter, by their marks, from different sections if it can be.
+
+    A calculation at level 1 says too little, and is asked only where there is nothing else.
+    """
+    steps = []
+    for _, ids in bank.course.chapters:
+        places = tuple(id for id in ids if id in sections)
+        homes = {x: id for id in places for x in subjects(bank, bank.course[id]) if marks.get(x)}
+        drawn = sorted(homes, key=lambda x: rng.expovariate(marks[x]))
+        drawn.sort(key=lambda x: x in bank and bank.spec(x).level == 1)
+        drawn[1:] = sorted(drawn[1:], key=lambda x: homes[x] == homes[drawn[0]])
+        steps += [Step(subject, places) for subject in (drawn * _TO_PLACE)[:_TO_PLACE]]
+    return steps
