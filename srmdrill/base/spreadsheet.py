@@ -5,11 +5,13 @@ import io
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from decimal import Decimal
 
-Rows = Iterable[Sequence[str | float | None]]
+Cell = str | float | Decimal | None
+Rows = Iterable[Sequence[Cell]]
 
 
-def _inert(cell: str | float | None) -> str | float | None:
+def _inert(cell: Cell) -> Cell:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(cell, str):
         first = unicodedata.normalize("NFKC", cell.lstrip(" ")[:1])
@@ -40,6 +42,6 @@ def xlsx_bytes(sheets: Mapping[str, Rows]) -> bytes:
                 for c, cell in enumerate(row):
                     if isinstance(cell, str) and cell:
                         sheet.write_string(r, c, cell, None if r else heading)
-                    elif isinstance(cell, int | float):
+                    elif isinstance(cell, int | float | Decimal):
                         sheet.write_number(r, c, cell)
     return output.getvalue()

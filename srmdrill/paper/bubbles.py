@@ -21,7 +21,7 @@ BOX_RISE = 15.75
 """The middle of the box in which a character is written is this far above its column."""
 DIGITS, ID_DIGITS = "0123456789", 10
 
-_WIDTHS = {8: 4, 12: 3, 20: 2, 40: 1}
+_WIDTHS = {8: 4, 12: 3, 16: 2, 32: 1}
 """A number has one of these counts of columns. With each, a page holds so many grids across."""
 _LONGEST_TRAP = 12
 _TOP = MARGIN + CORNER + 8

@@ -1,8 +1,10 @@
 """A class's scans become a response file, the pictures of its pages, and a page of doubts."""
 
 import csv
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from functools import lru_cache
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -89,16 +91,21 @@ def _later(path: Path) -> Iterator[bytes]:
     yield path.read_bytes()
 
 
-def _table(rows: list[Row], pictures: Path) -> list[list[str]]:
+def _plain(cell: str) -> str | Decimal:
+    """Text that starts with a minus would be put behind an apostrophe."""
+    return Decimal(cell) if re.fullmatch(r"-[\d.]+", cell) else cell
+
+
+def _table(rows: list[Row], pictures: Path) -> list[list[str | Decimal]]:
     """It has the students' ids, or failing those their e-mail addresses or logins."""
     known = (x for x in ("id", "email", "login") if any(getattr(y.student, x) for y in rows))
     fields = ["name", next(known, "id")]
     questions = [f"Q{each.question}" for each in rows[0].answers]
-    table = [[*fields, "code", *questions, HEADING]]
+    table: list[list[str | Decimal]] = [[*fields, "code", *questions, HEADING]]
     for row in rows:
         own = JOINT.join(dict.fromkeys((pictures / x.picture).as_posix() for x in row.pages))
         who = [getattr(row.student, each) for each in fields]
-        table.append([*who, row.sheet.code, *(each.cell for each in row.answers), own])
+        table.append([*who, row.sheet.code, *(_plain(each.cell) for each in row.answers), own])
     return table
 
 
