@@ -98,9 +98,9 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force = click.option("--force", is_flag=True, help="Replace files that are already there.")
 
 SELECTORS_HELP = (
-    "A SELECTOR is a question (forward/to-size), a topic (forward), an area (trees), fit-counts or "
-    "a trap (trap:last-step); kind:concept, kind:calculation or a level (level:2) narrows "
-    "the rest. "
+    "A SELECTOR is a question (forward/to-size), a topic (forward), an area (trees), fit-counts, "
+    "a section of the course (section:lasso) or a trap (trap:last-step); kind:concept, "
+    "kind:calculation or a level (level:2) narrows the rest. "
     "With none, every exam topic is used. `srmdrill list` shows them."
 )
 

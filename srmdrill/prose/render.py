@@ -33,6 +33,7 @@ _HOW_TO_SHOW_WORKING = (
     "(its formula too). For any other formula, write work('a + b')."
 )
 
+_OBJECT = Bold | Maths | Block
 _MOST_FIGURES = 12
 _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
@@ -130,7 +131,7 @@ class Renderer:
             for item in output.items if type(output) is Passage else (output,):
                 if type(item) is Lookup:
                     raise FormulaError(_HOW_TO_SHOW_WORKING)
-                if type(item) is not str and isinstance(item, Bold | Maths | Block):
+                if type(item) is not str and isinstance(item, _OBJECT):
                     objects += 1
                     size += _size(item)
                 else:

@@ -17,7 +17,7 @@ pages = Blueprint("lessons", __name__)
 
 @pages.get("/lessons")
 def index() -> str:
-    return site.render("lessons", read=())
+    return site.render("lessons", read=site.study.read_sections())
 
 
 @pages.get("/lessons/<path:name>")
