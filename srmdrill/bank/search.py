@@ -21,8 +21,8 @@ _MOST_RESULTS = 20
 _WEIGHTS: dict[Kind, float] = {"term": 1, "section": 1, "topic": 0.9, "formula": 0.7, "family": 0.6}
 _FILLERS = frozenset(words("a an and are do does for how in is of on or the to what why with"))
 _TEMPLATE = re.compile(r"\{\{(?!\s*(?:term|bold)\b).*?\}\}|\{%.*?%\}", re.DOTALL)
-_NEAR = 0.76
-"""A word that nothing has is taken for those that are at least this like it."""
+_NEAR = 0.75
+"""A word that nothing has is taken for the most similar word of a name, if it is this alike."""
 
 
 class Result(Struct, frozen=True):
@@ -70,8 +70,8 @@ def _telling(text: str) -> tuple[str, ...]:
 class Index:
     def __init__(self, bank: Bank) -> None:
         self._entries = [*_entries(bank)]
-        names = (word for x in self._entries for name in x.names for word in name)
-        self._known = sorted({*names}.union(*(x.text for x in self._entries)))
+        self._named = sorted({word for x in self._entries for name in x.names for word in name})
+        self._known = {*self._named}.union(*(x.text for x in self._entries))
 
     def search(self, query: str) -> list[Result]:
         """List what has every word, best first. A word in a name counts for more than in a text."""
@@ -87,8 +87,7 @@ class Index:
         found = {x: 0.8 for x in self._known if word[2:] and x.startswith(word)}
         if word in self._known:
             return found | {word: 1}
-        near = get_close_matches(word, self._known, 4, _NEAR)
-        return found or {x: 0.9**place for place, x in enumerate(near)}
+        return found or dict.fromkeys(get_close_matches(word, self._named, 1, _NEAR), 1)
 
 
 def _score(entry: _Entry, meanings: list[dict[str, float]]) -> float:

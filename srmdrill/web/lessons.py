@@ -1,6 +1,8 @@
 """These pages give what there is to read, and the tools that are at hand in a quiz or a paper."""
 
-from flask import Blueprint, request
+from typing import cast
+
+from flask import Blueprint, current_app, request
 
 from srmdrill.bank.course import Section
 from srmdrill.bank.exam_tables import TITLES, exam_table, table_sheet
@@ -41,10 +43,17 @@ def glossary() -> str:
     return site.render("glossary", terms=terms)
 
 
+def _index() -> Index:
+    """It reads the whole bank, so the first search makes it for the rest."""
+    if "index" not in (kept := current_app.extensions):
+        kept["index"] = Index(site.bank)
+    return cast(Index, kept["index"])
+
+
 @pages.get("/search")
 def search() -> str:
     query = request.args.get("q", "").strip()
-    results = Index(site.bank).search(query) if query else []
+    results = _index().search(query) if query else []
     return site.render("search", query=query, results=[(x, gloss(site.bank, x)) for x in results])
 
 
