@@ -35,18 +35,25 @@ def matches(expected, actual):
     return re.fullmatch(pattern, actual, re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [x for x in PAGES if "```console" in x.read_text()], ids=lambda x: x.name
-)
-def test_sessions_in_the_docs(page):
-    """A csv or toml block is saved under the last file name before it."""
+def steps(page):
+    """Yield each command with its output. A csv or toml block is saved under the name before it."""
     for prose, kind, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", page.read_text(), re.DOTALL):
         if kind in ("csv", "toml"):
             Path(re.findall(rf"`(\S+\.{kind})`", prose)[-1]).write_text(block)
         for step in re.split(r"(?m)^\$ ", block)[1:] if kind == "console" else ():
-            command, _, expected = step.partition("\n")
-            actual = shell(command).stdout
-            assert matches(expected, actual), actual
+            yield step.partition("\n")[::2]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [x for x in PAGES if "```console" in x.read_text() and x.name != "instructors.md"],
+    ids=lambda x: x.name,
+)
+def test_sessions_in_the_docs(page):
+    """The instructor's story needs students and a copier, and is run with the tests of scanning."""
+    for command, expected in steps(page):
+        actual = shell(command).stdout
+        assert matches(expected, actual), actual
 
 
 def test_the_readme():

@@ -88,7 +88,8 @@ class Collation:
         for sheet in key.sheets:
             for own in self._by_student(sheet, by_code[sheet.code]):
                 self.rows.append(self._row(sheet, own))
-        self.problems += self._absent(key, roster)
+        if not all(row.sheet.replaces for row in self.rows):  # Make-ups are scanned by themselves.
+            self.problems += self._absent(key, roster)
 
     def _id(self, read: Read) -> Reading:
         """The id is on every page of a nameless sheet. A roster knows it by its digits."""

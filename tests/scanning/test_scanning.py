@@ -269,7 +269,9 @@ def test_a_make_up_that_outgrows_the_set_s_grids_has_its_own(named):
     (folder / "key.json").write_text(json.dumps(key))
     summary, _ = scanned(folder, paper.save("page.png"))
     assert scores(folder) == [5]
-    assert not any("Ada" in each["message"] for each in summary["problems"])
+    assert not summary["problems"]
+    summary, _ = scanned(folder, "page.png", answered(named, 1).save("ben.png"))
+    assert [each["message"][:5] for each in summary["problems"]] == ["Chloé"]
 
 
 def transparent(image):
