@@ -147,9 +147,10 @@ class _Printer:
                 return self._product(factors)
             case "neg", (operand,):
                 return forms["neg"].format(self.show(operand, _PRODUCT)), _SUM
+            case "/", (top, bottom) if stacks:
+                return forms["/"].format(self._stacked(top), self._stacked(bottom)), _PRODUCT
             case "/", (top, bottom):
-                over, under = (_SUM, _SUM) if stacks else (_PRODUCT + is_op(top, "/"), _POWER)
-                return forms["/"].format(self.show(top, over), self.show(bottom, under)), _PRODUCT
+                return self._slashed(top, bottom), _PRODUCT
             case "^", (base, exponent):
                 return self._raised(base, exponent), _POWER
             case "_", (base, *below):
@@ -190,6 +191,14 @@ class _Printer:
         symbol = Name(re.sub(r"^log(?=\d)", "log_", name))
         called = "" if name == "list" else self.show(symbol, _ATOM)
         return called + forms["brackets"].format(forms["next"].join(args))
+
+    def _stacked(self, node: Node) -> str:
+        """A fraction above or below another's line would be set too small, so it gets a slash."""
+        return self._slashed(*parts(node, "/")) if is_op(node, "/") else self.show(node, _SUM)
+
+    def _slashed(self, top: Node, bottom: Node) -> str:
+        over = self.show(top, _PRODUCT + is_op(top, "/"))
+        return self.forms["slash"].format(over, self.show(bottom, _POWER))
 
     def _raised(self, base: Node, exponent: Node) -> str:
         below, above = self.show(base, _ATOM), self.show(exponent, _SUM if self.stacks else _ATOM)

@@ -73,3 +73,9 @@ def test_a_factorial_stays_out_of_the_subscript_before_it():
     source = f"$ {show(maths('factorial(y_i)').tree, TYPST)} $ <it>".encode()
     (equation,) = json.loads(typst.query(source, "<it>"))
     assert equation["body"]["children"][-1]["text"] == "!"
+
+
+def test_a_fraction_within_a_fraction_keeps_its_brackets():
+    tree = maths("((a - b) / k) / (b / (n - k))").tree
+    assert show(tree, LATEX) == r"\frac{\left(a - b\right)/k}{b/\left(n - k\right)}"
+    assert show(tree) == "((a - b)/k)/(b/(n - k))"
