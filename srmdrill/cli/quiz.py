@@ -75,6 +75,7 @@ def command(
         if study.recording:
             study.mark_read(study.section_alone(selectors))
         tools.console.note("That section has no questions to try just now.")
+        tools.show_next(QuizState())
     else:
         state = QuizState(selectors=selectors, total=total, seed=seed, choice=choice)
         state.second_tries = tools.console.interactive

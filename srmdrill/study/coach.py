@@ -139,7 +139,7 @@ class _Choice:
         waiting = [
             (position, turn.family)
             for position, turn in enumerate(self.turns)
-            if not turn.right and self.asked[turn.family] == 1
+            if not turn.right and self.asked[turn.family] == 1 and turn.family in self.selection
         ]
         done, total, allowed = len(self.turns), self.coach.total, self._retries_left()
         if not waiting or allowed <= 0:

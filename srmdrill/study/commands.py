@@ -23,11 +23,15 @@ _COMMANDS = {
     ),
     "tables": (r"tables?(?: (.*))?", "the normal, t or chi-square table"),
     "bookmark": (r"(?:un)?bookmark", "keep this question for `srmdrill review`, or drop it"),
+    "doubt": (
+        r"doubt\b[:,]? ?(.*)",
+        "note that this question looks wrong, and hide it if you wish",
+    ),
     "finish": (r"finish", "hand the paper in"),
     "quit": (r"quit|q|exit", "stop"),
     "help": (r"help|\?", "this list"),
 }
-_ARGUMENTS = {"go": " N", "calc": " SUM", "tables": " [NAME]"}
+_ARGUMENTS = {"go": " N", "calc": " SUM", "doubt": " [NOTE]", "tables": " [NAME]"}
 
 
 def command(line: str, asked: Record | None = None) -> tuple[str, str]:

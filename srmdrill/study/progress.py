@@ -7,11 +7,13 @@ from statistics import fmean
 from typing import ClassVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from srmdrill.bank import Bank
-from srmdrill.bank.blueprint import MAX_ASKED
+from srmdrill.bank.blueprint import EXAM_LENGTH, MAX_ASKED
 from srmdrill.base.names import topic_of
-from srmdrill.study import history
+from srmdrill.study import history, sections
+from srmdrill.study.cards import due_count
 from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.learner import Learner
 from srmdrill.study.levels import TO_MOVE_UP, family_levels, topic_level
@@ -19,14 +21,19 @@ from srmdrill.study.memory import Memory, study_date, study_day
 from srmdrill.study.readiness import FEWEST_ANSWERS, FEWEST_IN_AREA, LEVEL, Estimate, Readiness
 from srmdrill.study.service import StudyService
 from srmdrill.study.views import QUIZ_LENGTH, Advice
+from srmdrill.study.weeks import (
+    MOST_A_DAY,
+    MOST_REVIEW_DAYS,
+    CoursePlan,
+    Task,
+    course_plan,
+    first_mock,
+)
 
 _MASTERED = 0.8
-_MOST_A_DAY = 40
-"""At the exam's pace, these questions take four hours."""
 _NEW_IDEAS_A_QUESTION = 2.5
 _SPARE_DAYS = 1
 """The last few ideas come more slowly than the average."""
-_MOCKS_FROM_DAYS, _MOCK_EVERY_DAYS = 28, 7
 
 Memories = Mapping[str, list[Memory | None]]
 
@@ -84,10 +91,21 @@ class DailyPlan(Struct, frozen=True):
     mock_today: bool
     covers: float
     """The plan meets this share of what is still new. It is below 1 only if time is too short."""
+    course: CoursePlan | None = None
+    """This is the plan by weeks, unless the bank has no course or it is turned off."""
 
     @property
     def left_today(self) -> int:
         return max(self.per_day - self.done_today, 0) if self.days > 0 else 0
+
+
+class CourseProgress(Struct, frozen=True):
+    read: int
+    sections: int
+    following: bool
+    """The daily quiz asks only what has been read."""
+    next: str
+    """This is the first section that is unread and is not left out of the plan, if any is."""
 
 
 class Progress(Struct, frozen=True):
@@ -107,6 +125,8 @@ class Progress(Struct, frozen=True):
     ideas: list[IdeaProgress]
     papers: list[history.PaperScore]
     plan: DailyPlan | None
+    course: CourseProgress | None
+    cards_due: int
     last_backup: date | None
     needs_backup: bool
 
@@ -119,7 +139,10 @@ class Progress(Struct, frozen=True):
         return any(each.top_level > 1 for each in self.topics)
 
 
-def progress(study: StudyService, command: Callable[..., str] | None = None) -> Progress:
+def progress(
+    study: StudyService, command: Callable[..., str] | None = None, *, reading: bool = False
+) -> Progress:
+    """With `reading`, the advice is for someone who is about to start the course."""
     bank, learner, today = study.bank, study.learner(), study_day(study.clock().time)
     memories = {id: learner.memories(bank, id) for id in bank}
     counts = study.exam_counts
@@ -130,17 +153,25 @@ def progress(study: StudyService, command: Callable[..., str] | None = None) -> 
             coverage = _coverage(bank, memories, weights)
             areas.append(AreaProgress(name, area.title, estimate, coverage))
     papers = [*history.paper_scores(study.store).values()]
-    schedule = None
+    schedule, latest = None, study.store.attempts(MAX_ASKED)
+    done = sum(x.tries == 1 and study_day(x.time) == today for x in latest)
     if exam_date := study.exam_date():
-        latest = study.store.attempts(MAX_ASKED)
-        done = sum(x.tries == 1 and study_day(x.time) == today for x in latest)
         mocks = [date.fromisoformat(each.date).toordinal() for each in papers if each.is_full]
         unmet = [memories[id].count(None) for id in counts]
-        schedule = plan(exam_date, today, unmet, done, mocks[-1] if mocks else None)
+        last_mock = mocks[-1] if mocks else None
+        weeks = _weeks(study, exam_date, today, last_mock)
+        schedule = plan(exam_date, today, unmet, done, last_mock, weeks)
     topics = _topics(bank, learner, memories, today)
-    due = [*filter(learner.due(today).__contains__, bank)]
+    due = [*filter(learner.due(today, study.barred()).__contains__, bank)]
     mastered = all(each.mastery >= _MASTERED for each in topics)
     advice = _advise(bank, due, schedule, mastered=mastered and not learner.recurring_traps())
+    course, must_review = _course(study, schedule), bool(due) and done < QUIZ_LENGTH
+    if schedule and schedule.course:
+        is_done = not (schedule.left_today or schedule.mock_today)
+        read = [*schedule.course.today, course.next if course and is_done else ""][0]
+        advice = replace(advice, exam=advice.exam and not read, read=read)
+    elif course and course.next and (reading or (course.following and not must_review)):
+        advice = Advice(read=course.next)
     caught = [(name, trap) for name, trap in learner.traps.items() if trap.fallen]
     caught.sort(key=lambda each: (-sum(each[1].latest), -each[1].fallen))
     ideas = {name: idea.memory for name, idea in learner.ideas.items()}
@@ -150,7 +181,7 @@ def progress(study: StudyService, command: Callable[..., str] | None = None) -> 
         traps=[TrapProgress(name, trap.fallen, trap.met, trap.trend) for name, trap in caught],
         due=due,
         retired=[id for id in learner.families if id not in bank],
-        next=command("quiz", *advice.arguments) if command else "",
+        next=command(*advice.command) if command else "",
         advice=advice,
         estimate=readiness.estimate_if_known(counts, FEWEST_ANSWERS),
         coverage=_coverage(bank, memories, counts),
@@ -161,9 +192,47 @@ def progress(study: StudyService, command: Callable[..., str] | None = None) -> 
         ],
         papers=papers,
         plan=schedule,
+        course=course,
+        cards_due=due_count(study),
         last_backup=study_date(last) if (last := study.last_backup()) else None,
         needs_backup=study.needs_backup(),
     )
+
+
+def _weeks(study: StudyService, exam: date, today: int, last_mock: int | None) -> CoursePlan | None:
+    """A section that the placement quiz passed takes none of any day's time."""
+    if not study.wants_course() or exam.toordinal() <= today:
+        return None
+    bank, marks = study.bank, sections.marks_of(study.bank, study.exam_counts)
+    tasks = [
+        Task(
+            x.id,
+            x.chapter,
+            x.minutes,
+            sum(marks.get(name, 0) for name in sections.subjects(bank, x)) / EXAM_LENGTH,
+        )
+        for x in sections.on_exam(bank)
+    ]
+    read_on = {id: 0 if x.placed else study_day(x.time) for id, x in study.readings().items()}
+    start = study.setting("plan-start")
+    return course_plan(
+        tasks,
+        read_on,
+        start=start.toordinal() if start else min(filter(None, read_on.values()), default=today),
+        today=today,
+        exam=exam.toordinal(),
+        hours=study.hours(),
+        last_mock=last_mock,
+    )
+
+
+def _course(study: StudyService, plan: DailyPlan | None) -> CourseProgress | None:
+    if not study.wants_course():
+        return None
+    ids, read = [each.id for each in sections.on_exam(study.bank)], study.read_sections()
+    left_out = plan.course.left_out if plan and plan.course else []
+    following = next((id for id in ids if id not in read and id not in left_out), "")
+    return CourseProgress(len(read.intersection(ids)), len(ids), study.is_following(), following)
 
 
 def _advise(bank: Bank, due: list[str], plan: DailyPlan | None, *, mastered: bool) -> Advice:
@@ -196,14 +265,21 @@ def _topics(bank: Bank, learner: Learner, memories: Memories, today: int) -> lis
     return topics
 
 
-def plan(exam_date: date, today: int, unmet: list[int], done: int, mock: int | None) -> DailyPlan:
+def plan(
+    exam_date: date,
+    today: int,
+    unmet: list[int],
+    done: int,
+    mock: int | None,
+    course: CoursePlan | None = None,
+) -> DailyPlan:
     """Plan for `unmet`, each family's count of what is new. `mock` is the last full paper's day."""
     days = exam_date.toordinal() - today
     needed = sum(ceil(each / _NEW_IDEAS_A_QUESTION) for each in unmet) / NEW_SHARE
     wanted = ceil((needed + done) / max(days - _SPARE_DAYS, 1))
-    per_day = min(max(wanted, QUIZ_LENGTH), _MOST_A_DAY)
+    per_day = course.weeks[0].per_day if course else min(max(wanted, QUIZ_LENGTH), MOST_A_DAY)
     to_come = max(per_day * days - min(done, per_day), 0)
     covers = floor(100 * to_come / needed) / 100 if to_come < needed else 1
-    is_rested = mock is None or not 0 <= today - mock < _MOCK_EVERY_DAYS
-    mock_today = is_rested and 1 < days <= _MOCKS_FROM_DAYS
-    return DailyPlan(exam_date, days, per_day, done, mock_today, covers)
+    review = course.review_from.toordinal() if course else exam_date.toordinal() - MOST_REVIEW_DAYS
+    mock_today = days > 1 and first_mock(today, review, mock) == today
+    return DailyPlan(exam_date, days, per_day, done, mock_today, covers, course)

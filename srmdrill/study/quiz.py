@@ -42,6 +42,12 @@ class QuizState(MachineState, kw_only=True):
         return any(step.places for step in self.route)
 
     @property
+    def length(self) -> str:
+        return (
+            f"at most {self.total}" if self.is_placement and not self.is_over else str(self.total)
+        )
+
+    @property
     def placed(self) -> list[str]:
         """List the sections that a placement quiz has shown to be known, so far."""
         passed = [turn.unaided for turn in self.turns]

@@ -1,6 +1,7 @@
 """The course decides what may be asked, what follows a section, and what a placement quiz asks."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import groupby
 from random import Random
 
 from msgspec import Struct
@@ -8,7 +9,6 @@ from msgspec import Struct
 from srmdrill.bank import Bank
 from srmdrill.bank.course import Section
 from srmdrill.bank.selection import Selection, can_ask
-from srmdrill.questions.posed import Posed
 
 _FEWEST_TO_TRY, _MOST_TO_TRY = 2, 3
 _TO_PLACE = 2
@@ -55,10 +55,9 @@ def marks_of(bank: Bank, counts: Mapping[str, float]) -> dict[str, float]:
     return {name: count / len(names) for names, count in parts for name in names}
 
 
-def teaching(bank: Bank, posed: Posed) -> list[Section]:
-    """List the sections that teach a calculation, or the ideas of a question's statements."""
-    names = [each.idea for each in posed.statements] or [posed.id]
-    return [*{x.id: x for x in map(bank.course.section_of, names) if x}.values()]
+def by_chapter(bank: Bank, ids: Iterable[str]) -> list[tuple[str, list[Section]]]:
+    listed = (bank.course[id] for id in ids if id in bank.course)
+    return [(chapter, [*same]) for chapter, same in groupby(listed, lambda each: each.chapter)]
 
 
 def to_try(bank: Bank, section: Section, barred: Collection[str]) -> list[Step]:

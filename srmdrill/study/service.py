@@ -41,6 +41,7 @@ from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.store import Kind, Store
 from srmdrill.study.turn import Turn
 from srmdrill.study.views import QUIZ_LENGTH
+from srmdrill.study.weeks import USUAL_HOURS
 
 M = TypeVar("M", bound=Machine[Any])
 P = ParamSpec("P")
@@ -383,6 +384,10 @@ class StudyService:
         self.store.keep("setting", "exam-date", day)
         self.store.keep("setting", "plan-start", day and study_date(self.clock().time))
 
+    def hours(self) -> float:
+        """Return the hours a week that the learner has."""
+        return float(self.setting("hours") or USUAL_HOURS)
+
     def set_hours(self, hours: float) -> None:
         if not FEWEST_HOURS <= hours <= MOST_HOURS:
             raise SrmdrillError(f"Give from {FEWEST_HOURS} to {MOST_HOURS} hours a week.")
@@ -438,8 +443,11 @@ class StudyService:
         self.store.keep("doubt", ticket, doubt)
         return doubt
 
-    def withdraw(self, doubt: Doubt) -> None:
-        self.store.keep("doubt", doubt.ticket, None)
+    def doubt_on(self, ticket: str) -> Doubt | None:
+        return self._kept("doubt", Doubt, ticket).get(ticket)
+
+    def withdraw(self, ticket: str) -> None:
+        self.store.keep("doubt", ticket, None)
 
     def last_backup(self) -> float | None:
         return self.store.kept("backup", float).get("")

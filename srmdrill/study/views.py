@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED
+from srmdrill.bank.course import Section
 from srmdrill.base.names import LETTERS, NOT_GIVEN, topic_of
 from srmdrill.document.blocks import Document, Line, Paragraph
 from srmdrill.document.text import plain, plain_line
@@ -44,13 +45,23 @@ class Explanation(Struct, frozen=True):
     def unexplained(self) -> str:
         return self.verdict.unexplained if self.verdict else ""
 
+    def sections(self, bank: Bank) -> list[Section]:
+        """List the sections that teach the calculation, or the statements' ideas."""
+        names = [each.idea for each in self.posed.statements] or [self.posed.id]
+        return [*{x.id: x for x in map(bank.course.section_of, names) if x}.values()]
+
 
 class Advice(Struct, frozen=True):
-    """The learner should next sit a mock exam, or else a quiz of this length on these selectors."""
+    """The learner should next read a section, sit a mock exam, or else take the quiz described."""
 
     exam: bool = False
     questions: int = QUIZ_LENGTH
     selectors: tuple[str, ...] = ()
+    read: str = ""
+
+    @property
+    def command(self) -> list[str]:
+        return ["learn", self.read] if self.read else ["quiz", *self.arguments]
 
     @property
     def arguments(self) -> list[str]:

@@ -13,7 +13,7 @@ from srmdrill.terminal.review import review_paper
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
-    "skip next back go clear flag list time calc tables bookmark finish quit".split(),
+    "skip next back go clear flag list time calc tables bookmark doubt finish quit".split(),
     skip="the next blank question",
     bookmark="keep this question for `srmdrill review`, after the paper",
     quit="save the paper, and stop its clock",

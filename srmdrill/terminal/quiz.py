@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from srmdrill.document.text import plain_line
 from srmdrill.study.commands import command, described
 from srmdrill.study.quiz import Quiz
@@ -10,9 +12,15 @@ from srmdrill.study.views import verdict
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
-    ["hint", "skip", "why", "find", "calc", "tables", "bookmark", "quit"],
+    ["hint", "skip", "why", "find", "calc", "tables", "bookmark", "doubt", "quit"],
     quit="stop, with the summary",
 )
+
+_PLACEMENT = (
+    "Each chapter has one question, and a second if you get it right. Two right, with no hint, "
+    "count it as read. Type skip for anything that is new to you."
+)
+_FOLLOWING = "This asks only what you have read. `progress --no-course` opens the whole syllabus."
 
 
 class TerminalQuiz:
@@ -23,6 +31,15 @@ class TerminalQuiz:
         self._tutored = 0
 
     def run(self) -> None:
+        state = self.quiz.state
+        if state.is_placement:
+            self.console.note(_PLACEMENT)
+        elif (
+            not (state.selectors or state.reopened)
+            and state.seed is None
+            and self.tools.study.is_following()
+        ):
+            self.console.note(_FOLLOWING)
         with suppress(EOFError, KeyboardInterrupt):
             while True:
                 self._ask(number := len(self.quiz.state.turns))
@@ -35,10 +52,15 @@ class TerminalQuiz:
                 if number == self.quiz.state.total:
                     break
                 self.sitting.do(Quiz.advance, number)
-        self.tools.show_result("summary", summary=self.quiz.summary())
+        state, summary = self.quiz.state, self.quiz.summary()
+        if state.is_placement:  # The course will teach what was missed.
+            summary = replace(summary, drill=None, traps={}, ideas={})
+        self.tools.show_result("summary", summary=summary)
+        if state.route:
+            self.tools.show_next(state)
 
     def _ask(self, number: int) -> None:
-        heading, posed = f"Question {number} of {self.quiz.state.total}", self.quiz.posed(number)
+        heading, posed = f"Question {number} of {self.quiz.state.length}", self.quiz.posed(number)
         self.console.show("question", posed=posed, heading=heading, keys="hint, skip, help")
 
     def _take(self, number: int, try_number: int) -> None:
@@ -81,7 +103,9 @@ class TerminalQuiz:
                 offer = "find, "
             else:
                 offer = "why, " if self.quiz.turn(number).right or self._tutored == number else ""
-            typed = self.console.wait(f"Press Enter for {onward}, or type {offer}bookmark or quit")
+            typed = self.console.wait(
+                f"Press Enter for {onward}, or type {offer}bookmark, doubt or quit"
+            )
             name, argument = command(typed)
             if not typed or name in ("next", "skip"):
                 return
@@ -109,4 +133,5 @@ class TerminalQuiz:
         return name == "help" or self.tools.use(name, argument, self.quiz.turn(number))
 
     def _explain(self, number: int) -> None:
-        self.console.show("solution", it=self.quiz.explanation(number))
+        if it := self.quiz.explanation(number):
+            self.tools.show_solution(it)

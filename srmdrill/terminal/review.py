@@ -14,7 +14,7 @@ from srmdrill.study.views import Explanation
 from srmdrill.terminal.tools import Tools
 
 _HELP = described(
-    ["next", "go", "list", "find", "calc", "tables", "bookmark", "quit"],
+    ["next", "go", "list", "find", "calc", "tables", "bookmark", "doubt", "quit"],
     list="the list of questions",
 )
 
@@ -70,7 +70,7 @@ class _Review:
         while True:
             following = next((each for each in route if each > number), 0)
             onward = f"reviews question {following}" if following else "ends"
-            bookmark = "bookmark, " if number else ""
+            bookmark = "bookmark, doubt, " if number else ""
             typed = console.wait(f"Enter {onward}. Or type a number, {bookmark}list or quit")
             name, argument = command(f"go {typed}" if typed.isdigit() else typed or "next")
             if name in ("quit", "finish") or (name == "next" and not following):
@@ -93,6 +93,6 @@ class _Review:
         console.show("question", posed=it.posed, heading=f"Review of question {number}", keys="")
         if it.verdict:
             console.show("verdict", grade=it.verdict, tries=1, allowed=1, working="")
-        console.show("solution", it=it)
+        self.tools.show_solution(it)
         if it.unexplained and offer:
             console.note("Type find to go through the stages, and find your mistake.")

@@ -43,6 +43,7 @@ class Screen:
             "rule": self._rule,
             "command": self._command,
             "line": self._line,
+            "printable": printable,
             "plain": plain_line,
             "grid": self._grid,
             "clock": clock_face,

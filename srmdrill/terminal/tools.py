@@ -1,14 +1,19 @@
-"""A calculator, the tables and bookmarks are at hand in every quiz, paper and review."""
+"""A calculator, the tables, bookmarks and doubts are at hand in every quiz, paper and review."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError, suggest
 from srmdrill.study.calculator import add_sum
 from srmdrill.study.commands import command
+from srmdrill.study.doubts import hideable, report
 from srmdrill.study.history import Past
 from srmdrill.study.machine import Machine
+from srmdrill.study.quiz import QuizState
+from srmdrill.study.sections import by_chapter
 from srmdrill.study.service import Sitting, StudyService
 from srmdrill.study.turn import Turn
 from srmdrill.study.views import Explanation
@@ -33,6 +38,8 @@ class Tools:
                 self._table(argument.casefold())
             elif name == "bookmark" and question:
                 self._bookmark(question)
+            elif name == "doubt" and question:
+                self._doubt(question.ticket, argument)
             else:
                 return False
         return True
@@ -41,8 +48,21 @@ class Tools:
         """Show a layout that describes traps and ideas, and says what to run next."""
         from srmdrill.bank.lesson import describer  # A first question needs no lessons.
 
-        describe = describer(self.study.bank)
-        self.console.show(layout, describe=describe, command_line=self.command_line, **values)
+        bank = self.study.bank
+        values |= {"bank": bank, "describe": describer(bank), "chapters": partial(by_chapter, bank)}
+        self.console.show(layout, command_line=self.command_line, **values)
+
+    def show_solution(self, it: Explanation) -> None:
+        sections = it.sections(self.study.bank)
+        self.console.show("solution", it=it, sections=sections, command_line=self.command_line)
+
+    def show_next(self, state: QuizState) -> None:
+        """After a section's quiz or the placement quiz, say what comes next."""
+        from srmdrill.study.progress import progress  # A first question needs no report.
+
+        if self.study.recording:
+            found = progress(self.study, self.command_line, reading=state.is_placement)
+            self.show_result("onward", state=state, report=found)
 
     def find_mistake(self, it: Explanation | None) -> None:
         """Ask for the learner's value at each stage, until one departs from the right one."""
@@ -91,3 +111,35 @@ class Tools:
         wanted = not self.study.is_bookmarked(question)
         self.study.bookmark(question, wanted)
         self.console.note("Bookmarked." if wanted else "The bookmark is taken off.")
+
+    def _doubt(self, ticket: str, note: str) -> None:
+        """The doubt is kept first, so that leaving at either prompt loses nothing."""
+        study, console = self.study, self.console
+        if self.sitting:
+            self.sitting.save()  # A doubt refers to the stored question.
+        earlier = study.doubt_on(ticket)
+        doubt = study.doubt(
+            ticket, note or (earlier.note if earlier else ""), earlier.hidden if earlier else ()
+        )
+        if console.interactive:
+            if not note and (typed := console.read("What looks wrong? > ")) not in ("", "quit"):
+                doubt = study.doubt(ticket, typed, doubt.hidden)
+            doubt = study.doubt(ticket, doubt.note, self._to_hide(ticket) or doubt.hidden)
+        hiding = f" It hides {', '.join(doubt.hidden)}." if doubt.hidden else ""
+        news = f"Your doubt is kept.{hiding} To pass it on, paste these lines into a message:"
+        console.show("doubt", report=report(study.store, doubt, self.command_line), news=news)
+
+    def _to_hide(self, ticket: str) -> list[str]:
+        subjects = hideable(self.study.store.question(ticket))
+        if "" in subjects:
+            prompt = "Hide every question of this kind? Type yes, or Enter for no"
+        else:
+            prompt = f"Hide any statement's idea? Type {', '.join(subjects)} or all, or Enter"
+        while True:
+            words = {*re.findall(r"\w+", self.console.read(f"{prompt} > ").upper())} - {"AND"}
+            if words <= {"N", "NO", "NONE", "QUIT"}:
+                return []
+            if words <= {"Y", "YES", "ALL"}:
+                return [*subjects.values()]
+            if words <= subjects.keys():
+                return [subjects[each] for each in words]

@@ -1,6 +1,7 @@
 """These are the home page and the progress report."""
 
 from contextlib import suppress
+from functools import partial
 
 from flask import Blueprint, request, url_for
 from werkzeug import Response
@@ -11,6 +12,7 @@ from srmdrill.study import backup as backups
 from srmdrill.study.attempt import log_csv
 from srmdrill.study.memory import study_date
 from srmdrill.study.progress import progress
+from srmdrill.study.sections import by_chapter
 from srmdrill.web.site import see, site
 
 _FORM_BYTES = 10_000
@@ -30,14 +32,37 @@ def home() -> str:
 @pages.get("/progress")
 def report(problem: str = "") -> str:
     _, news = site.unmarked.pop(url_for(".report"), ("", ""))
-    return site.render("progress", report=progress(site.study), problem=problem, news=news)
+    return site.render(
+        "progress", report=progress(site.study), study=site.study, problem=problem, news=news
+    )
 
 
 @pages.post("/progress")
 def set_date() -> Response:
     form = request.form
+    if "remove" not in form and "hours" in form:
+        site.study.set_hours(form.get("hours", 0, float))
     site.study.set_exam_date("none" if "remove" in form else form["date"] or "none")
-    return see(".report", _anchor="plan")
+    return see(".plan") if site.study.wants_course() else see(".report", _anchor="plan")
+
+
+@pages.get("/plan")
+def plan() -> str:
+    bank, study = site.bank, site.study
+    return site.render(
+        "plan",
+        report=progress(study),
+        study=study,
+        read=study.read_sections(),
+        sections=lambda ids: [bank.course[id] for id in ids],
+        chapters=partial(by_chapter, bank),
+    )
+
+
+@pages.post("/plan")
+def set_course() -> Response:
+    site.study.set_course(request.form["course"] == "on")
+    return see(".plan", _anchor="following")
 
 
 @pages.get("/progress.csv")

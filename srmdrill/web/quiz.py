@@ -7,7 +7,9 @@ from srmdrill.bank.lesson import traps_of
 from srmdrill.bank.selection import SECTION
 from srmdrill.base.errors import Unreadable
 from srmdrill.study.commands import command
+from srmdrill.study.progress import progress
 from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.sections import by_chapter
 from srmdrill.study.service import Sitting
 from srmdrill.study.views import QUIZ_LENGTH, kind_of, verdict
 from srmdrill.web.site import count, see, selectors, site
@@ -26,7 +28,14 @@ def choose(problem: str = "") -> str:
     traps = {topic: traps_of(site.bank, topic) for topic in site.bank.topics}
     lately = {name for name, trap in site.study.learner().traps.items() if any(trap.latest)}
     caught = [*dict.fromkeys(x for names in traps.values() for x in names if x in lately)]
-    return site.render("choose", traps=traps, caught=caught, n=QUIZ_LENGTH, problem=problem)
+    return site.render(
+        "choose",
+        traps=traps,
+        caught=caught,
+        n=QUIZ_LENGTH,
+        following=site.study.is_following(),
+        problem=problem,
+    )
 
 
 @pages.post("/")
@@ -139,6 +148,13 @@ def reading(name: str, number: int) -> dict[str, str]:
 @pages.get("/<name>/summary")
 def summary(name: str) -> str:
     quiz = site.study.quiz(name).machine
+    state = quiz.state
     return site.render(
-        "summary", study=site.study, name=name, state=quiz.state, summary=quiz.summary()
+        "summary",
+        study=site.study,
+        name=name,
+        state=state,
+        summary=quiz.summary(),
+        report=progress(site.study, reading=state.is_placement) if state.route else None,
+        placed=by_chapter(site.bank, state.placed),
     )

@@ -22,6 +22,7 @@ from srmdrill.study import backup, history
 from srmdrill.study.attempt import CardReview
 from srmdrill.study.exam import Exam
 from srmdrill.study.machine import Now
+from srmdrill.study.notes import Reading
 from srmdrill.study.progress import progress
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.service import StudyService
@@ -68,6 +69,13 @@ class Device:
     def set_date(self, n=0):
         self.study.set_exam_date(f"2030-05-1{n}" if n else "none")
 
+    def read(self, n=0):
+        self.store.keep("section", f"section-{n % 2}", Reading(self.time) if n else None)
+
+    def doubt(self, n=0):
+        ticket = self.answer().ticket
+        self.study.doubt(ticket, f"Note {n}", ["knn/sum-0"]) if n else self.study.withdraw(ticket)
+
     def review_card(self, n=0):
         self.store.add_card_review(CardReview(self.time, f"card-{n}", 3))
 
@@ -78,10 +86,12 @@ class Device:
         self.time, store = START + 30 * DAY, self.store
         saved = self.study.saved_exam()
         lists = store.attempts(), store.misses(), self.bookmarks(), store.card_reviews()
-        return progress(self.study), lists, saved and saved.machine.state.turns
+        notes = store.kept("section", Reading), self.study.doubts()
+        return progress(self.study), lists, notes, saved and saved.machine.state.turns
 
 
-ACTIONS = ["answer", "bookmark", "drop", "sit", "hand_in", "set_date", "review_card", "merge"]
+ACTIONS = ["answer", "bookmark", "drop", "sit", "hand_in", "set_date", "review_card"]
+ACTIONS += ["read", "doubt", "merge", "merge"]
 STEP = st.tuples(st.integers(0, 2), st.sampled_from(ACTIONS), st.integers(0, 2), st.integers(-3, 9))
 
 

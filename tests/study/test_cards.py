@@ -15,6 +15,7 @@ from srmdrill.document.text import plain
 from srmdrill.study.attempt import CardReview
 from srmdrill.study.cards import FORGOT, HARD, KNEW, Deck, due_count, standings
 from srmdrill.study.machine import Now
+from srmdrill.study.notes import Doubt
 from srmdrill.study.service import StudyService
 
 NOON, DAY = datetime(2030, 5, 1, 12).timestamp(), 86_400
@@ -195,14 +196,11 @@ assert not {"genanki", "typst", "pypdfium2"} & sys.modules.keys()
 
 def test_a_follower_gets_only_cards_that_are_read_and_not_hidden():
     study = StudyService(BANK, None, clock=Clock())
-    study.is_following, study.read_sections, study.hidden = lambda: True, set, set
-    assert (Deck(study).queue, Deck(study).unread) == ([], len(flashcards(BANK)))
-    study.read_sections = lambda: {"least-squares"}
+    study.mark_read("least-squares")
     cards = Deck(study).cards
     assert {x.section.id for x in cards} == {"least-squares"}
+    assert Deck(study).unread == len(flashcards(BANK)) - len(cards)
     assert "simple/formula:Intercept" in ids(cards)
     idea = next(x for x in cards if x.pool)
-    study.hidden = lambda: {idea.id}
+    study.store.keep("doubt", "ticket", Doubt(0, idea.pool, "ticket", hidden=(idea.id,)))
     assert {*ids(cards)} - {*ids(Deck(study).cards)} == {idea.id}
-    study.hidden = lambda: {idea.pool}
-    assert ids(Deck(study).cards) == [x.id for x in cards if x.pool != idea.pool]
