@@ -70,7 +70,7 @@ def past_questions(store: Store, which: Which) -> list[Past]:
 def paper_scores(store: Store) -> dict[str, PaperScore]:
     """List the papers that were handed in or ran out of time, by name, from the first."""
     scores: dict[str, PaperScore] = {}
-    for name, paper in store.kept("paper", ExamState).items():
+    for name, paper in sorted(store.kept("paper", ExamState).items(), key=lambda x: x[1].began):
         if paper.ending in ("finished", "time"):
             day, right = study_date(paper.began).isoformat(), sum(x.right for x in paper.turns)
             scores[name] = PaperScore(
