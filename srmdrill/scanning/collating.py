@@ -145,8 +145,7 @@ class Collation:
                 self.problems.append(Problem("missing", f"{what} is missing."))
             elif own[1:]:
                 places = " and ".join(str(each.scan) for each in own[:3])
-                message = f"{what} is repeated, in {places}. An answer counts if the copies agree."
-                self.problems.append(Problem("repeated", message))
+                self.problems.append(Problem("repeated", f"{what} is repeated, in {places}."))
         return row
 
     def _absent(self, key: Key, roster: Sequence[Student]) -> Iterator[Problem]:

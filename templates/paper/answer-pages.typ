@@ -72,11 +72,16 @@
   align(right, text(9pt)[Page #each.number of #each.last]),
 )
 
-#let instructions = text(8.5pt)[
+#let instructions(kinds) = text(8.5pt)[
   *Use this page only with the sheet that has its code.* Fill bubbles in fully, in pen or dark pencil:
   #box(baseline: 2pt, scale(80%, bubble(fill: black))).
-  Write a number in the boxes from the left, with its sign and point, and fill in one bubble under each
-  character. *Only the bubbles are read.* Mark every statement T or F, and every name yes or no.
+  #if "number" in kinds [
+    Write a number in the boxes from the left, with its sign and point, and fill in one bubble under
+    each character.
+  ] else if "id" in kinds [Write your id in the boxes, and fill in one bubble under each digit.]
+  *Only the bubbles are read.*
+  #if "statements" in kinds [Mark every statement T or F.]
+  #if "names" in kinds [Mark every name yes or no.]
   To change a mark, erase it well, or cross it out and fill in another. Keep the four corners clean.
 ]
 
@@ -88,6 +93,6 @@
   let (first, second, _, last) = each.corners
   let (x, width) = (first.x + data.corner + 14, (second.x - first.x - data.corner - 28) * 1pt)
   at(x, first.y, block(width: width, heading-of(each, width)))
-  at(x, last.y + 3, block(width: width, instructions))
+  at(x, last.y + 3, block(width: width, instructions(each.grids.map(i => data.grids.at(i).kind))))
   for index in each.grids { drawings.at(index) }
 }
