@@ -105,7 +105,8 @@ def course_plan(
         weeks.append(
             Week(
                 (first - start) // 7 + 1,
-                *map(date.fromordinal, (first, end - 1)),
+                date.fromordinal(first),
+                date.fromordinal(end - 1),
                 [each.id for each in tasks if each in done or each in fresh],
                 min(max(per_day, _FEWEST_A_DAY), MOST_A_DAY),
                 [*map(date.fromordinal, to_sit)],

@@ -41,7 +41,7 @@ def report(problem: str = "") -> str:
 def set_date() -> Response:
     form = request.form
     if "remove" not in form and "hours" in form:
-        site.study.set_hours(form.get("hours", 0, float))
+        site.study.set_hours(form.get("hours", 0.0, float))
     site.study.set_exam_date("none" if "remove" in form else form["date"] or "none")
     return see(".plan") if site.study.wants_course() else see(".report", _anchor="plan")
 
