@@ -57,15 +57,21 @@ def solve(
     Values that are left out are drawn. For example: srmdrill solve forward/to-size p=10 q=4
     """
     from srmdrill.bank import load_bank
+    from srmdrill.study.sections import sections_teaching
     from srmdrill.terminal.screen import Screen
 
-    question, given = load_bank(bank_dir)[id], options.given_values(values)
+    bank = load_bank(bank_dir)
+    question, given = bank[id], options.given_values(values)
     complete = seed is None and given.keys() >= set(question.deciding)
     variant = question.draw(0 if complete else seed, given=given, choice=choice)
     if as_json:
         print_json(variant.summary)
     else:
-        Screen().show("solved", variant=variant, record=variant.record)
+        record, command_line = variant.record, options.command_line(bank_dir)
+        sections = sections_teaching(bank, record)
+        Screen().show(
+            "solved", variant=variant, record=record, sections=sections, command_line=command_line
+        )
 
 
 @click.command("grade")

@@ -1,6 +1,6 @@
 """The quiz asks, grades, names the mistake, allows a second try, and explains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain, repeat
 
 from msgspec.structs import replace
@@ -69,9 +69,9 @@ class Quiz(Machine[QuizState]):
         """Return None while the question is open."""
         return None if self.next_try(number) else self._explained(number)
 
-    def summary(self) -> Summary:
+    def summary(self, hidden: Collection[str] = ()) -> Summary:
         scored = [turn for turn in self.state.turns if turn.scored]
-        return summary(self.bank, scored, self.state.total)
+        return summary(self.bank, scored, self.state.total, hidden)
 
     def advance(self, now: Now, after: int) -> None:
         """Ask the question that follows number `after`, if that is over and none does yet."""

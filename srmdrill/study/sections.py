@@ -9,6 +9,7 @@ from msgspec import Struct
 from srmdrill.bank import Bank
 from srmdrill.bank.course import Section
 from srmdrill.bank.selection import Selection, can_ask
+from srmdrill.grading.record import Record
 
 _FEWEST_TO_TRY, _MOST_TO_TRY = 2, 3
 _TO_PLACE = 2
@@ -53,6 +54,15 @@ def marks_of(bank: Bank, counts: Mapping[str, float]) -> dict[str, float]:
     """Give each calculation and idea its part of a mock exam, from each family's count."""
     parts = ((bank.ideas(id) or [id], count) for id, count in counts.items())
     return {name: count / len(names) for names, count in parts for name in names}
+
+
+def tested_by(question: Record) -> list[str]:
+    """List the ideas of a question's statements, in order, or else just its family."""
+    return [each.idea for each in question.statements] or [question.id]
+
+
+def sections_teaching(bank: Bank, question: Record) -> list[Section]:
+    return [*{x.id: x for x in map(bank.course.section_of, tested_by(question)) if x}.values()]
 
 
 def by_chapter(bank: Bank, ids: Iterable[str]) -> list[tuple[str, list[Section]]]:

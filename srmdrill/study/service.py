@@ -19,6 +19,7 @@ from srmdrill.bank.blueprint import MAX_ASKED, blueprint
 from srmdrill.bank.mock import Seen, exam_paper
 from srmdrill.bank.selection import (
     SECTION,
+    can_ask,
     is_narrowing,
     section_named,
     sections_in,
@@ -259,22 +260,27 @@ class StudyService:
                 return variant
         raise SrmdrillError(
             "There is nothing to ask: each of these questions is hidden by one of your doubts, or "
-            "is taught in a section that you have not read. Read on, or name a topic."
+            "is taught in a section that you have not read. "
+            "Read on, name a topic, or withdraw a doubt."
         )
 
     def barred(self, selectors: Sequence[str] = ()) -> set[str]:
         """Return the families and ideas that a quiz on these selectors leaves out.
 
-        What is hidden stays so unless its family is named. What is unread is left out for someone
-        who follows the course, unless anything but sections is named.
+        What is hidden always is. For someone who follows the course, so is what is unread, unless
+        more than sections is named. Even then, a named pool keeps to what is read if it can.
         """
         bank, names = self.bank, {x.casefold() for x in selectors if not is_narrowing(x)}
-        named = {x for id in bank if id.casefold() in names for x in (id, *bank.ideas(id))}
-        barred, opened = self.hidden() - named, {x.id for x in sections_in(bank, names)}
-        read = self.read_sections() | opened
-        if read and len(opened) == len(names) and self.wants_course():
-            barred |= sections.unread_subjects(bank, read)
-        return barred
+        opened, barred = {x.id for x in sections_in(bank, names)}, self.hidden()
+        if not (read := self.read_sections() | opened) or not self.wants_course():
+            return barred
+        unread = sections.unread_subjects(bank, read)
+        if len(opened) < len(names):
+            named = (id for id in bank if id.casefold() in names)
+            unread &= {
+                x for id in named if can_ask(bank, id, barred | unread) for x in bank.ideas(id)
+            }
+        return barred | unread
 
     def new_exam(
         self,
@@ -437,8 +443,7 @@ class StudyService:
         if len(note := " ".join(note.split())) > LONGEST_NOTE:
             raise SrmdrillError(f"A note has at most {LONGEST_NOTE:,} characters. Shorten it.")
         posed, wanted = self._question(ticket), {*hidden}
-        subjects = [each.idea for each in posed.statements] or [posed.id]
-        hiding = tuple(each for each in subjects if each in wanted)
+        hiding = tuple(each for each in sections.tested_by(posed) if each in wanted)
         doubt = Doubt(self.clock().time, posed.id, ticket, note, hiding)
         self.store.keep("doubt", ticket, doubt)
         return doubt

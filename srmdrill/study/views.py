@@ -1,6 +1,6 @@
 """Every interface shows a graded answer, a solution and a summary from this plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from srmdrill.document.blocks import Document, Line, Paragraph
 from srmdrill.document.text import plain, plain_line
 from srmdrill.grading.record import NONE_OF_THESE, Grade
 from srmdrill.questions.posed import Posed
+from srmdrill.study.sections import sections_teaching
 from srmdrill.study.turn import Turn
 
 if TYPE_CHECKING:
@@ -46,9 +47,7 @@ class Explanation(Struct, frozen=True):
         return self.verdict.unexplained if self.verdict else ""
 
     def sections(self, bank: Bank) -> list[Section]:
-        """List the sections that teach the calculation, or the statements' ideas."""
-        names = [each.idea for each in self.posed.statements] or [self.posed.id]
-        return [*{x.id: x for x in map(bank.course.section_of, names) if x}.values()]
+        return sections_teaching(bank, self.posed)
 
 
 class Advice(Struct, frozen=True):
@@ -149,7 +148,7 @@ def _yours(posed: Posed, typed: str, grade: Grade) -> Line:
     return (value,) if posed.working() or posed.parts else ()
 
 
-def summary(bank: Bank, turns: Sequence[Turn], total: int) -> Summary:
+def summary(bank: Bank, turns: Sequence[Turn], total: int, hidden: Collection[str] = ()) -> Summary:
     traps: dict[tuple[str, ...], list[int]] = {}
     ideas: dict[str, list[int]] = {}
     for number, turn in enumerate(turns, 1):
@@ -160,7 +159,8 @@ def summary(bank: Bank, turns: Sequence[Turn], total: int) -> Summary:
                 ideas.setdefault(idea, []).append(number)
     traps = dict(sorted(traps.items(), key=lambda each: -len(each[1])))
     missed = [turn for turn in turns if not turn.right]
-    weak = tuple(dict.fromkeys(selector for turn in missed for selector in _drill(bank, turn)))
+    shown = (turn for turn in missed if turn.family not in hidden)
+    weak = tuple(dict.fromkeys(selector for turn in shown for selector in _drill(bank, turn)))
     length = min(max(len(weak), QUIZ_LENGTH), MAX_ASKED)
     drill = Advice(questions=length, selectors=weak) if weak else None
     areas = {

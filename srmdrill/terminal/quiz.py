@@ -52,7 +52,7 @@ class TerminalQuiz:
                 if number == self.quiz.state.total:
                     break
                 self.sitting.do(Quiz.advance, number)
-        state, summary = self.quiz.state, self.quiz.summary()
+        state, summary = self.quiz.state, self.quiz.summary(self.tools.study.hidden())
         if state.is_placement:  # The course will teach what was missed.
             summary = replace(summary, drill=None, traps={}, ideas={})
         self.tools.show_result("summary", summary=summary)

@@ -154,7 +154,7 @@ def summary(name: str) -> str:
         study=site.study,
         name=name,
         state=state,
-        summary=quiz.summary(),
+        summary=quiz.summary(site.study.hidden()),
         report=progress(site.study, reading=state.is_placement) if state.route else None,
         placed=by_chapter(site.bank, state.placed),
     )

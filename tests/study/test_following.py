@@ -120,6 +120,7 @@ def test_a_follower_is_asked_only_what_is_read_and_anyone_else_everything(small)
     read = {*TAUGHT["trees-0"], *TAUGHT["trees-1"], *TAUGHT["series-3"][:2]}
     assert everything(candidate.quiz(n=40)) == read
     assert everything(candidate.quiz("kind:calculation")) <= read
+    assert everything(candidate.quiz("trees/pool")) <= read
     assert not everything(candidate.quiz("lines")) & read
     assert not any(id.startswith("lines") for id in progress(study).due)
     study.set_course(False)
@@ -247,6 +248,7 @@ def test_the_terminal_plans_and_leads_from_one_section_to_the_next(small):
     said = flat(run("quiz", "section:lines-0", *OWN, input="skip\nskip\n").stdout)
     assert said.count("Taught in: srmdrill learn lines-0 ") == 2
     assert "Next: read 1.2, On lines-1 (" in said
+    assert "srmdrill learn trees-3 " in run("solve", "trees/hard-3", *OWN).stdout
     assert run_json("progress", "--unread", "lines-0", *OWN)["course"]["read"] == 0
     report = run_json("progress", "--no-course", *OWN)
     assert (report["course"], report["plan"]["course"], report["advice"]["read"]) == (
@@ -283,7 +285,7 @@ def test_a_doubt_hides_until_it_is_withdrawn(small):
     run("doubts", 1, "--hide", *OWN)
     candidate = Candidate(small)
     assert "lines/easy-0" not in everything(candidate.quiz("lines", n=30))
-    assert candidate.quiz("lines/easy-0", n=1) == [["lines/easy-0"]]
+    assert "hidden by one of your doubts" in run("quiz", "lines/easy-0", *OWN, fails=True).stderr
     run("doubts", 1, "--undo", *OWN)
     assert (run_json("doubts", *OWN), candidate.study.hidden()) == ([], set())
     assert "There is no doubt 1" in run("doubts", 1, *OWN, fails=True).stderr

@@ -111,7 +111,7 @@ def test_nothing_scrolls_away_unread():
     screens = []
     for typed in ["", "27", "why", "", "", "", "skip", "", "", "", "quit"]:
         child.expect(r"(^|\n| )> $")
-        screens.append(child.before)
+        screens.append(child.before.replace("\x1b[1A\x1b[2K", ""))  # It erases the last prompt.
         child.sendline(typed)
     assert max(screen.partition("\n")[2].strip().count("\n") for screen in screens) < 12
     assert "Press Enter for the next question" in screens[2]
