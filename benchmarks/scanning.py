@@ -149,5 +149,8 @@ def speed(count=80):
 
 
 if __name__ == "__main__":
+    parts, (name, *numbers) = {"speed": speed, "accuracy": accuracy}, sys.argv[1:] or [""]
+    if name not in parts:
+        sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        {"speed": speed, "accuracy": accuracy}[sys.argv[1]](*map(int, sys.argv[2:]))
+        parts[name](*map(int, numbers))

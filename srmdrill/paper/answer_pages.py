@@ -55,9 +55,8 @@ class _Asked(Struct, frozen=True):
 def _asked(sheet: Sheet) -> _Asked:
     """A program that edits the key may sort its fields, or write 2.0 as 2."""
     drawn = msgspec.json.encode([(x.id, x.parameters) for x in sheet.questions])
-    digest = sha256(
-        json.dumps(json.loads(drawn, parse_int=float), sort_keys=True).encode()
-    ).digest()
+    plain = json.dumps(json.loads(drawn, parse_int=float), sort_keys=True)
+    digest = sha256(plain.encode()).digest()
     return _Asked(replace(sheet, questions=[]), [*map(fields_of, sheet.questions)], digest)
 
 

@@ -23,6 +23,8 @@ _FAINTEST, _DARK, _SHARE = 0.33, 0.48, 0.72
 _FULL = 0.72
 """A filled bubble has ink on this share of its inside."""
 _FEWEST_STROKES = 3
+_DARKEST_PAPER = 0.15
+"""The palest bubbles show what an empty one looks like, unless they are darker than this."""
 
 _DRIFT, _TILE = 5, 52
 """Paper is not flat. Each tile of the page may lie this far from where its corners put it."""
@@ -55,7 +57,7 @@ def _centres(dark: Array, printed: Array) -> Array:
     fits, middles = [], []
     for tile in range(len(tiles)):
         x, y = (pixels[tile_of == tile] - half).T
-        # No ink is let be darker than a ring, so that marks do not pull.
+        # Darkness is capped near that of a ring, so that marks do not pull the fit.
         total = np.minimum(windows[y, x], 90).sum(axis=0, dtype=np.uint16).astype(np.float32)
         fits.append(cv2.matchTemplate(total, pattern, cv2.TM_CCORR).ravel())
         middles.append(printed[tile_of == tile].mean(axis=0) @ (1, 1j))
@@ -102,14 +104,19 @@ class _Page:
         self.seen = _are_seen(dark, centres)
         inside = _sampled(dark, centres, _INSIDE)
         means = inside.mean(axis=1)
-        empty = means <= np.percentile(means, 40)
-        self.paper = float(np.median(inside[empty]))
-        self.inside = inside = _added(inside, inside[empty].mean(axis=0))
+        empty = means <= min(np.percentile(means, 40), _DARKEST_PAPER)
+
+        def of_empty(samples: Array) -> Array:
+            """Where every bubble is filled, plain paper stands in for an empty one."""
+            return samples[empty] if empty.any() else np.zeros_like(samples)
+
+        self.paper = float(np.median(of_empty(inside)))
+        self.inside = inside = _added(inside, of_empty(inside).mean(axis=0))
         ordered = np.sort(inside)
         self.mean, self.peak = inside.mean(axis=1), ordered[:, -6:].mean(axis=1)
         self.inked = (self.mean > _TRACE) | (ordered[:, -_SPECK] > _THIN_TRACE)
         around = (_sampled(dark, centres, _CIRCLE * r) for r in (_NEAR, _FAR))
-        self.near, self.far = (_added(x, np.percentile(x[empty], 70, axis=0)) for x in around)
+        self.near, self.far = (_added(x, np.percentile(of_empty(x), 70, axis=0)) for x in around)
         self.marked = np.flatnonzero(self.peak > _FAINTEST)
 
     def neighbours(self, i: int) -> list[tuple[int, Array]]:
@@ -185,9 +192,8 @@ def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
         if strengths[i] < least.get(shape, _FAINTEST):
             fault = "faint"
         marks[bubbles[i]] = Mark(strengths[i], fault)
-    tops = [
-        place[x[0]] for each in grids if each.field.kind in ("number", "id") for x in each.columns
-    ]
+    boxed = (grid for grid in grids if grid.field.kind in ("number", "id"))
+    tops = [place[column[0]] for grid in boxed for column in grid.columns]
     beside = np.flatnonzero(np.sum(seen.far > 0.3, axis=1) >= 2).tolist()
     return Ink(
         marks,

@@ -161,6 +161,17 @@ def test_a_doubtful_mark_reaches_mark_as_neither_a_blank_nor_an_answer(named, fa
     assert "unreadable" in kinds(marks)
 
 
+@pytest.mark.parametrize("filled", ["", "B", "ABCD", "ABCDE"])
+def test_a_page_with_few_empty_bubbles_or_none(filled):
+    Path("roster.csv").write_text("name\nAda Okafor")
+    folder = make(Path("set"), "forward/to-size", "-n", 1, "--choice", "--roster", "roster.csv")
+    paper = answered(folder, skip=[1])
+    for letter in filled:
+        paper.write(1, letter)
+    (row,) = scanned(folder, paper.save("page.png"))[1]
+    assert row["Q1"] == ("? two marks" if filled[1:] else filled)
+
+
 def test_an_answer_that_is_half_given_or_given_twice_is_in_doubt(named):
     paper = answered(named, skip=[2, 4])
     paper.mark(paper.columns[2, 1]["T"])
