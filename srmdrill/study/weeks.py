@@ -24,6 +24,11 @@ MOST_REVIEW_DAYS, MOCK_EVERY_DAYS = 28, 7
 _QUESTION = SECONDS_EACH / 60
 _TO_TRY = 3
 _FEWEST_A_DAY = 3
+_FEWEST_A_WEEK = 2
+"""However far off the exam is, a week has this many sections, if its hours allow."""
+_LISTED_DAYS = 12 * 7
+_OPENING = 2
+"""A chapter opens with this many sections."""
 _NEW_SHARE = 2 / 3
 """Sections and their questions to try take at most this much of the time. The rest is practice."""
 
@@ -56,7 +61,7 @@ class CoursePlan(Struct, frozen=True):
     hours: float
     review_from: date
     weeks: list[Week]
-    """They run from the present week to the day before the exam."""
+    """They run from the present week. Those with no reading are listed only near the exam."""
     today: list[str]
     """These sections are still to be read today."""
     left_out: list[str]
@@ -88,11 +93,14 @@ def course_plan(
     mocks = range(first_mock(today, review, last_mock), exam - 1, MOCK_EVERY_DAYS)
     weeks, for_today = [], []
     for first in range(today - (today - start) % 7, exam, 7):
+        if not queue and today < first < exam - _LISTED_DAYS:
+            continue
         end = min(first + 7, exam)
         done = [each for each in tasks if first <= read_on.get(each.id, 0) <= today]
         days, later = max(min(end, review) - first, 0), max(review - end, 0)
         ahead = max(min(end, review) - max(first, today), 0)
-        even = _work([*done, *queue]) * days / (days + later or 1) - _work(done)
+        share = _work([*done, *queue]) * days / (days + later or 1)
+        even = max(share, _work([*done, *queue][:_FEWEST_A_WEEK])) - _work(done)
         fresh = _first(queue, max(min(even, ahead * room), _work(queue) - later * room))
         del queue[: len(fresh)]
         if first <= today and fresh:
@@ -148,14 +156,16 @@ def _first(tasks: Sequence[Task], work: float) -> list[Task]:
 def _to_leave_out(tasks: Sequence[Task], room: float) -> list[Task]:
     """Drop whatever earns the fewest marks a minute, until the rest fit.
 
-    Only a chapter's end is dropped, since its sections build on those before them.
+    Only a chapter's end is dropped, since its sections build on those before them. Later
+    chapters build on its opening too, so every opening is kept for as long as it can be.
     """
     chapters = [[*same] for _, same in groupby(tasks, lambda each: each.chapter)]
     dropped: list[Task] = []
 
-    def worth(chapter: list[Task]) -> float:
+    def worth(chapter: list[Task]) -> tuple[bool, float]:
         ends = (chapter[i:] for i in range(len(chapter)))
-        return min(sum(each.marks for each in end) / _work(end) for end in ends)
+        rate = min(sum(each.marks for each in end) / _work(end) for end in ends)
+        return len(chapter) <= _OPENING, rate
 
     while sum(map(_work, chapters)) > room + 1e-6:
         dropped.append(min(filter(None, reversed(chapters)), key=worth).pop())

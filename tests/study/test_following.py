@@ -231,9 +231,15 @@ def test_a_plan_out_of_reach_leaves_out_the_ends_of_chapters_that_earn_least():
     tasks = [Task(f"{x}{i}", x, 12, y / 100) for x in marks for i, y in enumerate(marks[x])]
     options = {"start": 1, "today": 1, "exam": 29, "last_mock": None}
     plan = course_plan(tasks, {}, hours=2, **options)
-    assert plan.left_out == ["b1", "b2", "b3", "c3"]
-    assert (plan.marks_left_out, plan.hours_needed) == (0.09, 3)
+    assert plan.left_out == ["b2", "b3", "c2", "c3"]
+    assert (plan.marks_left_out, plan.hours_needed) == (0.12, 3)
     assert not course_plan(tasks, {}, hours=3, **options).left_out
+
+
+def test_a_distant_exam_is_planned_without_its_empty_weeks():
+    tasks = [Task(str(i), "", 12, 0) for i in range(6)]
+    plan = course_plan(tasks, {}, start=1, today=1, exam=700_001, hours=9, last_mock=None)
+    assert [len(each.sections) for each in plan.weeks] == [2, 2, 2] + [0] * 12
 
 
 def test_the_terminal_plans_and_leads_from_one_section_to_the_next(small):
