@@ -19,7 +19,7 @@ from srmdrill.site import parts, python
 from srmdrill.site.pages import MESSAGE, ROOT, Pages
 from srmdrill.site.parts import SOURCES
 from srmdrill.site.python import Files
-from srmdrill.web.app import HEADERS, STATIC, TYPES
+from srmdrill.web.app import HEADERS, LARGEST_REQUEST, STATIC, TYPES
 
 _LISTING = ".srmdrill-site.json"
 _SCRIPTS = ("worker.js", "packs.js", "python.js", "store.js")
@@ -63,7 +63,7 @@ def write_site(
         **pages.hosted(),
         "404.html": (SOURCES / "404.html.j2").read_bytes(),
         ".nojekyll": b"",
-        "sw.js": _worker(place, pages, dict(zip(packs, downloads.items(), strict=True))),
+        "sw.js": _worker(place, pages, static, dict(zip(packs, downloads.items(), strict=True))),
     }
     if not force:
         refuse_existing(folder, [name for name in files if name not in earlier])
@@ -100,7 +100,9 @@ def _static_files(fetched: Mapping[str, bytes]) -> Files:
     return {f"static/{name}": content for name, content in files.items()}
 
 
-def _worker(place: str, pages: Pages, packs: Mapping[str, tuple[str, bytes]]) -> bytes:
+def _worker(
+    place: str, pages: Pages, static: Files, packs: Mapping[str, tuple[str, bytes]]
+) -> bytes:
     """Browsers look at this one file for an update. It names everything else by its content."""
     site = {
         "packs": {
@@ -114,7 +116,8 @@ def _worker(place: str, pages: Pages, packs: Mapping[str, tuple[str, bytes]]) ->
         "pages": {path: page.is_final for path, page in pages.ahead.items()},
         "sections": pages.sections,
         "headers": HEADERS,
-        "types": TYPES,
+        "largestRequest": LARGEST_REQUEST,
+        "types": {name: TYPES[Path(name).suffix] for name in static},
         "marks": {"root": ROOT, "message": MESSAGE},
     }
     return f'import {{ serve }} from "./{place}/worker.js";\nserve({json.dumps(site)});\n'.encode()

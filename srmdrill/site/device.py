@@ -65,7 +65,7 @@ class Device:
             "PATH_INFO": unquote(f"/{head['path']}", "latin-1"),
             "QUERY_STRING": head["query"],
             "CONTENT_TYPE": head["headers"].get("content-type", ""),
-            "CONTENT_LENGTH": str(len(body)),
+            "CONTENT_LENGTH": head["headers"].get("content-length", ""),
             "HTTP_HOST": root.netloc,
             "wsgi.url_scheme": root.scheme,
             "wsgi.input": BytesIO(body),

@@ -7,6 +7,7 @@ from werkzeug.exceptions import HTTPException
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError, UnknownName
 from srmdrill.base.layouts import BUILT_IN
+from srmdrill.study.backup import MAX_BYTES
 from srmdrill.web import cards, exam, lessons, progress, quiz, review
 from srmdrill.web.site import Site
 
@@ -20,6 +21,8 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _LARGEST_FORM = 100_000
+LARGEST_REQUEST = MAX_BYTES + _LARGEST_FORM
+"""Only a backup may be this large."""
 STATIC = BUILT_IN / "web" / "static"
 TYPES = {
     ".css": "text/css",

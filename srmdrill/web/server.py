@@ -21,15 +21,12 @@ from werkzeug import Response
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.layouts import Layouts
-from srmdrill.study.backup import MAX_BYTES
-from srmdrill.web.app import create_app
+from srmdrill.web.app import LARGEST_REQUEST, create_app
 from srmdrill.web.site import Site
 
 LOOPBACK = "127.0.0.1"
 
 _REFUSAL = "This is srmdrill. Open the whole address that `srmdrill serve` printed.\n"
-_LARGEST_REQUEST = MAX_BYTES + 2**20
-"""This leaves room for a backup. The app holds each other form to far less."""
 
 
 class Gate:
@@ -64,7 +61,7 @@ class Server:
         # One thread, so that requests share the bank and the sittings by taking turns.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._server = create_server(
-            gate, sockets=[listener], threads=1, max_request_body_size=_LARGEST_REQUEST
+            gate, sockets=[listener], threads=1, max_request_body_size=LARGEST_REQUEST
         )
 
     def run(self, *, browse: bool) -> None:

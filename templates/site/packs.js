@@ -14,7 +14,8 @@ const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arra
 
 export class Pack {
   received = 0;
-  #installing;
+  #cache;
+  #filling;
 
   constructor(root, { path, size, integrity }) {
     Object.assign(this, { root, size, integrity, address: root + path });
@@ -24,21 +25,27 @@ export class Pack {
     return `${this.root}?${encodeURIComponent(name)}`;
   }
 
-  #find(name) {
-    return caches.match(this.#key(name), { cacheName: this.address });
+  // In a private window, Safari empties a cache as soon as nothing holds it open.
+  async #find(name) {
+    this.#cache = await caches.open(this.address);
+    return this.#cache.match(this.#key(name));
   }
 
   // If the browser has cleared the cache, the pack is fetched again.
   async file(name, onProgress) {
-    return (await this.#find(name)) ?? this.install(onProgress).then(() => this.#find(name));
+    return (await this.#find(name)) ?? this.#fill(onProgress).then(() => this.#find(name));
   }
 
-  install(onProgress) {
-    return (this.#installing ??= this.#install(onProgress).finally(() => (this.#installing = null)));
+  async install(onProgress) {
+    if (await this.#find(WHOLE)) this.received = this.size;
+    else await this.#fill(onProgress);
   }
 
-  async #install(onProgress) {
-    if (await this.#find(WHOLE)) return void (this.received = this.size);
+  #fill(onProgress) {
+    return (this.#filling ??= this.#unpack(onProgress).finally(() => (this.#filling = null)));
+  }
+
+  async #unpack(onProgress) {
     const packed = new Blob([await this.#download(onProgress)]);
     const files = split(await bytesOf(packed.stream().pipeThrough(new DecompressionStream("gzip"))));
     const cache = await caches.open(this.address);

@@ -122,7 +122,7 @@ function pathOf(address) {
 
 const remembered = new Map();
 async function kept(name) {
-  const bytes = remembered.get(name) ?? (await (await packs.srmdrill.file(name))?.arrayBuffer());
+  const bytes = remembered.get(name) ?? (await (await packs.srmdrill.file(name)).arrayBuffer());
   if (name.startsWith("static/")) remembered.set(name, bytes);
   lastAsked = performance.now();
   return bytes;
@@ -150,10 +150,8 @@ async function respond(event) {
     const elsewhere = await fetch(request.clone()).catch(() => null);
     if (elsewhere && elsewhere.status !== 404) return elsewhere;
   }
-  if (path.startsWith("static/")) {
-    const bytes = await kept(path);
-    const headers = { "Content-Type": site.types[path.slice(path.lastIndexOf("."))] };
-    if (bytes) return new Response(bytes, { headers });
+  if (Object.hasOwn(site.types, path)) {
+    return new Response(await kept(path), { headers: { "Content-Type": site.types[path] } });
   }
   event.waitUntil(start().catch(() => {}));
   if (request.method === "GET") {
@@ -165,8 +163,10 @@ async function respond(event) {
       if (!/\.\w+$/.test(path)) return page("starting");
     }
   }
-  const body = new Uint8Array(await request.arrayBuffer());
-  const headers = { ...Object.fromEntries(request.headers), referer: request.referrer };
+  // The app refuses an upload that is too large from its length alone, so that is never read.
+  const sent = await request.blob();
+  const body = new Uint8Array(sent.size > site.largestRequest ? 0 : await sent.arrayBuffer());
+  const headers = { ...Object.fromEntries(request.headers), referer: request.referrer, "content-length": `${sent.size}` };
   const python = await start();
   const reply = await navigator.locks.request(store.name, () =>
     ask(python, { root, method: request.method, path, query, headers, refusal: "" }, body),

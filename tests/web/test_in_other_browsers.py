@@ -25,6 +25,7 @@ def driver(request):
     elif request.param == "webkit" and which("WebKitWebDriver") and os.environ.get("DISPLAY"):
         driver = webdriver.WebKitGTK(service=webdriver.WebKitGTKService(which("WebKitWebDriver")))
     else:
+        assert not os.environ.get("CI"), f"CI lacks a driver for {request.param}."
         pytest.skip(f"needs a driver for {request.param}")
     with driver:
         yield driver

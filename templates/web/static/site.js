@@ -7,12 +7,16 @@ export const all = (selector) => [...document.querySelectorAll(selector)];
 
 export async function post(address, fields) {
   const body = new URLSearchParams(fields);
-  const response = await fetch(address, { method: "POST", body, keepalive: true });
+  // A service worker has the request at once, and Firefox would send a keepalive one past it.
+  const keepalive = !navigator.serviceWorker?.controller;
+  const response = await fetch(address, { method: "POST", body, keepalive });
   if (!response.ok) throw response;
   return response.json();
 }
 
-const UNREACHABLE = "The server does not answer. Is srmdrill serve running?";
+const UNREACHABLE = one("#waiting")
+  ? "That did not work, and may not have been saved. Reload the page to see why."
+  : "The server does not answer. Is srmdrill serve running?";
 const unreachable = () => ({ problem: UNREACHABLE });
 const radios = all("[type=radio]:enabled");
 const typed = one("#typed");
