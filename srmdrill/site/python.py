@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-import srmdrill
 from srmdrill.bank import Bank
 from srmdrill.bank.folder import BUILT_IN, Folder, section_file
 from srmdrill.site.parts import PYODIDE, SOURCES, WHEELS, node_program, run
@@ -77,7 +76,7 @@ def _within(place: str, folder: Path, paths: Iterable[Path]) -> Files:
 
 def _our_files() -> Files:
     """An instructor's bank can borrow from the built-in one, so that always comes along."""
-    code, layouts = Path(srmdrill.__file__).parent, SOURCES.parent
+    code, layouts = Path(__file__).parent.parent, SOURCES.parent
     modules = (x for x in code.rglob("*.py") if x.relative_to(code).parts[0] not in _OUR_UNUSED)
     return {
         **_within("app/srmdrill", code, modules),

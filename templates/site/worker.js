@@ -25,6 +25,7 @@ export function serve(description) {
   });
   // A page that is in view says so every few seconds, which keeps the browser from stopping Python.
   addEventListener("message", (event) => {
+    if (event.data === "shown") loadingUntil = 0;
     event.waitUntil(clients.claim().then(() => (announce(state), start())).catch(() => {}));
   });
 }
@@ -84,19 +85,20 @@ async function activate() {
 
 // Starting Python. It holds this thread, so between its steps it lets a page finish loading.
 
-const PAGE_MILLISECONDS = 60;
+const PAGE_MILLISECONDS = 2000;
 const IDLE_MILLISECONDS = 400;
 let starting = null;
 let lastAsked = 0;
+let loadingUntil = 0;
 
-async function quiet(milliseconds) {
+async function quiet(milliseconds = 0) {
   do await sleep(5);
-  while (performance.now() - lastAsked < milliseconds);
+  while (performance.now() < Math.max(loadingUntil, lastAsked + milliseconds));
 }
 
 function start() {
   return (starting ??= (async () => {
-    const pause = (done) => (announce({ step: "start", done }), quiet(PAGE_MILLISECONDS));
+    const pause = (done) => (announce({ step: "start", done }), quiet());
     announce({ step: "start", done: 0 });
     const python = new Python(await startPyodide((pack, name) => packs[pack].file(name, showDownload), pause));
     announce({ ready: true });
@@ -124,7 +126,6 @@ const remembered = new Map();
 async function kept(name) {
   const bytes = remembered.get(name) ?? (await (await packs.srmdrill.file(name)).arrayBuffer());
   if (name.startsWith("static/")) remembered.set(name, bytes);
-  lastAsked = performance.now();
   return bytes;
 }
 
@@ -155,6 +156,7 @@ async function respond(event) {
   }
   event.waitUntil(start().catch(() => {}));
   if (request.method === "GET") {
+    if (request.mode === "navigate") loadingUntil = performance.now() + PAGE_MILLISECONDS;
     const isAhead = Object.hasOwn(site.pages, path) && !(path && query);
     if (isAhead && site.pages[path]) return page(`page/${path}`);
     if (request.mode === "navigate" && !state.ready) {

@@ -318,7 +318,7 @@ def test_an_update_waits_for_a_paper_and_keeps_progress(chromium):
         Path("bank", name).write_text("confidential")
     assert "can read your bank's questions, answers" in publish("The old words.", "site").stderr
     unpacked = b"".join(map(gzip.decompress, map(Path.read_bytes, Path().glob("site/packs/srm*"))))
-    assert b"confidential" not in unpacked and os.getcwd().encode() not in unpacked
+    assert b"confidential" not in unpacked and bytes(Path.cwd()) not in unpacked
 
     host = Host("site")
     host.start()
@@ -379,9 +379,10 @@ def draw(bank, id):
 """
 
 START = """async ([root, code, packs, script]) => {
-    const [{ Pack }, { startPyodide }] = await Promise.all([import(`${code}/packs.js`), import(`${code}/python.js`)]);
-    const opened = Object.fromEntries(Object.entries(packs).map(([name, x]) => [name, new Pack(root, x)]));
-    window.pyodide = await startPyodide((pack, name) => opened[pack].file(name));
+    const { Pack } = await import(`${code}/packs.js`);
+    const { startPyodide } = await import(`${code}/python.js`);
+    for (const name in packs) packs[name] = new Pack(root, packs[name]);
+    window.pyodide = await startPyodide((pack, name) => packs[pack].file(name));
     pyodide.runPython(script);
 }"""
 
@@ -396,6 +397,6 @@ def test_a_seed_gives_the_same_questions_and_verdicts_as_in_cpython(chromium, ho
         page.goto(host.origin)
         page.evaluate(START, [host.address, host.address + code, json.loads(site)["packs"], DRAW])
         theirs = {id: page.evaluate(f"pyodide.runPython('draw(bank, \"{id}\")')") for id in BANK}
-    # Keys, bands and words are text. A figure's points are floats, whose last bit is the C library's.
+    # Keys, bands and words are text. A figure's points are floats, whose last bit can differ.
     read = partial(json.loads, parse_float=lambda text: f"{float(text):.12g}")
     assert [id for id in BANK if read(theirs[id]) != read(ours["draw"](BANK, id))] == []

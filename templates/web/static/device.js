@@ -92,6 +92,8 @@ async function connect() {
   document.addEventListener("visibilitychange", wake);
   setInterval(wake, AWAKE_MILLISECONDS);
   wake();
+  // Python waits with its next step until this page is on the screen.
+  addEventListener("load", () => requestAnimationFrame(() => workers.controller?.postMessage("shown")));
   if (wasControlled) return isHome && (await workers.ready).update().catch(() => {});
   hear({ step: "download", done: 0 });
   const { installing } = await workers.register(`${root}sw.js`, { type: "module" });
