@@ -13,14 +13,17 @@
   Each section starts from a small problem, builds the idea, works an example and ends with questions to
   try. Their answers are at the back, with a glossary and an index.
 
-  For more questions on a section, each drawn afresh, run the command at its end.
+  For more questions on a section, each drawn afresh, run the command below its title.
 ]
 
-// A page is headed by the last section that has begun.
-#let current = state("section", "")
+// A page is headed by the first section that starts on it, or else by the one that runs on.
 #set page(numbering: "1", header: context {
-  let begun = query(heading.where(level: 1)).any(it => it.location().page() == here().page())
-  if not begun { align(right, text(size: 9pt, fill: grey, current.get())) }
+  let names = heading.where(level: 1).or(heading.where(level: 2))
+  let starting = query(names.after(here())).find(it => it.location().page() == here().page())
+  if starting == none or starting.level == 2 {
+    let named = if starting == none { query(names.before(here())).last() } else { starting }
+    align(right, text(size: 9pt, fill: grey, named.body))
+  }
 })
 
 #show heading.where(level: 1): it => {
@@ -35,25 +38,26 @@
 #show outline.entry.where(level: 1): it => { set block(above: 1.1em); strong(it) }
 #outline(depth: 2, indent: 1em)
 
-// In a list or a table there is room for a fraction at full size.
-#let roomy(body) = {
-  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
-  show math.frac: math.display
-  body
-}
-
 #let wanted = data.terms.map(term => term.uses.map(use => (use.first(), true))).join(default: ()).to-dict()
 
-// A lead-in stays with its table, figure or formula. An anchor marks a block that the index names.
-#let passage(parts, id: none) = for (i, part) in parts.enumerate() {
+// A lead-in stays with its table or formula, and an answer with its working. If `whole`, so does every
+// paragraph with the next. An anchor marks a block that the index names.
+#let passage(parts, id: "", whole: false) = for (i, part) in parts.enumerate() {
   let next = parts.at(i + 1, default: (kind: none))
-  let anchor = if id != none and id + "." + str(i) in wanted [#metadata(none)#label(id + "." + str(i))]
-  let leads = part.kind == "paragraph" and next.kind in ("table", "formula") and "items" not in part
+  let anchor = if id + "." + str(i) in wanted [#metadata(none)#label(id + "." + str(i))]
   if "heading" in part { heading(level: 3, outlined: false, spans(part.spans)) }
-  else if "items" in part { anchor + roomy(items(part)) }
-  else if part.kind == "table" { block(breakable: part.rows.len() > 30, anchor + roomy(blocks((part,)))) }
+  else if "items" in part { anchor + block(roomy-items(part)) }
   else if "listing" in part { block(breakable: false, blocks((part,))) }
-  else { block(sticky: leads, anchor + blocks((part,))) }
+  else if part.kind == "table" {
+    show table.cell: set align(horizon)
+    show math.frac: it => text(top-edge: "bounds", bottom-edge: "bounds", math.display(it))
+    block(breakable: part.rows.len() > 30, anchor + blocks((part,)))
+  } else {
+    let opens = part.kind == "paragraph" and type(part.spans.first()) != str and part.spans.len() < 5
+    let leads = part.kind == "paragraph" and next.kind in ("table", "formula")
+    let joined = whole and next.kind == "paragraph" and "heading" not in next
+    block(sticky: next.kind != none and (opens or leads or joined), anchor + blocks((part,)))
+  }
 }
 
 #let sections = data.chapters.map(chapter => chapter.sections).flatten()
@@ -61,21 +65,18 @@
 #for chapter in data.chapters {
   heading(level: 1, chapter.number + "\u{2002}" + chapter.title)
   for section in chapter.sections {
-    let name = section.number + "\u{2002}" + section.title
-    heading(level: 2, name)
-    current.update(name)
-    passage(section.body, id: section.id)
-    passage(section.questions)
-    block(breakable: false, text(size: 9pt, fill: grey, {
-      [More: #raw("srmdrill quiz section:" + section.id)]
-      if section.source != "" [#linebreak() In the books: #section.source.]
+    heading(level: 2, section.number + "\u{2002}" + section.title)
+    block(sticky: true, text(size: 9pt, fill: grey, {
+      if section.source != "" [In the books: #section.source. #h(1fr)]
+      box(raw("srmdrill quiz section:" + section.id))
     }))
+    passage(section.body, id: section.id)
+    passage(section.questions, whole: true)
   }
 }
 
 #set text(size: 9.5pt)
 #heading(level: 1)[Answers]
-#current.update("Answers")
 #for section in sections.filter(section => section.answers != ()) {
   heading(level: 3, outlined: false, section.number + "\u{2002}" + section.title)
   passage(section.answers)
@@ -83,11 +84,9 @@
 
 #if data.terms != () {
   heading(level: 1)[Glossary]
-  current.update("Glossary")
   for term in data.terms { block(spacing: 0.8em, par(hanging-indent: 1.2em, spans(term.definition))) }
 
   heading(level: 1)[Index]
-  current.update("Index")
   [A page in bold defines the term. The others show its first uses.]
   let entry(term) = context par(hanging-indent: 1.2em, spacing: 0.6em, {
     let places = term.uses.map(((name, defines)) => (locate(label(name)), defines))
