@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, partial
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 
 from srmdrill.bank.chains import Source, expanded
@@ -58,10 +59,15 @@ class Folder:
         return self.topics[topic].over(self.common)
 
     def ids(self, topic: str) -> list[str]:
-        if topic not in self.topics:
-            return []
-        ids = {each for each in self.found if each.startswith(f"{topic}/")}
-        return _in_order(ids, [f"{topic}/{name}" for name in self.topics[topic].order])
+        return self._ids.get(topic, [])
+
+    @cached_property
+    def _ids(self) -> dict[str, list[str]]:
+        found = {topic: {*ids} for topic, ids in groupby(sorted(self.found), topic_of)}
+        return {
+            topic: _in_order(found[topic], [f"{topic}/{name}" for name in spec.order])
+            for topic, spec in self.topics.items()
+        }
 
     def question(self, id: str, users: tuple[str, ...] = ()) -> tuple[QuestionSpec, dict[str, str]]:
         """Return a question's file and its skills.
