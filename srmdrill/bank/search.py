@@ -42,7 +42,8 @@ class _Entry(Struct, frozen=True):
 def _entries(bank: Bank) -> Iterator[_Entry]:
     def entry(result: Result, names: list[str], text: str = "") -> _Entry:
         counted = Counter(words(_TEMPLATE.sub(" ", text)))
-        return _Entry(result, [*map(_telling, [result.title, *names])], counted)
+        spellings = dict.fromkeys([result.title, result.title.replace("-", ""), *names])
+        return _Entry(result, [*map(_telling, spellings)], counted)
 
     course = bank.course
     for x in course.values():
