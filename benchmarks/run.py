@@ -17,12 +17,14 @@ import library
 import mocks
 import reader
 import rexams
+import scanning
 
 SECTIONS = {
     "commands": commands.report,
     "growth": commands.growth,
     "browser": browser.report,
     "rexams": rexams.report,
+    "scanning": scanning.speed,
     "size": installation.report,
     "library": library.report,
     "reader": reader.report,
@@ -31,8 +33,8 @@ SECTIONS = {
     "readiness": coaching.readiness,
     "coach": coaching.saving,
 }
-EXTRACTS = {"goals": rexams.goals}
-"""These repeat rows of a section, and so run only when they are named."""
+EXTRACTS = {"goals": rexams.goals, "scanning-accuracy": scanning.accuracy}
+"""These repeat rows of a section or take long, and so run only when they are named."""
 
 if __name__ == "__main__":
     chosen, known = sys.argv[1:] or SECTIONS, SECTIONS | EXTRACTS
