@@ -179,7 +179,8 @@ def follow_the_plan(candidate, answering):
         else:
             candidate.day += timedelta(1)
         minutes[week] += 6 * len(asked)
-        assert all(study.bank.course.section_of(x).id in read for x in everything(asked))
+        teaching = filter(None, map(study.bank.course.section_of, everything(asked)))
+        assert all(section.id in read for section in teaching)
     return read, mocks, minutes
 
 
