@@ -34,17 +34,19 @@ class Glossary:
         found = [term for section in course.values() for term in terms_in(section)]
         self.terms = sorted(found, key=lambda term: words(term.name))
         self._spelt = {words(x): term for term in found[::-1] for x in (term.name, *term.also)}
+        spellings = (x for term in found for x in (term.name, *term.also))
+        self._capitals = {words(x): x for x in spellings if x.isalpha() and x.isupper()}
         self._longest = max(map(len, self._spelt), default=0)
 
     def get(self, name: str) -> Term | None:
         return self._spelt.get(words(name))
 
     def used_in(self, text: str) -> Iterator[Term]:
-        """A term that is part of a longer one does not count there."""
+        """A term does not count within a longer one, nor an abbreviation in small letters."""
         found, start = words(text), 0
         while start < len(found):
             ends = range(min(start + self._longest, len(found)), start, -1)
             end = next((end for end in ends if found[start:end] in self._spelt), None)
-            if end:
+            if end and self._capitals.get(found[start:end], "") in text:
                 yield self._spelt[found[start:end]]
             start = end or start + 1

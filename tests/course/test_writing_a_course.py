@@ -57,6 +57,10 @@ def test_a_sound_course_passes_and_always_prints_the_same():
     assert run("learn", "first", "--bank", "mine").stdout != text
 
 
+def test_an_abbreviation_counts_only_in_capitals():
+    assert faults(first=FIRST.replace('"A {{', '"Cross the ts.\\n\\nA {{')) == ""
+
+
 def test_the_course_as_json():
     write()
     listed = json.loads(run("learn", "--json", "--bank", "mine").stdout)
