@@ -15,13 +15,20 @@ from srmdrill.formula.evaluate import constant
 from srmdrill.formula.numbers import Real, decimal_places, exact, show_number, unit
 from srmdrill.formula.tree import Node, Number, Op, free_names, walk
 from srmdrill.grading.kinds import Kind, Reading
-from srmdrill.grading.record import CROWDED_PERCENT, Grade, Near, reach
+from srmdrill.grading.record import CROWDED_PERCENT, NO_LEVEL, Grade, Near, reach
 from srmdrill.reading.numbers import read_number, read_work
+from srmdrill.reading.spelling import normalise
 from srmdrill.reading.units import MONEY, SCALED, expected_in, unit_of_prompt
 
 _THREE_PLACES = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d,]|\.\d)")
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _WORKED_NUMERAL = re.compile(r"(\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?)")
+_LEVELS = r"(?:of )?(?:them|these|those|the above|(?:(?:the|these|those) )?(?:\w+ )?levels?)"
+_NO_LEVEL = re.compile(
+    rf"(?:at )?(?:none|no)(?: {_LEVELS})?|never(?: reject(?:s|ed)?)?"
+    r"|(?:(?:it|we) )?(?:(?:(?:do|does|is|can) ?)?n[o']?t|can't|fails? to) (?:be )?reject(?:ed)?"
+    rf"(?: h_?0| the null(?: hypothesis)?)?(?: at any(?: {_LEVELS})?)?"
+)
 _MOST_PARTS = 100
 _NEAR, _SLIP_REACH = exact(0.02), exact(0.0005)
 
@@ -57,6 +64,8 @@ class Numeric(Kind):
 
     def read_value(self, text: str) -> Reading:
         record = self.record
+        if record.asks_level and _NO_LEVEL.fullmatch(normalise(text).strip("\"'.! ")):
+            return Reading(NO_LEVEL)
         signed = any(each.startswith("-") for each in (record.answer, *record.traps.values()))
         expected = replace(
             expected_in(self._unit),
@@ -131,6 +140,9 @@ class Numeric(Kind):
         whole, _, part = self.record.answer.lstrip("-").partition(".")
         is_short = len(part) <= most_places and _digits(whole + part) <= most_digits
         return is_short and "/" not in whole
+
+    def quoted(self, value: str) -> str:
+        return f'"{value}"' if value == NO_LEVEL else value
 
     def matches(self, reading: Reading, value: str) -> bool:
         if reading.number is None:

@@ -72,6 +72,7 @@ class Slip(Struct, frozen=True, array_like=True, gc=False):
     """A family words its own slips, which are all tracked as `OWN_SLIP`."""
 
 
+NO_LEVEL = "none"
 OWN_SLIP = "one-step-astray"
 COMMON_SLIPS = {
     "z-for-t": (
@@ -152,6 +153,8 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Any choices are ranges, in one of which the answer lies."""
     last: Literal["", "none", "undetermined"] = ""
     """Any choices end with a fixed one, which may be right."""
+    asks_level: bool = False
+    """It asks for the smallest level at which a test rejects, so "none" can be typed."""
     statements: tuple[Statement, ...] = ()
     figures: int = 0
     title: str = ""

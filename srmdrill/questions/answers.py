@@ -40,6 +40,7 @@ from srmdrill.questions.schema import CalculationSpec
 
 _MOST_PLACES = 10
 _EXCLUDES = {
+    "no_level": "names options option figure parts places",
     "options": "names places tolerance choices parts",
     "option": "names places tolerance choices parts figure",
     "figure": "names places tolerance choices parts last",
@@ -119,7 +120,11 @@ class NumberAnswers(Answers):
 
     def fields(self, case: Case) -> dict[str, Any]:
         accept = case.band.ends if isinstance(case.band, Band) else None
-        return {"places": self.spec.places, "accept": accept}
+        return {
+            "places": self.spec.places,
+            "accept": accept,
+            "asks_level": bool(self.spec.no_level),
+        }
 
     def closing(self, case: Case, unit: str) -> str:
         if (places := self.spec.places) is None:

@@ -19,7 +19,7 @@ from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, decimal_places, show_number, working_places
 from srmdrill.formula.tree import Op, walk
 from srmdrill.formula.values import Value
-from srmdrill.grading.record import UNDETERMINED, Record, Slip, Stage
+from srmdrill.grading.record import NO_LEVEL, UNDETERMINED, Record, Slip, Stage
 from srmdrill.prose.render import Renderer
 from srmdrill.questions.answers import answers_for
 from srmdrill.questions.band import is_crowded
@@ -216,7 +216,12 @@ class CalculationVariant(Variant):
             return ()
         labels = {step: plain_line(label) for step, label in self.stage_labels.items()}
         with Budget(), self._blame("steps"):
-            return self.question.common_slips.of(self.case, labels)
+            slips = self.question.common_slips
+            unrejected = [
+                Slip(trap, NO_LEVEL, "", plain_line(self.plain_mistake(trap)))
+                for trap in slips.leaving_no_level(self.case)
+            ]
+            return (*slips.of(self.case, labels), *unrejected)
 
     def plain_mistake(self, trap: str) -> Line:
         """Word a trap without saying at which stage it is made."""

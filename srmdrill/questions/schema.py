@@ -80,6 +80,7 @@ class CalculationSpec(_Spec, frozen=True):
     traps: dict[str, dict[str, Formula]] = {}
     slips: dict[str, dict[str, Formula]] = {}
     comparison: str = ""
+    no_level: str = ""
     hints: list[str] = []
     require: list[str] = []
     draw_when: list[str] = []

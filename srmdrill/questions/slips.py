@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
 from srmdrill.base.errors import BankError, Blame, FormulaError, SrmdrillError, suggest
-from srmdrill.formula.evaluate import Scope
+from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.numbers import ONE, Real
 from srmdrill.formula.tree import Node, Number, Op, op
 from srmdrill.formula.values import Value
@@ -77,6 +77,14 @@ class CommonSlips:
         taken = {*map(answers.text, (case.answer, *case.traps.values()))}
         return tuple(slip for text, slip in found.items() if text not in taken)
 
+    def leaving_no_level(self, case: Case) -> list[str]:
+        """List the traps after which a test rejects at none of the levels asked about."""
+        method = case.method
+        if not method.spec.no_level:
+            return []
+        test = method.formula("no_level", method.spec.no_level)
+        return [x for x in method.traps if number(test, method.slipped(case.scope, x))]
+
     def _workings(
         self, case: Case, stages: Mapping[str, str]
     ) -> Iterator[tuple[str, Scope, str, str]]:
@@ -90,9 +98,9 @@ class CommonSlips:
         if len(numbers := [x for x in parts if isinstance(x, Real)]) != 1:
             return
 
-        def giving(number: Value) -> Scope:
-            given = tuple(number if isinstance(x, Real) else x for x in parts)
-            return case.method.nudged(scope, "answer", given if parts is answer else number)
+        def giving(value: Value) -> Scope:
+            given = tuple(value if isinstance(x, Real) else x for x in parts)
+            return case.method.nudged(scope, "answer", given if parts is answer else value)
 
         for step in reversed([*stages][:-1]):
             if isinstance(scope[step], Real):

@@ -1,6 +1,7 @@
 """A family's own slips are named in typed answers, and shape nothing else."""
 
 import math
+import re
 
 import pytest
 from conftest import BANK, CALCULATIONS, family, flat
@@ -102,3 +103,24 @@ def test_every_slip_of_the_bank_is_named_in_some_draw(id):
         if not unseen:
             break
     assert not unseen
+
+
+@pytest.mark.parametrize(
+    "typed", ["none", "None of these.", "do not reject", "not rejected at any level"]
+)
+def test_rejecting_at_no_level_is_a_wrong_answer_and_names_its_trap(typed):
+    # At 4 degrees of freedom the 0.1 point is 7.779, so 13.6 rejects and half of it does not.
+    test = BANK["glm/lrt"].at(df=4, loglik_small=-665.1, loglik_large=-658.3)
+    grade = test.grade(typed)
+    assert (grade.verdict, grade.traps) == ("trapped", ["no-two"])
+    assert grade.feedback.startswith('You get "none" if you ')
+    assert Tutor(BANK, Posed.of(test), typed).step(["6.8"]).finding
+    assert BANK["diagnostics/breusch-pagan"].at(ss=60, df=1, k=3).grade(typed).verdict == "wrong"
+    assert BANK["select/aic"].draw(1).grade(typed).verdict == "unreadable"
+
+
+@pytest.mark.parametrize("id", ["ensemble/boost-two-rounds", "autoregression/covariance"])
+def test_a_solution_that_ends_on_an_inner_step_still_reaches_the_key(id):
+    for record in (BANK[id].draw(seed).record for seed in range(14)):
+        numbers = re.findall(r"-?\d+(?:\.\d+)?", record.solution)
+        assert float(numbers[-1]) == pytest.approx(float(record.answer), abs=0.0005)
