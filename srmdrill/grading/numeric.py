@@ -166,7 +166,8 @@ class Numeric(Kind):
         far = abs(slip) * _SLIP_REACH
         if abs(slip - key) * 100 > abs(key) * CROWDED_PERCENT and _digits(value) >= 3:
             far = max(4 * far, unit(self.record.places))
-        return bool(abs(reading.number - slip) <= far)
+        # What lies nearer to the key than to the slip is no sign of the slip.
+        return bool(abs(reading.number - slip) <= min(far, abs(slip - key) / 2))
 
     def rules_out(self, reading: Reading, trap: str) -> bool:
         """Another slip can land in a trap's band, so the typed work is held against the trap's.

@@ -17,7 +17,7 @@ def test_a_trap_is_named_and_the_answer_is_not_given_away():
 def test_counts_are_compared_exactly():
     variant = BANK["exhaustive/all"].at(p=60)
     verdicts = [variant.grade(x).verdict for x in ("2^60", "2^60 + 1", "1.152921504606847e18")]
-    assert verdicts == ["correct", "wrong", "wrong"]
+    assert verdicts == ["correct", "trapped", "wrong"]
 
 
 def test_traps_that_coincide_are_both_named():
