@@ -22,6 +22,7 @@ from srmdrill.site.python import Files
 from srmdrill.web.app import HEADERS, LARGEST_REQUEST, STATIC, TYPES
 
 _LISTING = ".srmdrill-site.json"
+_TYPES = TYPES | {".json": "application/json", ".png": "image/png", ".txt": "text/plain"}
 _SCRIPTS = ("worker.js", "packs.js", "python.js", "store.js")
 _ICON = b"""#set page(width: 1in, height: 1in, margin: 0.17in, fill: rgb("#24507f"))
 #image(bytes(sys.inputs.svg), width: 100%)"""
@@ -36,14 +37,15 @@ def write_site(
     if not earlier and not force:
         refuse_existing(folder, ["index.html"])
     parts.node_program("node")
-    pages = Pages(bank)
+    styles = {x.name: x.read_bytes() for x in sorted(STATIC.iterdir()) if x.suffix in TYPES}
+    pages = Pages(bank, static_place := f"static-{_digest(_joined(styles))}")
     if parts.missing(store):
         tell(f"Fetching Pyodide and the libraries into {store}")
     fetched = parts.gather(store)
     pyodide = python.pyodide_files(fetched)
     tell("Compiling for the browser.")
     libraries, app = python.compiled(bank, fetched, pyodide)
-    static = _static_files(fetched)
+    static = _top_files(fetched) | {f"{static_place}/{x}": y for x, y in styles.items()}
     kept = {f"page/{path}": page.html.encode() for path, page in pages.ahead.items()}
     kept |= {"starting": pages.starting.encode(), "failure": pages.failure.encode()}
     runtime = {name: pyodide[name] for name in ("pyodide.asm.wasm", "pyodide-lock.json")}
@@ -82,10 +84,11 @@ def _earlier_files(folder: Path) -> list[str]:
     return [x for x in names if (folder / x).resolve().is_relative_to(folder.resolve())]
 
 
-def _static_files(fetched: Mapping[str, bytes]) -> Files:
-    files = {x.name: x.read_bytes() for x in sorted(STATIC.iterdir()) if x.suffix in TYPES}
+def _top_files(fetched: Mapping[str, bytes]) -> Files:
+    """These keep their addresses from one version to the next, as an installed app needs."""
+    files = {}
     for size in (180, 192, 512):
-        inputs = {"svg": files["icon.svg"].decode()}
+        inputs = {"svg": (STATIC / "icon.svg").read_text("utf-8")}
         icon = typst.compile(
             _ICON, format="png", ppi=size, sys_inputs=inputs, ignore_system_fonts=True
         )
@@ -97,7 +100,7 @@ def _static_files(fetched: Mapping[str, bytes]) -> Files:
     ]
     text = Layouts("site").render("licences.txt.j2", version=__version__, licences=licences)
     files["licences.txt"] = text.encode("utf-8-sig")  # The mark tells a browser the encoding.
-    return {f"static/{name}": content for name, content in files.items()}
+    return files
 
 
 def _worker(
@@ -117,7 +120,8 @@ def _worker(
         "sections": pages.sections,
         "headers": HEADERS,
         "largestRequest": LARGEST_REQUEST,
-        "types": {name: TYPES[Path(name).suffix] for name in static},
+        "static": pages.static_place,
+        "types": {name: _TYPES[Path(name).suffix] for name in static},
         "marks": {"root": ROOT, "message": MESSAGE},
     }
     return f'import {{ serve }} from "./{place}/worker.js";\nserve({json.dumps(site)});\n'.encode()

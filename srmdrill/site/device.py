@@ -49,10 +49,10 @@ class DeviceDatabase(Database):
 
 
 class Device:
-    def __init__(self, bank: Bank, path: str) -> None:
+    def __init__(self, bank: Bank, path: str, static_place: str) -> None:
         self.site = Site(bank, on_device=True)
         self.database = self.site.study.store.database = DeviceDatabase(Path(path))
-        self.app = create_app(self.site)
+        self.app = create_app(self.site, static_place)
 
     def answer(self, request: str, body: bytes) -> tuple[str, bytes]:
         """Take a request's head as JSON, with its body, and return the response's two likewise."""
@@ -87,8 +87,8 @@ def read_bank() -> Bank:
     return bank
 
 
-def open_device(bank: Bank, path: str) -> Device:
-    device = Device(bank, path)
+def open_device(bank: Bank, path: str, static_place: str = "static") -> Device:
+    device = Device(bank, path, static_place)
     device.site.layouts.environment.bytecode_cache = FileSystemBytecodeCache(str(PREPARED))
     return device
 

@@ -33,9 +33,10 @@ class Page(NamedTuple):
 
 
 class Pages:
-    def __init__(self, bank: Bank) -> None:
+    def __init__(self, bank: Bank, static_place: str) -> None:
+        self.static_place = static_place
         with TemporaryDirectory() as scratch:
-            self._device = device = Device(bank, str(Path(scratch, "progress")))
+            self._device = device = Device(bank, str(Path(scratch, "progress")), static_place)
             app, site = device.app, device.site
             with app.test_request_context(base_url=_BASE):
                 self.starting = site.render("starting")

@@ -27,10 +27,7 @@ STATIC = BUILT_IN / "web" / "static"
 TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
-    ".json": "application/json",
-    ".png": "image/png",
     ".svg": "image/svg+xml",
-    ".txt": "text/plain",
     ".woff2": "font/woff2",
 }
 """The system is not asked, since Windows may call a script plain text, which no browser runs."""
@@ -43,13 +40,13 @@ _PLAINLY = {
 }
 
 
-def create_app(site: Site) -> Flask:
+def create_app(site: Site, static_place: str = "static") -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["site"], app.config["MAX_CONTENT_LENGTH"] = site, _LARGEST_FORM
     for module in (progress, quiz, exam, review, lessons, cards):
         app.register_blueprint(module.pages)
 
-    @app.get("/static/<filename>")
+    @app.get(f"/{static_place}/<filename>")
     def static(filename: str) -> Response:
         mimetype = TYPES.get(PurePath(filename).suffix)
         return send_from_directory(STATIC, filename, mimetype=mimetype)

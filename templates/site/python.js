@@ -56,8 +56,8 @@ export class Python {
   #device;
   #file;
 
-  constructor(pyodide) {
-    this.pyodide = pyodide;
+  constructor(pyodide, staticPlace) {
+    Object.assign(this, { pyodide, staticPlace });
   }
 
   // Work from this file. Unless it is the one in use, whatever was remembered of another is dropped.
@@ -65,7 +65,7 @@ export class Python {
     if (bytes === this.#file) return;
     this.pyodide.FS.writeFile(PROGRESS, bytes);
     this.#device?.destroy();
-    this.#device = this.pyodide.runPython(`open_device(bank, "${PROGRESS}")`);
+    this.#device = this.pyodide.runPython(`open_device(bank, "${PROGRESS}", "${this.staticPlace}")`);
     this.#file = bytes;
   }
 

@@ -100,7 +100,8 @@ function start() {
   return (starting ??= (async () => {
     const pause = (done) => (announce({ step: "start", done }), quiet());
     announce({ step: "start", done: 0 });
-    const python = new Python(await startPyodide((pack, name) => packs[pack].file(name, showDownload), pause));
+    const file = (pack, name) => packs[pack].file(name, showDownload);
+    const python = new Python(await startPyodide(file, pause), site.static);
     announce({ ready: true });
     lastAsked = performance.now();
     quiet(IDLE_MILLISECONDS).then(() => python.warmUp());
@@ -125,7 +126,7 @@ function pathOf(address) {
 const remembered = new Map();
 async function kept(name) {
   const bytes = remembered.get(name) ?? (await (await packs.srmdrill.file(name)).arrayBuffer());
-  if (name.startsWith("static/")) remembered.set(name, bytes);
+  if (name.startsWith(site.static)) remembered.set(name, bytes);
   return bytes;
 }
 
@@ -147,12 +148,14 @@ async function respond(event) {
   const { request } = event;
   const [path, query] = [pathOf(request.url), new URL(request.url).search.slice(1)];
   lastAsked = performance.now();
+  if (Object.hasOwn(site.types, path)) {
+    // That folder is named by its content, so the browser may keep its files ready in memory.
+    const keeping = path.startsWith(site.static) ? "max-age=86400" : "no-cache";
+    return new Response(await kept(path), { headers: { "Content-Type": site.types[path], "Cache-Control": keeping } });
+  }
   if (!site.sections.includes(path.split("/")[0])) {
     const elsewhere = await fetch(request.clone()).catch(() => null);
     if (elsewhere && elsewhere.status !== 404) return elsewhere;
-  }
-  if (Object.hasOwn(site.types, path)) {
-    return new Response(await kept(path), { headers: { "Content-Type": site.types[path] } });
   }
   event.waitUntil(start().catch(() => {}));
   if (request.method === "GET") {

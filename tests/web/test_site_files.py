@@ -40,9 +40,9 @@ def test_the_lessons_are_files_that_need_nothing_from_elsewhere(built):
 
 @needs_node
 def test_it_carries_its_icons_and_each_licence(built):
-    for icon in json.loads((built / "static/manifest.json").read_text())["icons"]:
-        assert "{}x{}".format(*PIL.Image.open(built / "static" / icon["src"]).size) == icon["sizes"]
-    text = (built / "static/licences.txt").read_text("utf-8")
+    for icon in json.loads((built / "manifest.json").read_text())["icons"]:
+        assert "{}x{}".format(*PIL.Image.open(built / icon["src"]).size) == icon["sizes"]
+    text = (built / "licences.txt").read_text("utf-8")
     for wheel in parts.WHEELS:
         assert "\n{} {}\n".format(*wheel.split("-")) in text
     for name in ("Mozilla Public License", "PSF LICENSE", "SIL OPEN FONT LICENSE", "Emscripten"):

@@ -132,6 +132,7 @@ def shows(page, text, within="body"):
 
 
 def choose(page, letter):
+    page.wait_for_timeout(700)  # Any sooner, and it could be the second half of a double tap.
     with page.expect_response(lambda x: "typed" in (x.request.post_data or "")):
         page.locator(f"[type=radio][data-key={letter}]").tap()
 

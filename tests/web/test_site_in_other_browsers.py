@@ -31,6 +31,7 @@ def test_a_quiz_a_mock_and_a_merge_offline(driver, host, tmp_path):
         sees(then)
 
     def clicks(selector, then):
+        driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", find(selector))
         find(selector).click()
         sees(then)
 

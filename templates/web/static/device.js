@@ -65,7 +65,7 @@ addEventListener("submit", (event) => {
 addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]");
   if (!link?.href.startsWith(root) || event.defaultPrevented) return;
-  const isOnHost = link.pathname.endsWith("/") || link.href.startsWith(`${root}static/`);
+  const isOnHost = link.pathname.endsWith("/") || link.href === `${root}licences.txt`;
   if (!workers?.controller && !isOnHost) return hold(event, link);
   if (!link.hasAttribute("download")) return;
   // Browsers take such a link straight to the host, which knows nothing of it.
