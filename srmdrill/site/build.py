@@ -135,7 +135,7 @@ def _joined(files: Mapping[str, bytes]) -> bytes:
 
 
 def _pack(files: Mapping[str, bytes]) -> bytes:
-    return gzip.compress(_joined(files), 6, mtime=0)
+    return gzip.compress(_joined(files), mtime=0)
 
 
 def _digest(content: bytes) -> str:

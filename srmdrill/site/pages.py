@@ -52,8 +52,9 @@ class Pages:
     def _paths(self, bank: Bank) -> list[str]:
         build = self._device.app.url_map.bind("").build
         lessons = [*bank.course, *(name for name, topic in bank.topics.items() if topic.lesson)]
+        has_formulas = any(topic.formulas for topic in bank.topics.values())
         paths = [
-            *(build(each) for each in _AHEAD),
+            *(build(each) for each in _AHEAD if has_formulas or each != "lessons.formulas"),
             *(build("lessons.table", {"name": name}) for name in TITLES),
             *(build("lessons.read", {"name": name}) for name in lessons),
         ]

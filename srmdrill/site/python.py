@@ -22,6 +22,12 @@ _UNUSED = re.compile(
     r"|sympy/(parsing/(autolev|latex)|polys/numberfields/resolvent_lookup)"
     r"|(_pyrepl|multiprocessing|xmlrpc|pydoc_data)/|(doctest|imaplib|mailbox|pydoc)\.py"
 )
+_UNUSED_SOURCE = re.compile(
+    r"libraries/(sympy/(codegen|integrals|parsing|plotting|printing|solvers|testing|utilities)/.*"
+    r"|unittest/.*|_pydatetime|_pyio|argparse|configparser|ftplib|optparse|pickletools|plistlib"
+    r"|poplib|smtplib|tarfile)\.py"
+)
+"""Of these, only the modules that were imported while the site was prepared are kept."""
 _OUR_UNUSED = {"cli", "marking", "paper", "scanning", "tables", "terminal"}
 _READ = re.compile(r".*/(?!bank\.toml)[^_/][^/]*\.toml")
 """Questions and sections are read as the site is written, so their files would only repeat them."""
@@ -119,6 +125,7 @@ def _collected(scratch: Path, top: str) -> Files:
     files = _within(top, scratch / top, paths)
     for name in [*filter(_COMPILED.search, files)]:
         module = _COMPILED.sub(r"\1", name)
-        files[f"{module}.pyc"] = files.pop(name)
+        code = files.pop(name)  # Its header holds a time, which would make each build differ.
+        files[f"{module}.pyc"] = code[:4] + bytes(12) + code[16:]
         del files[f"{module}.py"]
-    return files
+    return {name: x for name, x in files.items() if not _UNUSED_SOURCE.fullmatch(name)}

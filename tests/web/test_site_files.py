@@ -21,8 +21,8 @@ from srmdrill.site import parts
 
 @needs_node
 def test_it_is_at_most_15_megabytes_compressed(built):
-    files = [x.read_bytes() for x in built.rglob("*") if x.is_file() and x.name != "index.html"]
-    assert sum(len(gzip.compress(each, 1)) for each in files) <= 15_000_000
+    files = [x.read_bytes() for x in built.rglob("*") if x.is_file()]
+    assert sum(len(gzip.compress(each, 6)) for each in files) <= 15_000_000
 
 
 @needs_node

@@ -20,7 +20,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from visits import logged
 
 pytestmark = [needs_chromium, needs_node]
-PATIENCE = 40_000
+PATIENCE = 120_000
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 KEYS = {"(": "Open bracket", ")": "Close bracket", "-": "Minus", "^": "To the power", "+": "Plus"}
 

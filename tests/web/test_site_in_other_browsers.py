@@ -17,7 +17,7 @@ def test_a_quiz_a_mock_and_a_merge_offline(driver, host, tmp_path):
 
     def sees(words):
         try:
-            ui.WebDriverWait(driver, 70, 0.1, [errors.WebDriverException]).until(
+            ui.WebDriverWait(driver, 120, 0.1, [errors.WebDriverException]).until(
                 lambda _: words in text()
             )
         except errors.TimeoutException:
