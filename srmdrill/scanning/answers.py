@@ -1,7 +1,7 @@
 """Marks are put together into answers. Where anything is in doubt, there is no answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from math import prod
 
@@ -60,6 +60,8 @@ def _column(column: list[Bubble], ink: Ink, faintest: float) -> Reading:
     marks = {value: mark for value, mark in marks.items() if mark.darkness >= erased}
     if clear and len(marks) == 1:
         return Reading(clear[0])
+    if not marks and (ringed := [each.value for each in column if each in ink.ringed]):
+        return Reading(doubt="ink outside the bubbles", offers=(*ringed, ""))
     if not marks:
         return Reading(doubt="written but not filled in") if column[0] in ink.written else Reading()
     fault = next((mark.fault for mark in marks.values() if mark.fault), "")
@@ -92,19 +94,33 @@ def read_grid(grid: Grid, ink: Ink) -> Reading:
     marks = [mark for each in grid.bubbles if (mark := ink.marks.get(each))]
     faintest = min((each.darkness for each in marks if not each.fault), default=0)
     columns = [_column(each, ink, faintest) for each in grid.columns]
-    ways = islice(product(*(each.possible for each in columns)), 100)
-    texts = [*dict.fromkeys(_spelled(grid.field, each) for each in ways)]
+    digits = [i for i, each in enumerate(columns) if each.text.isdigit()]
+    if digits[1:] and [i for i in digits if grid.columns[i][0] not in ink.written] == digits[-1:]:
+        # Only at the end of a number would a stray mark leave no gap.
+        last = columns[digits[-1]].text
+        columns[digits[-1]] = Reading(doubt="filled in but not written", offers=(last, ""))
     if doubt := next((each.doubt for each in columns if each.doubt), ""):
-        return Reading(doubt=doubt, offers=_few([each for each in texts if each is not None]))
-    if texts[0] is None and grid.field.kind in ("statements", "names"):
+        return Reading(doubt=doubt, offers=_offers(grid.field, columns))
+    if (
+        text := _spelled(grid.field, [each.text for each in columns])
+    ) is None and grid.field.kind in ("statements", "names"):
         rest = _spelled(grid.field, [each.text or "F" for each in columns]) or ""
         return Reading(doubt="a row left unmarked", offers=(rest,))
-    if texts[0] is None:
+    if text is None:
         closed = _spelled(grid.field, [each.text for each in columns if each.text])
         return Reading(doubt="a gap" if closed else "not a number", offers=(closed or "",))
-    if not texts[0] and not ink.ringed.isdisjoint(grid.bubbles):
-        return Reading(doubt="ink outside the bubbles")
-    return Reading(texts[0])
+    return Reading(text)
+
+
+def _offers(field: Field, columns: Sequence[Reading]) -> tuple[str, ...]:
+    """Where there are too many ways to read the marks, offer those that leave no column out."""
+
+    def spellings(options: Iterable[Sequence[str]]) -> tuple[str, ...]:
+        texts = dict.fromkeys(_spelled(field, each) for each in islice(product(*options), 100))
+        return _few([each for each in texts if each is not None])
+
+    whole = ([*filter(None, each.possible)] or each.possible for each in columns)
+    return spellings(each.possible for each in columns) or spellings(whole)
 
 
 def _few(offers: Sequence[str]) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ class Row(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
-    kind: Literal["missing", "repeated", "unreadable", "other-set"]
+    kind: Literal["missing", "repeated", "unreadable", "other-set", "blank"]
     message: str
     picture: str = ""
 
@@ -146,6 +146,10 @@ class Collation:
             elif own[1:]:
                 places = " and ".join(str(each.scan) for each in own[:3])
                 self.problems.append(Problem("repeated", f"{what} is repeated, in {places}."))
+        if not any(each.cell for each in answers):
+            cause = f"no answer is filled in on {reads[0].scan}. If the paper has some, they are"
+            message = f"{row.label}: {cause} too pale, so scan it again in grey."
+            self.problems.append(Problem("blank", message, reads[0].picture))
         return row
 
     def _absent(self, key: Key, roster: Sequence[Student]) -> Iterator[Problem]:

@@ -22,7 +22,10 @@ _FAINTEST, _DARK, _SHARE = 0.33, 0.48, 0.72
 """A mark is clear if it is dark, or passes the faintest and this share of the page's usual mark."""
 _FULL = 0.72
 """A filled bubble has ink on this share of its inside."""
-_FEWEST_STROKES = 3
+_THINNEST, _THICKEST = 0.7, 1.6
+"""A mark covers between these shares of what the page's usual mark does."""
+_THINNEST_THROUGH = 0.85
+"""One that passes right through its bubble may be a stray line, so it must cover this share."""
 _DARKEST_PAPER = 0.15
 """The palest bubbles show what an empty one looks like, unless they are darker than this."""
 
@@ -141,6 +144,35 @@ class _Page:
 
         return any(leaves(i, way) and leaves(j, -way) for j, way in self.neighbours(i))
 
+    def passes_through(self, i: int) -> bool:
+        """Say whether ink sticks out of a bubble in two places, as a stray line does."""
+        is_inked = self.outside(i)[1] > 0.5 * self.peak[i]
+        return bool(np.sum(is_inked & ~np.roll(is_inked, 1)) >= 2)
+
+    def unusual(self) -> set[int]:
+        """Pick out the marks that are unlike the student's others.
+
+        Among fills, a tick may be a slip of the pen. Among ticks, a fill may be a scribbling out.
+        """
+        if not (marks := self.marked[self.inked[self.marked]].tolist()):
+            return set()
+        covers = np.clip(self.inside[marks] / self.peak[marks, None], 0, 1).mean(axis=1)
+        return {
+            i
+            for i, share in zip(marks, covers / np.median(covers), strict=True)
+            if not _THINNEST < share < _THICKEST
+            or (share < _THINNEST_THROUGH and self.passes_through(i))
+        }
+
+    def ringed(self) -> list[int]:
+        """List the bubbles that have ink just outside them, which is not a neighbour's."""
+
+        def is_ringed(near: Array, far: Array) -> Array:
+            return np.logical_or(np.sum(far > 0.3, axis=-1) >= 2, np.sum(near > 0.3, axis=-1) >= 9)
+
+        beside = np.flatnonzero(is_ringed(self.near, self.far)).tolist()
+        return [i for i in beside if is_ringed(*self.outside(i))]
+
     def shape(self, i: int) -> str:
         """Name the ink in a bubble: a fill, a stroke such as a tick or a cross, or neither."""
         inside, peak = self.inside[i], self.peak[i]
@@ -184,20 +216,19 @@ def read_ink(page: Array, grids: Sequence[Grid]) -> Ink:
     least = {shape: _clear_from(each) for shape, each in alike.items()}
     if strokes > fills:  # The few fills may all be half-erased, and so are no standard.
         least["fill"] = _DARK
-    marks = {}
+    marks, unusual = {}, seen.unusual()
     for i, shape in shapes.items():
         fault = "" if shape in least else shape
-        if shape == "stroke" and strokes < min(_FEWEST_STROKES, fills):
-            fault = "unclear"  # Among filled bubbles, a stroke may be a slip of the pen.
+        if i in unusual:
+            fault = fault or "unusual"
         if strengths[i] < least.get(shape, _FAINTEST):
             fault = "faint"
         marks[bubbles[i]] = Mark(strengths[i], fault)
     boxed = (grid for grid in grids if grid.field.kind in ("number", "id"))
     tops = [place[column[0]] for grid in boxed for column in grid.columns]
-    beside = np.flatnonzero(np.sum(seen.far > 0.3, axis=1) >= 2).tolist()
     return Ink(
         marks,
         hidden={bubbles[i] for i in np.flatnonzero(~seen.seen)},
         written={bubbles[i] for i in (seen.written_over(tops) if tops else ())},
-        ringed={bubbles[i] for i in beside if np.sum(seen.outside(i)[1] > 0.3) >= 2},
+        ringed={bubbles[i] for i in seen.ringed()},
     )

@@ -59,7 +59,7 @@ class Reader:
                 grey, found = closer, more
         if not found:
             return [self._unread(scan, grey, "unreadable", "No corner's code can be read")]
-        return [self._read(scan, grey, stamp, copies) for stamp, copies in found.items()]
+        return [self._read(scan, grey, stamp, found) for stamp in found]
 
     def _find(self, grey: "Array") -> dict["Stamp", list["Corners"]]:
         from srmdrill.scanning.straightening import completed, find_pages, sharpened
@@ -73,18 +73,20 @@ class Reader:
         return found
 
     def _read(
-        self, scan: Scan, grey: "Array", stamp: "Stamp", copies: list["Corners"]
+        self, scan: Scan, grey: "Array", stamp: "Stamp", found: dict["Stamp", list["Corners"]]
     ) -> Read | Unread:
         from srmdrill.scanning.ink import read_ink
-        from srmdrill.scanning.straightening import resolution, straightened
+        from srmdrill.scanning.straightening import is_under, resolution, straightened
 
         if not (page := self._pages.get(stamp)):
             return self._unread(scan, grey, "other-set", f"It is sheet {stamp.code} of another set")
-        cause = f"It shows sheet {page.code}, but"
+        copies, cause = found[stamp], f"It shows sheet {page.code}, but"
         if copies[1:]:
             return self._unread(scan, grey, "unreadable", f"{cause} more than once")
         if resolution(copies[0]) < _COARSEST:
             return self._unread(scan, grey, "unreadable", f"{cause} too small")
+        if is_under(copies[0], [x for y in found if y != stamp for x in found[y]], page.paper):
+            return self._unread(scan, grey, "unreadable", f"{cause} another page lies on it")
         if (straight := straightened(grey, copies[0], page.paper)) is None:
             return self._unread(scan, grey, "unreadable", f"{cause} only one corner of it")
         ink = read_ink(straight, page.grids)

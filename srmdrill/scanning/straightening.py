@@ -102,6 +102,15 @@ def completed(picture: Array, stamp: Stamp, found: Corners, paper: str) -> Corne
     return found
 
 
+def is_under(found: Corners, others: list[Corners], paper: str) -> bool:
+    """Say whether a corner of another page lies on this one."""
+    if not others or len(found) < 2 or (projection := _to_picture(found, paper)) is None:
+        return False
+    middles = np.array([[code.mean(axis=0) for each in others for code in each.values()]])
+    places = cv2.perspectiveTransform(middles, np.linalg.inv(projection))[0]
+    return bool(((places > 0) & (places < PAPERS[paper])).all(axis=1).any())
+
+
 def resolution(found: Corners) -> float:
     """Return how many pixels the picture has for each point of the page, where it has fewest."""
     sides = [np.linalg.norm(x - np.roll(x, 1, axis=0), axis=1).mean() for x in found.values()]

@@ -31,6 +31,8 @@
   let (_, x, y) = column.first()
   at(x - 6, y - data.rise - 6.75, rect(width: 12pt, height: 13.5pt, stroke: 0.4pt))
   if i == 0 or x - grid.columns.at(i - 1).first().at(1) > 20 {
+    // A grey bar joins the boxes across the gap, so that they are seen to hold one number.
+    if i > 0 { at(x - 16, y - data.rise - 6.75, rect(width: 10pt, height: 13.5pt, stroke: 0.4pt, fill: luma(190))) }
     for (value, x, y) in column { centred(x - 11, y, character(value)) }
   }
 }
@@ -72,12 +74,16 @@
   align(right, text(9pt)[Page #each.number of #each.last]),
 )
 
+#let example(number) = box(baseline: 2pt, stack(dir: ltr, ..number.clusters().map(x => {
+  box(width: 9pt, height: 9pt, stroke: 0.4pt, align(center + horizon, character(x)))
+})))
+
 #let instructions(kinds) = text(8.5pt)[
   *Use this page only with the sheet that has its code.* Fill bubbles in fully, in pen or dark pencil:
   #box(baseline: 2pt, scale(80%, bubble(fill: black))).
   #if "number" in kinds [
-    Write a number in the boxes from the left, with its sign and point, and fill in one bubble under
-    each character.
+    Work a number out, and write it from the first box, as in #example("-3.25"), with no commas. Then
+    fill in one bubble under each box that you used, the sign's and the point's too.
   ] else if "id" in kinds [Write your id in the boxes, and fill in one bubble under each digit.]
   *Only the bubbles are read.*
   #if "statements" in kinds [Mark every statement T or F.]
@@ -93,6 +99,6 @@
   let (first, second, _, last) = each.corners
   let (x, width) = (first.x + data.corner + 14, (second.x - first.x - data.corner - 28) * 1pt)
   at(x, first.y, block(width: width, heading-of(each, width)))
-  at(x, last.y + 3, block(width: width, instructions(each.grids.map(i => data.grids.at(i).kind))))
+  at(x, last.y - 1, block(width: width, instructions(each.grids.map(i => data.grids.at(i).kind))))
   for index in each.grids { drawings.at(index) }
 }

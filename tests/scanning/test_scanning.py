@@ -136,6 +136,12 @@ SPOILERS |= {
     "only written": lambda x: x.write_above(x.columns[1, 1], "5"),
     "last digit only written": lambda x: [x.write(1, "5"), x.write_above(x.columns[1, 2], "5")],
     "circled": lambda x: around(x, x.columns[1, 1]["5"], 6.8, 30, 3),
+    "circled closely": lambda x: around(x, x.columns[1, 1]["5"], 5.5, 30, 2),
+    "sign circled": lambda x: [
+        x.mark(x.columns[1, 2]["5"]),
+        around(x, x.columns[1, 1]["-"], 6.8, 30, 3),
+    ],
+    "last digit not written": lambda x: [x.write(1, "58"), x.write_above(x.columns[1, 1], "5")],
     "a thumb": lambda x: [x.write(1, "55"), around(x, x.columns[1, 2]["5"], 20, 120, -1)],
     "glare": lambda x: [x.write(1, "55"), around(x, x.columns[1, 2]["5"], 7, 255, -1)],
     "a slip of the pen": lambda x: [x.write(1, "5"), x.mark(x.columns[1, 2]["8"], style="tick")],
@@ -159,6 +165,44 @@ def test_a_doubtful_mark_reaches_mark_as_neither_a_blank_nor_an_answer(named, fa
         *["correct"] * 4,
     ]
     assert "unreadable" in kinds(marks)
+
+
+@pytest.mark.parametrize(
+    ("style", "odd"),
+    [
+        ("fill", lambda paper, bubble: paper.mark(bubble, style="tick")),
+        ("fill", lambda paper, bubble: around(paper, bubble, 1.8, 30, -1)),
+        ("cross", lambda paper, bubble: paper.mark(bubble, style="fill")),
+        ("cross", lambda paper, bubble: draw(paper, (bubble, -7.5), (bubble, 7.5))),
+    ],
+)
+def test_marks_unlike_the_student_s_others_add_no_digit_however_many_there_are(
+    nameless, style, odd
+):
+    paper = answered(nameless, skip=range(1, 14), style=style)
+    paper.write(0, "7")
+    for number in range(1, 10):
+        paper.write(number, "125")
+        if number <= 4:
+            odd(paper, paper.columns[number, 4]["8"])
+    (row,) = scanned(nameless, page_file(paper.pages[0], "page.png"))[1]
+    assert [row[f"Q{i}"] for i in range(1, 10)] == ["? unusual mark"] * 4 + ["125"] * 5
+
+
+def test_a_long_number_in_pale_pencil_is_settled_with_one_press(named):
+    paper = answered(named, skip=[1])
+    for column, value in paper.spelled(1, "-48.077"):
+        paper.mark(paper.columns[1, column][value], 0.3)
+    assert scanned(named, paper.save("page.png"))[1][0]["Q1"] == "? faint mark"
+    assert 'value="-48.077"' in Path("scanned-doubts.html").read_text("utf-8")
+
+
+def test_a_page_that_shows_a_classmate_s_on_top_of_it_is_not_kept(named):
+    under, over = answered(named, 0).pages[0], answered(named, 1).pages[0]
+    summary, rows = scanned(named, page_file(np.vstack([under[: 600 * SCALE], over]), "pile.png"))
+    assert [row["id"] for row in rows] == ["s0042"]
+    assert "another page lies on it" in summary["problems"][0]["message"]
+    assert len([*Path("scanned-pages").iterdir()]) == 1
 
 
 @pytest.mark.parametrize("filled", ["", "B", "ABCD", "ABCDE"])
@@ -308,7 +352,7 @@ def test_a_picture_is_read_however_it_was_saved(named, name, saved):
 
 def test_the_printed_pages_themselves_are_blank(named):
     summary, rows = scanned(named, named / "answer-pages.pdf")
-    assert (summary["doubts"], len(rows)) == ([], 3)
+    assert (summary["doubts"], kinds(summary), len(rows)) == ([], ["blank"] * 3, 3)
     assert not any(row[f"Q{i}"] for row in rows for i in range(1, 6))
 
 
