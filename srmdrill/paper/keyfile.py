@@ -24,7 +24,7 @@ MAX_BYTES = 1_000_000_000
 IDENTIFYING = {"id": "id", "email": "e-mail", "login": "username", "canvas_id": "Canvas id"}
 """No two people share these fields of a `Student`. Each is given with its name in words."""
 
-_PNG = re.compile(rb'(?<="png":) ?"([^"]*)"')
+_PNG = re.compile(rb'"png": ?"([^"]*)"')
 _PLACEHOLDER = b'"document": 0'
 
 
@@ -91,7 +91,7 @@ class Key(Struct, frozen=True):
         """Return the sheet's questions, with their images put back."""
 
         def image(name: re.Match[bytes]) -> bytes:
-            return msgspec.json.encode(self.images.get(name[1].decode(), ""))
+            return _png_field(self.images.get(name[1].decode(), ""))
 
         return [replace(x, document=Raw(_PNG.sub(image, x.document))) for x in sheet.questions]
 
@@ -118,11 +118,15 @@ class KeyWriter:
         name = content = image[1].decode()
         if content not in self.key.images:
             self.key.images[name := sha256(image[1]).hexdigest()[:16]] = content
-        return msgspec.json.encode(name)
+        return _png_field(name)
 
     def __iter__(self) -> Iterator[bytes]:
         start, end = _laid_out(replace(self.key, sheets=[])).split(b"[]", 1)
         return chain([start, b"[\n"], self._sheets, [b"\n]", end, b"\n"])
+
+
+def _png_field(text: str) -> bytes:
+    return b'"png":' + msgspec.json.encode(text)
 
 
 def _laid_out(value: object) -> bytes:

@@ -8,7 +8,7 @@ import json
 import zlib
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from textwrap import dedent
 
 import msgspec
@@ -161,8 +161,10 @@ def number_text(ratio: Fraction | Real, exactly: bool) -> str:
     return text if exactly else f"~{text}"
 
 
-def _read_number(_: type, text: str) -> Real:
-    top, _slash, bottom = str(text).removeprefix("~").partition("/")
+@lru_cache(maxsize=8192)
+def _read_number(text: str) -> Real:
+    """A question's workings repeat their numbers, and so do the sheets of a class."""
+    top, _, bottom = text.removeprefix("~").partition("/")
     if not (top.removeprefix("-") + bottom).isdecimal():
         raise ValueError("not a number")
     value = exact(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
@@ -170,4 +172,4 @@ def _read_number(_: type, text: str) -> Real:
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda x: number_text(settled(x), is_exact(x)))
-DECODER = msgspec.json.Decoder(Typeset, dec_hook=_read_number)
+DECODER = msgspec.json.Decoder(Typeset, dec_hook=lambda _, text: _read_number(str(text)))
