@@ -7,7 +7,7 @@ out from a float is a float too. The size of a result is judged before it is com
 import math
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, cmp_to_key
+from functools import cache, cmp_to_key, lru_cache
 
 import sympy
 from sympy import Float, Integer, Rational
@@ -57,7 +57,7 @@ def is_exact(value: Real) -> bool:
 def exact(value: object) -> Real:
     """Convert one of Python's numbers. A float stands for the digits that it prints as."""
     if isinstance(value, int):
-        return Integer(value) if abs(value) <= _LARGE else checked(Integer(value))
+        return from_units(value, 0) if abs(value) <= _LARGE else checked(Integer(value))
     if isinstance(value, Real):
         return value
     if isinstance(value, float):
@@ -202,6 +202,7 @@ def in_units(value: Real, places: int) -> int:
     return -units if value.p < 0 else units
 
 
+@lru_cache(maxsize=8192)
 def from_units(units: int, places: int) -> Real:
     """Return that many units of a decimal place: 3.45 for 345 and 2."""
     return Rational(units, 10**places) if places > 0 else Integer(units * 10**-places)
@@ -327,6 +328,9 @@ def _clear_units(value: Real, places: int) -> int | None:
 def _rounded(value: Real, places: int, half: Real = HALF) -> Real:
     if (units := _clear_units(value, places)) is not None:
         return from_units(units, places)
+    if is_exact(value) and places >= 0:
+        tenths = in_units(value, places + 1)
+        return from_units((tenths + 5) // 10 if tenths > 0 else -((5 - tenths) // 10), places)
     if is_negative(value):
         return -_rounded(-value, places, half)
     return from_units((value * unit(-places) + half).floor().p, places)

@@ -12,16 +12,19 @@ from srmdrill.formula.numbers import exact
 from srmdrill.formula.tree import Name, Node, Number, Op, Text, op, parts, size
 
 _GRAMMAR = r"""
-?either: both ("or" both)*
-?both: negation ("and" negation)*
-?negation: sum | sum (SIGN sum)+ -> compare | "not" negation -> invert
+?formula: sum | compare | invert | both | either
+either: (test | both) ("or" (test | both))+
+both: test ("and" test)+
+?test: sum | compare | invert
+invert: "not" test
+compare: sum (SIGN sum)+
 ?sum: product ("+" product | subtract)*
 subtract: "-" product
 ?product: unary | product "*" unary -> multiply | product "/" unary -> divide
 ?unary: atom | atom "^" unary -> power | "-" unary -> subtract
-?atom: NUMBER -> number | TEXT -> text | NAME -> name | "..." -> dots | "(" either ")"
+?atom: NUMBER -> number | TEXT -> text | NAME -> name | "..." -> dots | "(" formula ")"
      | NAME "(" _items? ")" -> call | "[" _items? "]" -> items
-_items: either ("," either)*
+_items: formula | _items "," formula
 SIGN.2: /[<>=!~]=|->|[<>=~|±]/
 NUMBER: /[0-9]+(\.[0-9]+)?/
 NAME: /[A-Za-z][A-Za-z0-9_]*/
@@ -68,7 +71,7 @@ class _Builder(ArithmeticBuilder):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="either", parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(_GRAMMAR, start="formula", parser="lalr", lexer="basic", transformer=_Builder())
 
 
 def small_enough(node: Node) -> Node:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from operator import is_
 
 from msgspec import Struct
 
@@ -30,7 +31,7 @@ from srmdrill.formula.numbers import (
     unit,
 )
 from srmdrill.formula.tree import Name, Node, Op, walk
-from srmdrill.formula.values import Value, same
+from srmdrill.formula.values import List, Value, same
 from srmdrill.grading.record import CROWDED_PERCENT
 from srmdrill.questions.method import Method
 from srmdrill.questions.schema import CalculationSpec
@@ -103,9 +104,15 @@ def _carried_places(size: float) -> int:
     return (3 if size >= 0.1 else 2) - math.floor(math.log10(size))
 
 
+def _each(carry: Callable[[Value], Value], items: List) -> List:
+    """A list in which nothing is rounded stays itself, so that the work on it is remembered."""
+    carried = tuple(map(carry, items))
+    return items if all(map(is_, carried, items)) else carried
+
+
 def _carry(value: Value) -> Value:
     if type(value) is tuple:
-        return tuple(map(_carry, value))
+        return _each(_carry, value)
     if type(value) not in TYPES or not 1e-30 < (size := abs(near := approximate(value))) < 1e30:
         return value
     if size < 10_000 and near.is_integer():
@@ -117,7 +124,7 @@ def _carry(value: Value) -> Value:
 def _carry_fractions(true: Real, value: Value) -> Value:
     """Where the result comes out exactly, nobody rounds it, or a whole number on the way."""
     if type(value) is tuple:
-        return tuple(_carry_fractions(true, each) for each in value)
+        return _each(partial(_carry_fractions, true), value)
     is_kept = not isinstance(value, Real) or decimal_places(value) == 0 or same(value, true)
     return value if is_kept else remembered(_carry, (value,))
 

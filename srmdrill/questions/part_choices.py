@@ -7,7 +7,6 @@ the key stands most as that choice does: as high or as low, as central, and as c
 
 from collections.abc import Iterator, Sequence
 from math import inf
-from operator import ge, sub
 from random import Random
 
 from msgspec import Struct
@@ -82,7 +81,7 @@ class PartChoices(Struct, frozen=True):
     def _filler(self, rows: list[Row]) -> Row:
         """Change some parts of the latest choice or of any, or an interval's width or center."""
         rng = self.rng
-        row = rng.choice((rows[-1], rng.choice(rows)))
+        row = rows[-1] if rng.random() < 0.5 else rng.choice(rows)
         if self.is_interval:
             if row[1] - row[0] > _WIDEST * (self.key[1] - self.key[0]):
                 row = self.key
@@ -90,15 +89,21 @@ class PartChoices(Struct, frozen=True):
             low, high = row[0] + step, row[1] + (step if rng.random() < 0.3 else -step)
             is_plausible = self.columns[0].allows(low) and self.columns[1].allows(high)
             return (low, high) if low < high and is_plausible else row
-        return tuple(
-            rng.choice((row[i], row[i], rng.choice(rows)[i], *rng.choices(column.values, k=2)))
-            for i, column in enumerate(self.columns)
-        )
+        parts = [*row]
+        for i, column in enumerate(self.columns):
+            if (chance := rng.random()) < 0.6:
+                parts[i] = rng.choice(column.values) if chance < 0.4 else rng.choice(rows)[i]
+        return tuple(parts)
 
     def _is_apart(self, row: Row, others: list[Row]) -> bool:
         """Say whether `row` can be told from each of the others by at least one part."""
-        gaps = [column.gap or 1 for column in self.columns]
-        return all(any(map(ge, map(abs, map(sub, row, other)), gaps)) for other in others)
+        for other in others:
+            for part, others_part, column in zip(row, other, self.columns, strict=True):
+                if abs(part - others_part) >= (column.gap or 1):
+                    break
+            else:
+                return False
+        return True
 
     def _standing(self, rows: list[Row], position: int) -> Iterator[int]:
         """Count the choices below one of them, and those above it, by each measure."""
