@@ -1,12 +1,14 @@
 """A backup holds a whole progress file, as JSON compressed by gzip, whose checksum shows damage.
 
 Merging keeps every row of either side. Where both have a row under one key, a rank that depends on
-the two rows alone picks one. So the order of merges does not matter, and nor does repeating one.
+the two rows alone picks one, and copies of a paper are joined. So the order of merges does not
+matter, and nor does repeating one.
 """
 
 import gzip
 import sqlite3
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
@@ -20,7 +22,8 @@ from msgspec.structs import replace
 
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.questions.posed import Posed
-from srmdrill.study.attempt import Attempt, CardReview, Time
+from srmdrill.study.attempt import SKIPPED, Attempt, CardReview, Time, stamp
+from srmdrill.study.copies import joined
 from srmdrill.study.exam import ExamState
 from srmdrill.study.history import Past
 from srmdrill.study.levels import Referral
@@ -40,7 +43,6 @@ _SHAPES: dict[str, Any] = {
     "section": Reading,
     "doubt": Doubt,
 }
-_ENDINGS = (None, "discarded", "time", "finished")
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, RecursionError)
 
 Row = TypeVar("Row")
@@ -233,11 +235,58 @@ def _is_here(bank: str) -> bool:
 
 
 def _union(*backups: _Backup) -> _Backup:
-    answers = _one_each((x.answers for x in backups), _identity, _place)
+    """A later merge can replace a paper's late answers, so their rows are always made afresh."""
+    answers = _one_each(map(_without_late_answers, backups), _identity, _place)
     questions = _one_each((x.questions for x in backups), lambda x: (x.ticket, x.bank), lambda x: x)
-    kept = _one_each((x.kept for x in backups), lambda x: _kept_row(x)[:3], _finality)
+    rows = [each for x in backups for each in x.kept]
+    others = [each for each in rows if not _is_paper(each)]
+    kept = _one_each((others, _papers(rows)), lambda x: _kept_row(x)[:3], _lateness)
     reviews = _one_each((x.card_reviews for x in backups), _review_row, _review_row)
-    return _Backup("srmdrill progress", FORMAT, answers, questions, kept, reviews)
+    both = _Backup("srmdrill progress", FORMAT, answers, questions, kept, reviews)
+    return replace(both, answers=_one_each((answers, _late_answers(both)), _identity, _place))
+
+
+def _is_paper(kept: _Kept) -> bool:
+    return kept.kind == "paper" and bytes(kept.state) != REMOVED
+
+
+def _papers(rows: Iterable[_Kept]) -> list[_Kept]:
+    """Join the copies of each paper."""
+    copies = defaultdict(list)
+    for each in filter(_is_paper, rows):
+        paper = msgspec.json.decode(each.state, type=ExamState)
+        copies[each.bank, each.name].append((each.changed, paper))
+    papers = {key: joined(same) for key, same in copies.items()}
+    return [
+        _Kept("paper", bank, name, changed, Raw(msgspec.json.encode(paper)))
+        for (bank, name), (changed, paper) in papers.items()
+    ]
+
+
+def _late_answers(backup: _Backup) -> list[_Answer]:
+    """Make the log's rows for them. Each follows the blank that was handed in, if there was one."""
+    stored = {(each.ticket, each.bank) for each in backup.questions}
+    blanks = {
+        x.attempt.ticket: x.position
+        for x in backup.answers
+        if (x.attempt.source, x.attempt.verdict) == ("exam", SKIPPED)
+    }
+    return [
+        _Answer(
+            max(kept.bank.split(" "), key=lambda bank: (turn.ticket, bank) in stored),
+            stamp(each.attempt.time, blanks.get(turn.ticket, 0)),
+            turn.handed_in(each.attempt),
+        )
+        for kept in filter(_is_paper, backup.kept)
+        for turn in msgspec.json.decode(kept.state, type=ExamState).turns
+        if turn.late
+        for each in turn.tries[:1]
+    ]
+
+
+def _without_late_answers(backup: _Backup) -> list[_Answer]:
+    late = set(map(_identity, _late_answers(backup)))
+    return [each for each in backup.answers if _identity(each) not in late]
 
 
 def _one_each(
@@ -262,11 +311,8 @@ def _place(answer: _Answer) -> tuple[float, bytes]:
     return answer.position, msgspec.json.encode(answer)
 
 
-def _finality(kept: _Kept) -> tuple[object, ...]:
-    """The later change wins, but a paper that has ended is never opened again."""
-    is_paper = kept.kind == "paper" and bytes(kept.state) != REMOVED
-    ending = msgspec.json.decode(kept.state, type=ExamState).ending if is_paper else None
-    return _ENDINGS.index(ending), kept.changed, _kept_row(kept)
+def _lateness(kept: _Kept) -> tuple[object, ...]:
+    return kept.changed, _kept_row(kept)
 
 
 def _kept_row(kept: _Kept) -> tuple[str, str, str, float, bytes]:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
 from srmdrill.base.names import LETTERS
-from srmdrill.study.attempt import Time
+from srmdrill.study.attempt import Time, stamp
 from srmdrill.study.machine import Machine, MachineState, Now, Reply
 from srmdrill.study.turn import Try
 from srmdrill.study.views import Explanation, Summary, kind_of, summary, verdict
@@ -119,15 +118,19 @@ class Exam(Machine[ExamState]):
             return Reply("refused", verdict(posed, grade))
         turn.tries.clear()
         turn.tries.append(Try(turn.attempt(posed, now.time, "exam", typed, grade), grade))
+        turn.answered_at = stamp(now.time, turn.answered_at)
         return Reply("counted")
 
     def clear(self, now: Now, number: int) -> None:
-        if self.tick(now):
-            self.turn(number).tries.clear()
+        """In a merge, this outranks the answer that it takes back, but none given since."""
+        if self.tick(now) and (turn := self.turn(number)).tries:
+            turn.tries.clear()
+            turn.answered_at = stamp(0, turn.answered_at)
 
     def flag(self, now: Now, number: int, flagged: bool) -> None:
-        if self.tick(now):
-            self.turn(number).flagged = flagged
+        if self.tick(now) and (turn := self.turn(number)).flagged != flagged:
+            turn.flagged = flagged
+            turn.flag_changes += 1
 
     def go(self, now: Now, number: int) -> None:
         if number != OVERVIEW:
@@ -168,7 +171,7 @@ class Exam(Machine[ExamState]):
         self.state.ending, self.state.deadline = ending, None
         for turn in self.state.turns:
             if attempt := turn.scored:
-                self.unlogged.append(replace(attempt, tries=1, seconds=round(turn.seconds, 1)))
+                self.unlogged.append(turn.handed_in(attempt))
 
     def summary(self) -> Summary:
         self._require_ending()

@@ -1,9 +1,10 @@
 """A turn is one question of a quiz or a paper, and what was done about it, as data to store."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from srmdrill.grading.record import Grade, Record
-from srmdrill.study.attempt import SKIPPED, Attempt, Source
+from srmdrill.study.attempt import SKIPPED, Attempt, Count, Source, Time
 
 
 class Try(Struct, frozen=True):
@@ -21,6 +22,11 @@ class Turn(Struct, omit_defaults=True):
     hints: int = 0
     seconds: float = 0
     flagged: bool = False
+    answered_at: Time = 0
+    flag_changes: Count = 0
+    """Where copies of a paper are merged, these two show whose answer and flag are the latest."""
+    late: bool = False
+    """The paper had ended when a merge brought this answer, from a copy that was still open."""
 
     @property
     def right(self) -> bool:
@@ -33,6 +39,10 @@ class Turn(Struct, omit_defaults=True):
     @property
     def scored(self) -> Attempt | None:
         return self.tries[0].attempt if self.tries else self.skipped
+
+    def handed_in(self, attempt: Attempt) -> Attempt:
+        """Make the log's row for a paper's answer, with all the time spent on its question."""
+        return replace(attempt, tries=1, seconds=round(self.seconds, 1))
 
     def attempt(
         self, record: Record, time: float, source: Source, typed: str, grade: Grade | None

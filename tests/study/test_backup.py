@@ -20,7 +20,7 @@ from web.visits import SECRET, Tab, serve
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.study import backup, history
 from srmdrill.study.attempt import CardReview
-from srmdrill.study.exam import Exam
+from srmdrill.study.exam import Exam, ExamState
 from srmdrill.study.machine import Now
 from srmdrill.study.notes import Reading
 from srmdrill.study.progress import progress
@@ -79,6 +79,10 @@ class Device:
     def review_card(self, n=0):
         self.store.add_card_review(CardReview(self.time, f"card-{n}", 3))
 
+    def on_papers(self, late=False):
+        turns = (x for paper in self.store.kept("paper", ExamState).values() for x in paper.turns)
+        return [x.attempt for turn in turns if turn.late or not late for x in turn.tries]
+
     def bookmarks(self):
         return history.past_questions(self.store, "bookmarks")
 
@@ -114,13 +118,15 @@ def test_merging_in_any_order_or_twice_gives_the_same_history(bank, steps):
         fresh.merge(*order)
         assert fresh.merge(*order).message == "That backup holds nothing new."
         outcomes.append((fresh.packed(), fresh.shown()))
+    given = {(x.time, x.ticket, x.typed) for each in devices for x in each.on_papers()}
     logged = {(x.time, x.ticket, x.typed) for each in devices for x in each.store.attempts()}
+    logged -= {(x.time, x.ticket, x.typed) for each in devices for x in each.on_papers(late=True)}
     for device in devices:
         device.study.learner()  # What it has learnt must be rebuilt.
         device.merge(*files)
         outcomes.append((device.packed(), device.shown()))
     assert all(each == outcomes[0] for each in outcomes)
-    assert {(x.time, x.ticket, x.typed) for x in fresh.store.attempts()} == logged
+    assert logged <= {(x.time, x.ticket, x.typed) for x in fresh.store.attempts()} <= logged | given
 
 
 def test_a_removal_moves_even_from_a_machine_whose_clock_is_behind(bank):
@@ -148,6 +154,106 @@ def test_a_paper_moves_paused_and_once_handed_in_stays_so(bank):
     laptop.merge(phone.packed())
     assert laptop.study.saved_exam() is None
     assert [each.typed for each in laptop.store.attempts()] == ["A"]
+
+
+def sharing_a_paper(bank, devices):
+    """The first of its four questions is answered before it moves."""
+    first, *others = devices = [Device(bank, seed) for seed in range(devices)]
+    paper = first.study.new_exam(["knn"], 4, 1)
+    paper.do(Exam.answer, 1, "A")
+    for each in others:
+        each.merge(first.packed())
+    return [(each, each.study.exam(paper.name)) for each in devices]
+
+
+def letters(device, paper):
+    return [each.letter for each in device.study.exam(paper.name).machine.standings()]
+
+
+def test_a_paper_carried_on_in_two_places_keeps_the_answers_of_both(bank):
+    (laptop, here), (phone, there) = sharing_a_paper(bank, 2)
+    here.do(Exam.resume)
+    laptop.time += 100
+    here.do(Exam.answer, 2, "B")
+    here.do(Exam.answer, 4, "B")
+    here.do(Exam.flag, 3, True)
+    phone.time += 200
+    there.do(Exam.answer, 3, "C")
+    there.do(Exam.answer, 4, "D")
+    there.do(Exam.clear, 1)
+    there.do(Exam.clear, 2)
+    there.do(Exam.flag, 3, False)
+    phone.merge(laptop.packed())
+    laptop.merge(phone.packed())
+    assert letters(laptop, here) == letters(phone, there) == ["", "B", "C", "D"]
+    paper = phone.study.saved_exam().machine.state
+    assert ([x.flagged for x in paper.turns], paper.left) == ([0, 0, 1, 0], 4 * 360 - 100)
+    there.do(Exam.finish)
+    assert [each.typed for each in phone.store.attempts()] == ["B", "C", "D"]
+
+
+def test_answers_from_an_open_copy_fill_the_blanks_of_a_paper_handed_in(bank):
+    (laptop, here), (phone, there) = sharing_a_paper(bank, 2)
+    right = next(x for x in "ABCDE" if here.machine.posed(2).grade(x).verdict == "correct")
+    here.do(Exam.answer, 2, right)
+    phone.time += 60
+    there.do(Exam.go, 2)
+    there.do(Exam.go, 3)
+    there.do(Exam.finish)
+    laptop.time += 120
+    here.do(Exam.answer, 1, "E")
+    (before,) = history.paper_scores(phone.store).values()
+    assert phone.merge(laptop.packed()).answers == 1
+    assert letters(phone, there) == ["A", right, "", ""]
+    assert [x.right for x in history.paper_scores(phone.store).values()] == [before.right + 1]
+    assert [each.typed for each in phone.store.attempts()] == ["A", "", right]
+    assert there.machine.turn(2).ticket not in [each[2] for each in phone.store.misses()]
+
+
+ON_A_PAPER = st.tuples(
+    st.integers(0, 2),
+    st.sampled_from(["answer"] * 4 + ["clear", "flag", "go", "finish", "discard", "merge"]),
+    st.integers(1, 3),
+    st.sampled_from("AB"),
+    st.integers(-1, 2),
+)
+
+
+@settings(
+    max_examples=25,
+    phases=[Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(st.lists(ON_A_PAPER, min_size=8, max_size=14), st.randoms(use_true_random=True))
+def test_copies_of_a_paper_merge_alike_however_they_are_grouped(bank, steps, rng):
+    """Every backup made along the way is merged too, though later ones outdate it."""
+    copies, files, cleared = sharing_a_paper(bank, 3), [], set()
+    for which, action, number, letter, minutes in steps:
+        device, paper = copies[which]
+        device.time += 60 * minutes
+        more = {"answer": [number, letter], "flag": [number, letter == "A"]}
+        more |= {"clear": [number], "go": [number]}
+        if action == "merge":
+            device.merge(copies[number - 1][0].packed())
+        else:
+            paper.do(Exam.resume)
+            paper.do(getattr(Exam, action), *more.get(action, []))
+        cleared |= {number - 1} if action == "clear" else set()
+        files.append(device.packed())
+    answered = {i for each in copies for i, x in enumerate(letters(*each)) if x}
+    files += [device.packed() for device, _ in copies]
+    one, other, group = Device(bank), Device(bank), Device(bank)
+    one.merge(*files)
+    rng.shuffle(files)
+    other.merge(*files[:4])
+    group.merge(*files[4:])
+    other.merge(group.packed())
+    assert other.packed() == one.packed()
+    assert one.merge(other.packed()).message == "That backup holds nothing new."
+    assert answered - cleared <= {i for i, x in enumerate(letters(one, paper)) if x}
+    if not one.study.saved_exam():
+        logged = {(x.time, x.ticket, x.typed) for x in one.store.attempts()}
+        assert {(x.time, x.ticket, x.typed) for x in one.on_papers()} <= logged
 
 
 def edited(file, change):
