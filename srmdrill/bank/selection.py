@@ -75,10 +75,13 @@ def sections_in(bank: Bank, selectors: Iterable[str]) -> list["Section"]:
 
 
 def section_named(bank: Bank, id: str) -> "Section":
-    if id not in bank.course:
-        offer = suggest(id, bank.course) if bank.course else "This bank has no course."
-        raise UnknownName(f"There is no section {id!r}. {offer}")
-    return bank.course[id]
+    """Find a section by its id, or by its number."""
+    if id in bank.course:
+        return bank.course[id]
+    if found := next((x for x in bank.course.values() if x.number == id), None):
+        return found
+    offer = suggest(id, bank.course) if bank.course else "This bank has no course."
+    raise UnknownName(f"There is no section {id!r}. {offer}")
 
 
 def can_ask(bank: Bank, id: str, barred: Collection[str]) -> bool:

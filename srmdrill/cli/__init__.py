@@ -54,7 +54,10 @@ class _Commands(click.Group):
 def main() -> None:
     """Practise for Exam SRM, and learn the mistake behind each wrong answer.
 
+    \b
     Start with: srmdrill quiz
+    New to the subject: srmdrill learn
+    Plan your weeks: srmdrill progress --exam-date YYYY-MM-DD --hours N
     """
 
 

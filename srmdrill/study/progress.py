@@ -223,6 +223,7 @@ def _weeks(study: StudyService, exam: date, today: int, last_mock: int | None) -
         exam=exam.toordinal(),
         hours=study.hours(),
         last_mock=last_mock,
+        builds_on=lambda id: study.foundations[id],
     )
 
 

@@ -8,8 +8,10 @@ from msgspec import Struct
 
 from srmdrill.bank import Bank
 from srmdrill.bank.course import Section
+from srmdrill.bank.glossary import Glossary
 from srmdrill.bank.selection import Selection, can_ask
 from srmdrill.grading.record import Record
+from srmdrill.questions.schema import CalculationSpec
 
 _FEWEST_TO_TRY, _MOST_TO_TRY = 2, 3
 _TO_PLACE = 2
@@ -22,6 +24,11 @@ class Step(Struct, frozen=True):
     subject: str
     places: tuple[str, ...] = ()
     """In a placement quiz, these sections are known if every step that names them is right."""
+
+    def chapter(self, bank: Bank) -> str:
+        """Name the chapter that a step of a placement quiz tests."""
+        places = (bank.course[id] for id in self.places if id in bank.course)
+        return next((f"Chapter {x.number.partition('.')[0]}, {x.chapter}" for x in places), "")
 
     def selection(self, bank: Bank) -> Selection:
         family = family_of(bank, self.subject)
@@ -48,6 +55,18 @@ def unread_subjects(bank: Bank, read: Collection[str]) -> set[str]:
     taught = {x for id in read for x in subjects(bank, bank.course[id])}
     ids = (id for id in bank if bank.home_of(id) in waiting)
     return {x for id in ids for x in bank.ideas(id) or [id]} - taught
+
+
+def foundations(bank: Bank) -> dict[str, set[str]]:
+    """Give each section the earlier ones that define its terms or teach its questions' stages."""
+    course, glossary = bank.course, Glossary(bank.course)
+    found: dict[str, set[str]] = {}
+    for id, section in course.items():
+        specs = map(bank.spec, course.families_in(section))
+        stages = (y for x in specs if isinstance(x, CalculationSpec) for y in x.uses.values())
+        defining = (term.section for term in glossary.used_in(section.spec.text))
+        found[id] = {x.id for x in (*defining, *map(course.section_of, stages)) if x} & found.keys()
+    return found
 
 
 def marks_of(bank: Bank, counts: Mapping[str, float]) -> dict[str, float]:

@@ -124,6 +124,10 @@ class StudyService:
         """Each family is on a full mock exam this often."""
         return {} if all(map(self.bank.is_beyond_exam, self.bank)) else blueprint(self.bank).counts
 
+    @cached_property
+    def foundations(self) -> dict[str, set[str]]:
+        return sections.foundations(self.bank)
+
     @contextmanager
     def tolerant(self) -> Iterator[None]:
         try:
@@ -261,7 +265,7 @@ class StudyService:
         raise SrmdrillError(
             "There is nothing to ask: each of these questions is hidden by one of your doubts, or "
             "is taught in a section that you have not read. "
-            "Read on, name a topic, or withdraw a doubt."
+            "Read the next section, name a topic, or withdraw a doubt."
         )
 
     def barred(self, selectors: Sequence[str] = ()) -> set[str]:
@@ -418,7 +422,7 @@ class StudyService:
         return {*self.readings()}
 
     def mark_read(self, section_id: str, read: bool = True) -> None:
-        section_named(self.bank, section_id)
+        section_id = section_named(self.bank, section_id).id
         if read != (section_id in self.read_sections()):
             self.store.keep("section", section_id, Reading(self.clock().time) if read else None)
 

@@ -4,9 +4,8 @@ It is worked out afresh each day from what is still unread, so a missed day move
 Days are ordinals, and amounts of work are minutes.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
-from itertools import groupby
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -27,8 +26,6 @@ _FEWEST_A_DAY = 3
 _FEWEST_A_WEEK = 2
 """However far off the exam is, a week has this many sections, if its hours allow."""
 _LISTED_DAYS = 12 * 7
-_OPENING = 2
-"""A chapter opens with this many sections."""
 _NEW_SHARE = 2 / 3
 """Sections and their questions to try take at most this much of the time. The rest is practice."""
 
@@ -80,15 +77,20 @@ def course_plan(
     exam: int,
     hours: float,
     last_mock: int | None,
+    builds_on: Callable[[str], Collection[str]] = lambda _: (),
 ) -> CoursePlan:
-    """Plan the `tasks`, in their order. `read_on` has the day of each that is done."""
+    """Plan the `tasks`, in their order. `read_on` has the day of each that is done.
+
+    A section builds on those before it in its chapter, and on those that `builds_on` names.
+    That is called only if time is short.
+    """
     start = min(start, today)
     review = exam - min(ceil((exam - start) / 4), MOST_REVIEW_DAYS)
     daily, days_left = hours * 60 / 7, max(review - today, 0)
     room = daily * _NEW_SHARE
     unread = [each for each in tasks if each.id not in read_on]
     spent = _work(each for each in tasks if read_on.get(each.id) == today)
-    left_out = _to_leave_out(unread, max(days_left * room - min(spent, room), 0))
+    left_out = _to_leave_out(unread, max(days_left * room - min(spent, room), 0), builds_on)
     queue = [each for each in unread if each not in left_out]
     mocks = range(first_mock(today, review, last_mock), exam - 1, MOCK_EVERY_DAYS)
     weeks, for_today = [], []
@@ -153,20 +155,27 @@ def _first(tasks: Sequence[Task], work: float) -> list[Task]:
     return taken
 
 
-def _to_leave_out(tasks: Sequence[Task], room: float) -> list[Task]:
+def _to_leave_out(
+    tasks: Sequence[Task], room: float, builds_on: Callable[[str], Collection[str]]
+) -> list[Task]:
     """Drop whatever earns the fewest marks a minute, until the rest fit.
 
-    Only a chapter's end is dropped, since its sections build on those before them. Later
-    chapters build on its opening too, so every opening is kept for as long as it can be.
+    A section is valued together with all that builds on it, and goes only after all of that has.
     """
-    chapters = [[*same] for _, same in groupby(tasks, lambda each: each.chapter)]
-    dropped: list[Task] = []
-
-    def worth(chapter: list[Task]) -> tuple[bool, float]:
-        ends = (chapter[i:] for i in range(len(chapter)))
-        rate = min(sum(each.marks for each in end) / _work(end) for end in ends)
-        return len(chapter) <= _OPENING, rate
-
-    while sum(map(_work, chapters)) > room + 1e-6:
-        dropped.append(min(filter(None, reversed(chapters)), key=worth).pop())
+    if _work(tasks) <= room + 1e-6:
+        return []
+    needs: dict[Task, set[Task]] = {}
+    for task in tasks:
+        direct = (x for x in needs if x.chapter == task.chapter or x.id in builds_on(task.id))
+        needs[task] = {task}.union(*(needs[x] for x in direct))
+    marks = {x: sum(y.marks for y in tasks if x in needs[y]) for x in tasks}
+    work = {x: _work(y for y in tasks if x in needs[y]) for x in tasks}
+    kept, dropped = [*reversed(tasks)], []
+    while _work(kept) > room + 1e-6:
+        poorest = min(kept, key=lambda x: round(marks[x] / work[x], 12))
+        dropped.append(last := next(x for x in kept if poorest in needs[x]))
+        kept.remove(last)
+        for each in needs[last]:
+            marks[each] -= last.marks
+            work[each] -= last.work
     return dropped

@@ -61,6 +61,8 @@ class TerminalQuiz:
 
     def _ask(self, number: int) -> None:
         heading, posed = f"Question {number} of {self.quiz.state.length}", self.quiz.posed(number)
+        if self.quiz.state.is_placement:
+            heading += f" · {self.quiz.state.route[number - 1].chapter(self.quiz.bank)}"
         self.console.show("question", posed=posed, heading=heading, keys="hint, skip, help")
 
     def _take(self, number: int, try_number: int) -> None:

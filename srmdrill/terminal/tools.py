@@ -139,7 +139,7 @@ class Tools:
             words = {*re.findall(r"\w+", self.console.read(f"{prompt} > ").upper())} - {"AND"}
             if words <= {"N", "NO", "NONE", "QUIT"}:
                 return []
-            if words <= {"Y", "YES", "ALL"}:
+            if words <= ({"Y", "YES", "ALL"} if "" in subjects else {"ALL"}):
                 return [*subjects.values()]
             if words <= subjects.keys():
                 return [subjects[each] for each in words]

@@ -232,9 +232,53 @@ def test_a_plan_out_of_reach_leaves_out_the_ends_of_chapters_that_earn_least():
     tasks = [Task(f"{x}{i}", x, 12, y / 100) for x in marks for i, y in enumerate(marks[x])]
     options = {"start": 1, "today": 1, "exam": 29, "last_mock": None}
     plan = course_plan(tasks, {}, hours=2, **options)
-    assert plan.left_out == ["b2", "b3", "c2", "c3"]
-    assert (plan.marks_left_out, plan.hours_needed) == (0.12, 3)
+    assert plan.left_out == ["b1", "b2", "b3", "c3"]
+    assert (plan.marks_left_out, plan.hours_needed) == (0.09, 3)
     assert not course_plan(tasks, {}, hours=3, **options).left_out
+    options["builds_on"] = lambda id: {"c0": ["b1"]}.get(id, [])
+    assert course_plan(tasks, {}, hours=2, **options).left_out == ["b2", "b3", "c2", "c3"]
+    read = {"b1": -1, "b0": -1}
+    assert course_plan(tasks, read, hours=2, **options).left_out == ["b2", "b3"]
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=True), st.integers(1, 4))
+def test_no_plan_keeps_a_section_without_what_it_builds_on(rng, hours):
+    tasks = [Task(str(i), str(i // 3), rng.randint(5, 20), rng.random()) for i in range(24)]
+    earlier = {str(i): [*map(str, rng.sample(range(i), min(i, 1)))] for i in range(24)}
+    plan = course_plan(
+        tasks, {}, start=1, today=1, exam=29, hours=hours, last_mock=None, builds_on=earlier.get
+    )
+    kept = {id for week in plan.weeks for id in week.sections}
+    assert kept and plan.left_out
+    assert all(kept >= {*earlier[id], str(int(id) - bool(int(id) % 3))} for id in kept)
+
+
+def test_eight_hours_a_week_keep_the_foundations_of_the_course():
+    study = Candidate(load_bank()).study
+    study.set_exam_date(str(EXAM))
+    study.set_hours(8)
+    left_out = {*progress(study).plan.course.left_out}
+    assert left_out and not left_out & {"bias-and-variance", "slope-tests", "likelihood"}
+    assert "likelihood" in study.foundations["deviance"]
+    assert "regression-output" in study.foundations["influence"]  # By a stage, and by no term.
+
+
+def test_a_section_is_known_by_its_number_too(small):
+    assert "Question 1 of 2" in run("quiz", "section:2.1", *OWN, input="skip\nskip\n").stdout
+    run("progress", "--read", "1.2", "--read", "3.4", *OWN)
+    run("progress", "--unread", "3.4", *OWN)
+    assert StudyService(small, None).read_sections() == {"trees-0", "lines-1"}
+    assert "no section '9.9'" in run("progress", "--read", "9.9", *OWN, fails=True).stderr
+
+
+def test_a_newcomer_is_shown_the_course_and_each_chapter_of_the_placement_quiz(small):
+    assert "srmdrill learn lines-0" in run("progress", *OWN).stdout
+    said = flat(run("quiz", "--placement", *OWN, input="skip\nskip\nskip\n").stdout)
+    assert all(f"Chapter {n}, {x.title()}" in said for n, x in enumerate(TOPICS, 1))
+    tab = Tab(serve(small))
+    tab.follow("plan your weeks")
+    assert "Chapter 1, Lines" in tab.press("Take the placement quiz").text
 
 
 def test_a_distant_exam_is_planned_without_its_empty_weeks():
@@ -249,7 +293,7 @@ def test_the_terminal_plans_and_leads_from_one_section_to_the_next(small):
     assert "from 1 to 80" in run("progress", "--hours", "nan", *OWN, fails=True).stderr
     exam = date.today() + timedelta(14)
     said = flat(run("progress", "--exam-date", exam, "--hours", 2, *OWN).stdout)
-    assert "out of reach" in said and "Leave out:" in said
+    assert said.index("out of reach") < said.index("Leave out:") < said.index("Week 1")
     said = flat(run("progress", "--hours", 30, *OWN).stdout)
     assert "out of reach" not in said and "srmdrill learn lines-0 " in said
     said = flat(run("quiz", "section:lines-0", *OWN, input="skip\nskip\n").stdout)
@@ -271,9 +315,10 @@ def test_the_browser_plans_and_leads_from_one_section_to_the_next(small):
     tab.follow("plan your weeks").press("Save", date="2027-01-11", hours="2")
     assert "This plan is out of reach" in tab.text
     assert "Week 8" in tab.press("Save", date=str(EXAM), hours="9").text
-    assert "Start today's quiz" in tab.go("").text
+    assert "Start today's quiz" not in tab.go("").text  # It would ask what is unread.
     section = tab.follow("Read 1.1").path
     tab.go(client.post(section.rsplit("/", 2)[0] + "/quiz/section/lines-0").location)
+    assert "Start today's quiz" in Tab(client).text
     assert Tab(client, tab.press("Skip").path).follow("1.1 On lines-0").path == section
     tab.press("Next question").press("Skip").press("See the summary")
     assert "Start today's quiz" in tab.text or "Read 1.2" in tab.text
