@@ -49,6 +49,7 @@ class _Mark(NamedTuple):
     person: Person
     question: int
     points: str
+    code: str = ""
 
 
 def assignment(row: Row, register: Register, own: Sheet | None, student: Student | None) -> Assign:
@@ -206,8 +207,13 @@ class Decider:
         ledger, rules = self.ledger, Rules(self.key, self.ledger)
         scripts = {x: Script(x, rules, []) for x in dict.fromkeys(each.person for each in marks)}
         gifts, lowered = dict[tuple[str, int], Give](), list[str]()
-        for source, person, i, points in marks:
+        for source, person, i, points, code in marks:
             share, script = self._share(source, i, points), scripts[person]
+            if code and script.sheet.replaces and code != tidy_code(script.sheet.code):
+                raise SrmdrillError(
+                    f"{source}: this is for sheet {code}, but {script.student.name}'s make-up "
+                    f"{script.sheet.code} counts now. Leave the row out, or mark the make-up."
+                )
             if (person.key, i) in gifts:
                 name = script.student.name
                 raise SrmdrillError(f"{source}: this is a second mark for {name}'s Q{i}. Keep one.")
@@ -274,7 +280,7 @@ def _marks_in(rows: Sequence[HandMarks], register: Register) -> Iterator[_Mark]:
         if not found.rows:
             fix = "Mark a row for them first, even an empty one, or leave their marks out."
             raise SrmdrillError(f"{row.place}: no row has been marked for {who}. {fix}")
-        yield from (_Mark(row.place, found, *each) for each in row.points.items())
+        yield from (_Mark(row.place, found, *each, row.code) for each in row.points.items())
 
 
 def _one(option: str, text: str, what: str, fitting: Mapping[str, T], names: Iterable[str]) -> T:

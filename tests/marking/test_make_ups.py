@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from classes import changed, deal, kinds, mark, right_rows, scores, table
 from conftest import run
+from savers import save
 
 
 def make_up(who):
@@ -39,6 +40,20 @@ def test_a_mark_by_hand_stays_with_its_sheet():
     marks = mark([changed([*ada[:3], *make_up("0041")], Q1="1")], name="resit.csv")
     assert scores(marks)[0] == 2
     assert (2, "changed") in kinds(marks)
+
+
+def test_a_table_of_marks_for_the_first_sheet_does_not_reach_the_make_up():
+    ada, *rest = right_rows()
+    code, *answers = make_up("0041")
+    mark([ada, changed([*ada[:3], code, *answers], Q1=""), *rest])
+
+    def give(code, **options):
+        rows = [["Name", "Code", "Q1 points"], [ada[0], code, "0.5"]]
+        return mark(None, "--give-from", save(rows, name="method.csv"), **options)
+
+    assert f"make-up {code} counts now" in give(ada[3], fails=True)
+    assert scores(mark())[0] == 2
+    assert scores(give(code))[0] == 2.5
 
 
 def test_a_row_with_no_code_is_held_until_its_sheet_is_named():
