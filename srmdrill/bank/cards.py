@@ -6,7 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from srmdrill.bank import Bank
-from srmdrill.bank.course import Section, formulas_in
+from srmdrill.bank.course import Section
 from srmdrill.bank.parsing import read_spec
 from srmdrill.bank.selection import Selection, select
 from srmdrill.base.errors import BankError, Blame, suggest
@@ -59,37 +59,25 @@ def every_card(bank: Bank) -> list[Card]:
 
 
 def _cards(bank: Bank, selection: Selection) -> list[Card]:
-    course, sections = bank.course, dict[str, Section]()
-    for section in course.values():
-        for id in *(_formula_id(*x) for x in formulas_in(section)), *course.ideas_in(section):
-            sections.setdefault(id, section)
-    cards = [
-        Card(id, topic, name, pool, spec, sections.get(id))
-        for topic in dict.fromkeys(map(topic_of, selection))
-        for id, name, pool, spec in _in_topic(bank, topic, selection)
-    ]
-    places = {id: place for place, id in enumerate(course)}
+    topics = dict.fromkeys(map(topic_of, selection))
+    cards = [card for topic in topics for card in _in_topic(bank, topic, selection)]
+    places = {id: place for place, id in enumerate(bank.course)}
     return sorted(cards, key=lambda x: places[x.section.id] if x.section else len(places))
 
 
-def _in_topic(
-    bank: Bank, topic: str, selection: Selection
-) -> Iterator[tuple[str, str, str, CardSpec | None]]:
+def _in_topic(bank: Bank, topic: str, selection: Selection) -> Iterator[Card]:
     """A pool brings its ideas. The whole topic, or any calculation in it, brings the formulas."""
     worded, ids = _read(bank, topic), bank.ids(topic)
     chosen = [id for id in ids if id in selection]
     if all(selection.get(id) == frozenset() for id in ids) or not all(map(bank.is_concept, chosen)):
         for label in bank.topics[topic].formulas:
-            yield _formula_id(topic, label), label, "", worded.formulas.get(label)
+            spec, section = worded.formulas.get(label), bank.course.section_of_formula(topic, label)
+            yield Card(f"{topic}/formula:{label}", topic, label, "", spec, section)
     for pool in chosen:
         for name, idea in _ideas(bank, pool).items():
             id, spec = f"{topic}/{name}", worded.ideas.get(name)
             if id in (selection[pool] or [id]) and (not idea.holds or (spec and idea.rule)):
-                yield id, name, pool, spec
-
-
-def _formula_id(topic: str, label: str) -> str:
-    return f"{topic}/formula:{label}"
+                yield Card(id, topic, name, pool, spec, bank.course.section_of(id))
 
 
 def _file(topic: str) -> str:
@@ -161,6 +149,6 @@ def check_cards(bank: Bank, topic: str) -> None:
                 raise BankError(_file(topic), f"{table}.{name}", problem)
             if not spec.ask.strip():
                 raise BankError(_file(topic), f"{table}.{name}.ask", "write the card's question.")
-    for id, name, pool, own in _in_topic(bank, topic, dict.fromkeys(bank, frozenset())):
-        if own:
-            sides(bank, Card(id, topic, name, pool, own, None))
+    for card in _in_topic(bank, topic, dict.fromkeys(bank.ids(topic), frozenset())):
+        if card.spec:
+            sides(bank, card)

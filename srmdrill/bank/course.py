@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from srmdrill.bank.folder import Folder, section_file
-from srmdrill.base.errors import BankError
+from srmdrill.base.errors import BankError, suggest
 from srmdrill.base.names import topic_of
 from srmdrill.questions.schema import PoolSpec, SectionSpec
 
@@ -21,6 +21,16 @@ class Section(Struct, frozen=True):
     """It is the chapter's number and then its own, as in 3.2."""
     spec: SectionSpec
     folder: Folder
+
+    def __post_init__(self) -> None:
+        topics = self.folder.topics
+        if self.topic not in topics:
+            problem = f"there is no topic '{self.topic}'. Correct the name."
+            raise BankError(self.file, "topic", problem)
+        for topic, label in self.formulas:
+            if label not in (labels := topics[topic].formulas):
+                problem = f"{topic} has no '{label}'. {suggest(label, labels)}"
+                raise BankError(self.file, "formulas", problem)
 
     @property
     def file(self) -> str:
@@ -39,6 +49,15 @@ class Section(Struct, frozen=True):
         return self.spec.teaches
 
     @property
+    def formulas(self) -> list[tuple[str, str]]:
+        """List the topic and the label of each formula that it teaches."""
+        return [
+            (topic, label) if topic in self.folder.topics else (self.topic, name)
+            for name in self.spec.formulas
+            for topic, _, label in [name.partition("/")]
+        ]
+
+    @property
     def minutes(self) -> int:
         return max(1, round(len(self.spec.text.split()) / _WORDS_A_MINUTE))
 
@@ -47,6 +66,7 @@ class Course(Mapping[str, Section]):
     """It maps ids to sections. Where banks are joined, one's course follows another's."""
 
     def __init__(self, folders: Sequence[Folder]) -> None:
+        self._folders = folders
         self.chapters: list[tuple[str, list[str]]] = []
         self._places: dict[str, tuple[str, str, Folder]] = {}
         self._sections: dict[str, Section] = {}
@@ -82,17 +102,23 @@ class Course(Mapping[str, Section]):
         """Find where a family or an idea is taught. An idea that none lists goes with its pool."""
         if id in self._listed:
             return self._listed[id]
-        near = (x for x in self._listed.items() if topic_of(x[0]) == topic_of(id))
-        return next((section for name, section in near if id in _ideas(section, name)), None)
+        near = ((x, name) for x in self._folders for name in x.ids(topic_of(id)))
+        pools = (name for x, name in near if name in self._listed and id in _ideas(x, name))
+        return self._listed.get(next(pools, ""))
+
+    @cached_property
+    def _formulas(self) -> dict[tuple[str, str], Section]:
+        return {each: section for section in [*self.values()][::-1] for each in section.formulas}
 
     def section_of_formula(self, topic: str, label: str) -> Section | None:
-        return next((x for x in self.values() if (topic, label) in formulas_in(x)), None)
+        """Find the first section that lists a formula."""
+        return self._formulas.get((topic, label))
 
     def families_in(self, section: Section) -> list[str]:
         return [name for name in section.teaches if name in section.folder.found]
 
     def ideas_in(self, section: Section) -> list[str]:
-        pooled = (x for name in section.teaches for x in _ideas(section, name))
+        pooled = (x for name in section.teaches for x in _ideas(section.folder, name))
         single = (name for name in section.teaches if name not in section.folder.found)
         return [*(idea for idea in pooled if idea not in self._listed), *single]
 
@@ -108,18 +134,8 @@ class Course(Mapping[str, Section]):
         return self[ids[place]] if 0 <= place < len(ids) else None
 
 
-def formulas_in(section: Section) -> list[tuple[str, str]]:
-    """List the topic and the label of each formula that a section teaches."""
-    topics = section.folder.topics
-    return [
-        (topic, label) if topic in topics else (section.topic, name)
-        for name in section.spec.formulas
-        for topic, _, label in [name.partition("/")]
-    ]
-
-
-def _ideas(section: Section, name: str) -> list[str]:
-    if name not in section.folder.found:
+def _ideas(folder: Folder, name: str) -> list[str]:
+    if name not in folder.found:
         return []
-    spec, skills = section.folder.question(name)
+    spec, skills = folder.question(name)
     return [*skills] if isinstance(spec, PoolSpec) else []

@@ -4,32 +4,29 @@ from collections import Counter
 from collections.abc import Iterator
 
 from srmdrill.bank import Bank
-from srmdrill.bank.course import Section, formulas_in
+from srmdrill.bank.course import Section
 from srmdrill.bank.folder import Folder, section_file
 from srmdrill.bank.glossary import Glossary, terms_in, words
 from srmdrill.bank.sections import body_of, definition, exercises, text_of
 from srmdrill.base.errors import BankError, suggest
 from srmdrill.base.names import topic_of
-from srmdrill.document.blocks import Block, Bold, Document, Paragraph, lines_in
+from srmdrill.document.blocks import Block, Document, Paragraph, lines_in
 from srmdrill.document.text import plain_line
 
 
 def section_blocks(bank: Bank, section: Section) -> Document:
     """Return all that a section prints, or raise its first fault."""
-    file, topics, ideas = section.file, section.folder.topics, bank.course.ideas_in(section)
+    file, folder, ideas = section.file, section.folder, bank.course.ideas_in(section)
     if section.id in (*bank.topics, *bank.areas, *bank.groups, "glossary"):
         raise BankError(file, "", "a topic, an area or a group has this name. Rename the file.")
     for name in section.teaches:
-        known = [y for x in bank.ids(topic_of(name)) for y in (x, *bank.ideas(x))]
+        known = [y for x in folder.ids(topic_of(name)) for y in (x, *bank.ideas(x))]
         if name not in known:
-            problem = f"there is no family or idea '{name}'. {suggest(name, known)}"
-            raise BankError(file, "teaches", problem)
+            offer = suggest(name, known or sorted(folder.found))
+            raise BankError(file, "teaches", f"its bank has no family or idea '{name}'. {offer}")
     for name in section.spec.questions:
         if name not in (*section.teaches, *ideas):
             raise BankError(file, "questions", f"the section does not teach '{name}'. Replace it.")
-    for topic, label in formulas_in(section):
-        if topic in topics and label not in (labels := topics[topic].formulas):
-            raise BankError(file, "formulas", f"{topic} has no '{label}'. {suggest(label, labels)}")
     blocks: list[Block] = [*body_of(bank, section)]
     for each in exercises(bank, section):
         blocks += *each.prompt, Paragraph(each.answer)
@@ -38,13 +35,12 @@ def section_blocks(bank: Bank, section: Section) -> Document:
 
 def early_terms(bank: Bank, section: Section) -> Iterator[BankError]:
     """A term is defined in the paragraph that has it in bold. Headings may name it sooner."""
-    glossary = Glossary(bank.course)
+    glossary = Glossary(bank.course, section.folder)
     order = {id: i for i, id in enumerate(bank.course)}
     undefined = {term.name for term in terms_in(section)}
     early = {}
     for line in lines_in(text_of(bank, section)):
-        stressed = (glossary.get(x.text) for x in line if isinstance(x, Bold))
-        undefined -= {term.name for term in stressed if term}
+        undefined -= {term.name for term in glossary.in_bold(line)}
         for term in glossary.used_in(plain_line(line)):
             if term.name in undefined or order[term.section.id] > order[section.id]:
                 early[term.name] = term.section.id

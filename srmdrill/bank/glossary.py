@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from srmdrill.bank.course import Course, Section
+from srmdrill.bank.folder import Folder
+from srmdrill.document.blocks import Bold, Line
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -30,8 +32,10 @@ def terms_in(section: Section) -> list[Term]:
 
 
 class Glossary:
-    def __init__(self, course: Course) -> None:
-        found = [term for section in course.values() for term in terms_in(section)]
+    """Where banks are joined, `folder` keeps it to the terms of one."""
+
+    def __init__(self, course: Course, folder: Folder | None = None) -> None:
+        found = [y for x in course.values() if folder in (None, x.folder) for y in terms_in(x)]
         self.terms = sorted(found, key=lambda term: words(term.name))
         self._spelt = {words(x): term for term in found[::-1] for x in (term.name, *term.also)}
         spellings = (x for term in found for x in (term.name, *term.also))
@@ -40,6 +44,9 @@ class Glossary:
 
     def get(self, name: str) -> Term | None:
         return self._spelt.get(words(name))
+
+    def in_bold(self, line: Line) -> list[Term]:
+        return [term for x in line if isinstance(x, Bold) and (term := self.get(x.text))]
 
     def used_in(self, text: str) -> Iterator[Term]:
         """A term does not count within a longer one, nor an abbreviation in small letters."""

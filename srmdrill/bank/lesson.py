@@ -161,7 +161,7 @@ def _traps(bank: Bank, topic: str) -> Document:
 def on_topic(bank: Bank, topic: str) -> Lesson:
     spec, file = bank.topics[topic], f"{topic}/_topic.toml"
     sections = _sections(bank, bank.ids(topic))
-    if not spec.lesson and not sections:
+    if not (spec.lesson or spec.formulas or sections):
         raise SrmdrillError(f"The topic '{topic}' has no lesson. Its author can add one in {file}.")
     with Budget(), Blame(file, "lesson"):
         body = renderer_for(bank, topic).document(spec.lesson)

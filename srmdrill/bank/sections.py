@@ -6,11 +6,11 @@ from random import Random
 from msgspec import Struct
 
 from srmdrill.bank import Bank
-from srmdrill.bank.course import Section, formulas_in
+from srmdrill.bank.course import Section
 from srmdrill.bank.glossary import Glossary, Term, terms_in
 from srmdrill.bank.search import Result
 from srmdrill.bank.teaching import bulleted, formula_line, line_of, posed, reading, renderer_for
-from srmdrill.base.errors import BankError, Blame, SrmdrillError
+from srmdrill.base.errors import BankError, Blame, UnknownName
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
 from srmdrill.formula.evaluate import Scope
 from srmdrill.formula.language import Language
@@ -56,11 +56,16 @@ class Exercise(Struct, frozen=True):
         return grade.verdict, () if grade.verdict == "correct" else self.variant.feedback(grade)
 
 
+def _own(section: Section, topic: str = "") -> str:
+    """Name a family of the topic in the section's own bank, since another may have the topic."""
+    return section.folder.ids(topic or section.topic)[0]
+
+
 def text_of(bank: Bank, section: Section) -> Document:
     """Return the section's own prose."""
     working = _working(bank, section)
     renderer = renderer_for(
-        bank, section.topic, working, step_views(working), term=lambda x: Bold(one_line(x))
+        bank, _own(section), working, step_views(working), term=lambda x: Bold(one_line(x))
     )
     with Budget(), Blame(section.file, "text"):
         return renderer.document(section.spec.text)
@@ -68,16 +73,16 @@ def text_of(bank: Bank, section: Section) -> Document:
 
 def body_of(bank: Bank, section: Section) -> Document:
     """Return the prose, and then the formulas that it has led to."""
-    formulas = (formula_line(bank, *each) for each in formulas_in(section))
+    formulas = (
+        formula_line(bank, _own(section, topic), label) for topic, label in section.formulas
+    )
     return text_of(bank, section) + bulleted("Formulas to keep", formulas)
 
 
 def _working(bank: Bank, section: Section) -> Working:
     """Values are worked out in order, and chance is seeded, so a section never changes."""
     spec, file = section.spec, section.file
-    if section.topic not in section.folder.topics:
-        raise BankError(file, "topic", f"there is no topic '{section.topic}'. Correct the name.")
-    shared, formulas = bank.context(section.topic).shared, dict[str, Node]()
+    shared, formulas = bank.context(_own(section)).shared, dict[str, Node]()
     language, scope = Language(shared.functions | spec.functions), Scope({}, formulas, Random(0))
     for name, formula in spec.values.items():
         with Budget(), Blame(file, f"values.{name}"):
@@ -99,10 +104,11 @@ def exercises(bank: Bank, section: Section) -> Iterator[Exercise]:
             yield Exercise(next(bank[name].fresh(rng)), None)
         else:
             try:
-                variant = next(bank[bank.pool_of(name)].fresh(rng, [name]))
-            except SrmdrillError:
+                pool = bank.pool_of(name)
+            except UnknownName:
                 problem = f"'{name}' is neither a calculation nor an idea. Correct the name."
                 raise BankError(section.file, "questions", problem) from None
+            variant = next(bank[pool].fresh(rng, [name]))
             yield Exercise(variant, next(x for x in variant.claims if x.idea == name))
 
 
@@ -127,7 +133,7 @@ def answers(tried: Sequence[Exercise]) -> Iterator[Block]:
 
 def definition(bank: Bank, term: Term) -> Line:
     section = term.section
-    means = line_of(bank, section.topic, Blame(section.file, f"terms.{term.name}"), term.means)
+    means = line_of(bank, _own(section), Blame(section.file, f"terms.{term.name}"), term.means)
     return (Bold(term.name), f" (also {', '.join(term.also)}): " if term.also else ": ", *means)
 
 

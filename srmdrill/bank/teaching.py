@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from srmdrill.bank import Bank
 from srmdrill.base.errors import Blame, FormulaError, SrmdrillError
-from srmdrill.base.names import LETTERS
+from srmdrill.base.names import LETTERS, topic_of
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph, Passage
 from srmdrill.formula.limits import Budget, spend
 from srmdrill.formula.working import Working
@@ -17,12 +17,12 @@ _EXAMPLE_COST = 50_000
 
 def renderer_for(
     bank: Bank,
-    topic: str,
+    name: str,
     working: Working | None = None,
     extras: Mapping[str, object] = {},
     **functions: Callable[..., object],
 ) -> Renderer:
-    """Return a renderer whose prose can work an example from any family."""
+    """Return a topic's or a family's renderer, whose prose can work an example from any family."""
 
     def example(id: str, /, **given: object) -> Passage:
         spend(_EXAMPLE_COST)
@@ -31,19 +31,20 @@ def renderer_for(
         except SrmdrillError as error:
             raise FormulaError(str(error)) from None
 
-    return bank.context(topic).renderer(working, extras, 0, example=example, **functions)
+    return bank.context(name).renderer(working, extras, 0, example=example, **functions)
 
 
-def line_of(bank: Bank, topic: str, blame: Blame, text: str) -> Line:
+def line_of(bank: Bank, name: str, blame: Blame, text: str) -> Line:
     with Budget(), blame:
-        return renderer_for(bank, topic).line(text)
+        return renderer_for(bank, name).line(text)
 
 
-def formula_line(bank: Bank, topic: str, label: str) -> Line:
-    blame = Blame(f"{topic}/_topic.toml", f"formulas.{label}")
+def formula_line(bank: Bank, name: str, label: str) -> Line:
+    """`name` is the topic, or one of its families."""
+    blame = Blame(f"{(topic := topic_of(name))}/_topic.toml", f"formulas.{label}")
     with blame:
-        shown = maths(bank.topics[topic].formulas[label])
-    return *line_of(bank, topic, blame, label), ": ", shown
+        shown = maths(bank.home_of(name).topics[topic].formulas[label])
+    return *line_of(bank, name, blame, label), ": ", shown
 
 
 def bulleted(title: str, lines: Iterable[Line]) -> Document:

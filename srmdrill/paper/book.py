@@ -13,7 +13,7 @@ from srmdrill.bank.sections import answers, body_of, definition, exercises, ques
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.files import refuse_existing, write_files
 from srmdrill.base.layouts import Layouts
-from srmdrill.document.blocks import Bold, Document, Line, lines_in
+from srmdrill.document.blocks import Document, Line, lines_in
 from srmdrill.document.text import plain_line
 from srmdrill.paper.handouts import format_of
 
@@ -66,8 +66,7 @@ def _entries(bank: Bank, parts: list[_Part]) -> list[_Entry]:
         section = part.section
         for i, block in enumerate(part.body):
             for line in lines_in([block]):
-                stressed = [glossary.get(x.text) for x in line if isinstance(x, Bold)]
-                for term in (*filter(None, stressed), *glossary.used_in(plain_line(line))):
+                for term in (*glossary.in_bold(line), *glossary.used_in(plain_line(line))):
                     use = _Use(section, i, term.section is section)
                     uses.setdefault(term.name, {}).setdefault(section.id, use)
     return [

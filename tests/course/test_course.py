@@ -10,7 +10,6 @@ import pytest
 from conftest import BANK, POOLS, flat, run
 
 from srmdrill.bank.checking import section_faults
-from srmdrill.bank.course import formulas_in
 from srmdrill.bank.course_checks import check_course
 from srmdrill.bank.glossary import Glossary
 from srmdrill.bank.search import Index
@@ -48,7 +47,7 @@ def test_everything_asked_is_taught_once():
     assert taught == Counter([*BANK, *(idea for pool in POOLS for idea in BANK.ideas(pool))])
     for section in listed:
         assert {COURSE.section_of(id).id for id in section["teaches"]} == {section["id"]}
-    formulas = Counter(each for section in COURSE.values() for each in formulas_in(section))
+    formulas = Counter(each for section in COURSE.values() for each in section.formulas)
     assert formulas == Counter((x, y) for x, topic in BANK.topics.items() for y in topic.formulas)
 
 

@@ -7,7 +7,7 @@ import pytest
 from conftest import flat, run
 
 from srmdrill import load_bank
-from srmdrill.bank.checking import check_sections
+from srmdrill.bank.checking import check_sections, section_faults
 
 QUESTION = """format = 2
 title = "Double it"
@@ -94,6 +94,47 @@ def test_the_course_as_json():
 )
 def test_faults(changes, fault):
     assert fault in faults(**changes)
+
+
+@pytest.mark.parametrize(
+    "command", [["progress"], ["learn", "second"], ["learn", "glossary"], ["search", "long"]]
+)
+@pytest.mark.parametrize(
+    ("second", "fault"),
+    [
+        (SECOND.replace('"t"', '"u"'), "there is no topic 'u'"),
+        (f'{SECOND}formulas = ["Slope"]', "t has no 'Slope'"),
+    ],
+)
+def test_a_course_that_was_never_checked_names_its_fault(command, second, fault):
+    write(second=second)
+    assert fault in flat(run(*command, "--bank", "mine", fails=True).output)
+
+
+def test_joined_courses_are_checked_apart():
+    write(second=f'{SECOND}terms.claim = "A demand."\nteaches = ["forward/to-size"]')
+    bank = load_bank(["builtin", "mine"])
+    assert section_faults(bank, "least-squares") == []
+    assert "no family or idea 'forward/to-size'" in str(*section_faults(bank, "second"))
+
+
+def test_a_section_uses_its_own_topic_when_another_bank_has_one_of_that_name():
+    first = FIRST.replace("2 * n", "double(n)").replace("t/", "simple/") + 'formulas = ["Mine"]'
+    write(first=first.replace('"t"', '"simple"'), order='["first"]')
+    Path("mine/t/_topic.toml").write_text(
+        'format = 2\nformulas.Mine = "d = 2 * n"\nfunctions."double(x)" = "2 * x"'
+    )
+    Path("mine/t").rename("mine/simple")
+    text = flat(run("learn", "first", "--bank", "builtin", "--bank", "mine").stdout)
+    assert "= 42." in text
+    assert "Mine: d = 2n" in text
+
+
+def test_a_formula_that_no_section_teaches_is_found_and_shown():
+    write(order="[]")
+    Path("mine/t/_topic.toml").write_text('format = 2\nformulas.Slope = "b = 2 * n"')
+    (found,) = json.loads(run("search", "slope", "--json", "--bank", "mine").stdout)
+    assert "Slope: b = 2n" in flat(run("learn", found["lesson"], "--bank", "mine").stdout)
 
 
 @pytest.mark.parametrize("suffix", ["html", "md", "pdf"])
