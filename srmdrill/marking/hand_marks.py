@@ -14,7 +14,7 @@ from srmdrill.tables.layouts import WHO, question_of
 from srmdrill.tables.students import Student, is_bookkeeping
 from srmdrill.tables.table import Named, Table, with_advice
 
-_SAYS_POINTS = re.compile(r"(?i)(?:points?|pts|marks?|score|method)(?![a-z])")
+_SAYS_POINTS = re.compile(r"(?i)(?:points?|pts|marks?|score|method|out of)(?![a-z])")
 _NUMBER = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,20}(?:[Ee][-+]?[0-9]{1,2})?")
 
 

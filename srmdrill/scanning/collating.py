@@ -74,7 +74,7 @@ class Collation:
         self._pages, self._roster = pages, defaultdict[str, list[Student]](list)
         self.rows, self.problems, self.read, self.blank = list[Row](), list[Problem](), 0, 0
         for student in roster:
-            self._roster[re.sub(r"\D", "", student.id).lstrip("0")].append(student)
+            self._roster[_digits(student.id)].append(student)
         by_code = defaultdict[str, list[Read]](list)
         for each in results:
             if isinstance(each, Read):
@@ -96,7 +96,7 @@ class Collation:
         reading = read.readings[0]
         if reading.doubt or not reading.text:
             return reading if reading.doubt else Reading(doubt="not filled in")
-        fitting = self._roster.get(reading.text.lstrip("0"), [])
+        fitting = self._roster.get(_digits(reading.text), [])
         if self._roster and len(fitting) != 1:
             return Reading(doubt="no one student's", offers=(*(each.id for each in fitting),))
         return Reading(fitting[0].id if fitting else reading.text)
@@ -137,7 +137,7 @@ class Collation:
         else:
             said = Answer(0, self._id(reads[0]), [(reads[0], pages[0].grids[0])])
             id = said.reading.text
-            known = self._roster.get(re.sub(r"\D", "", id).lstrip("0")) if id else None
+            known = self._roster.get(_digits(id)) if id else None
             row = Row(sheet, known[0] if known else Student(id=id), answers, reads, said)
         for page, own in zip(pages, copies, strict=True):
             what = f"{row.label}: page {page.number}" if pages[1:] else f"{row.label}: the page"
@@ -160,6 +160,11 @@ class Collation:
         labels = [f"{x.student} ({x.code})" if x.student else f"Sheet {x.code}" for x in absent]
         for label in [*labels, *(x.name or x.id for x in roster if x not in students)]:
             yield Problem("missing", f"{label} is missing: no page was read, so there is no row.")
+
+
+def _digits(id: str) -> str:
+    """Leading zeros make no difference, but an id of zeros is not one with no digit."""
+    return re.sub(r"^0+(?=\d)", "", re.sub(r"\D", "", id))
 
 
 def _answer(grids: list[tuple[Grid, list[tuple[Read, Reading]]]]) -> Answer:

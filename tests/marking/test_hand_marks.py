@@ -34,6 +34,12 @@ def test_a_workbook_or_decimal_commas_and_codes_alone(how, half):
     assert scores(give([["code", "Q3"], [rows[2][3], half]], how=how)) == [2, 2, 2.5, 2]
 
 
+def test_a_heading_may_say_what_the_question_is_out_of():
+    mark(wrong_rows())
+    rows = [["name", "Q2 (1 point)", "Q3 (out of 1)"], ["Ada Okafor", "0.25", "0.5"]]
+    assert scores(give(rows))[0] == 1.75
+
+
 def test_one_table_holds_answers_and_marks_and_a_lowered_mark_is_named():
     rows = [[*row, "0.25" if row[1] == "0042" else ""] for row in right_rows()]
     options = {"header": [*HEADER, "Q1 points"]}

@@ -311,6 +311,13 @@ def test_an_id_that_is_blank_or_nobody_s_is_in_doubt_and_the_answers_are_kept(na
     assert scores(nameless) == [13, 13]
 
 
+def test_an_id_of_zeros_is_not_that_of_a_student_whose_id_has_no_digit(nameless):
+    Path("roster.csv").write_text("name,id\nDan Ng,dng\nAda Okafor,41")
+    (paper := answered(nameless)).write(0, "0000")
+    summary, (row,) = scanned(nameless, paper.save("a.tif"), "--roster", "roster.csv")
+    assert ([x["question"] for x in summary["doubts"]], row["name"]) == ([0], "")
+
+
 def test_a_make_up_that_outgrows_the_set_s_grids_has_its_own(named):
     folder = Path(shutil.copytree(named, "set"))
     key = json.loads((folder / "key.json").read_text("utf-8"))
