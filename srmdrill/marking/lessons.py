@@ -1,9 +1,11 @@
 """The commands that lead to a topic's lesson and quiz, with the banks that they need."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from srmdrill.bank import load_bank
+from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.paths import relative
 from srmdrill.base.shell import spelled
 from srmdrill.paper.keyfile import Key
@@ -22,7 +24,19 @@ class Lessons:
         """A key that does not record its banks gets a word to be filled in."""
         return [] if topic in self._ours else self._banks or ["FOLDER"]
 
-    def for_instructor(self, command: str, topic: str) -> str:
+    @cached_property
+    def _taught(self) -> set[str]:
+        """Marking needs no bank, so one that has moved or is broken just has no lessons."""
+        try:
+            return {name for name, x in load_bank(self._banks).topics.items() if x.lesson}
+        except SrmdrillError:
+            return set()
+
+    def has_lesson(self, topic: str) -> bool:
+        return topic in self._ours or topic in self._taught
+
+    def for_instructor(self, topic: str) -> str:
+        command = "learn" if self.has_lesson(topic) else "quiz"
         return _spelled(command, topic, self._given or self.banks(topic))
 
     def for_student(self, command: str, topic: str) -> str:

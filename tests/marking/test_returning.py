@@ -195,6 +195,18 @@ def test_a_shared_address_gets_no_mail():
     assert [x["Email"] for x in table("mail-merge.csv")] == ["", "", "wei.c@x.edu"]
 
 
+def test_a_topic_with_no_lesson_is_practised_instead_and_its_bank_need_not_be_there():
+    run("new", "mine")
+    run("worksheet", "trees/leaves", "--bank", "mine", "-n", 1, "--format", "md", "-o", "set")
+    answers = save([[HEADER[0], "Q1"], ["Ann Lee", "9999"]])
+    shown = [run("mark", "set/key.json", answers, "-o", "out").stdout]
+    shown += [x.read_text("utf-8") for x in Path("out").rglob("*.html")]
+    Path("mine").rename("moved")
+    shown.append(run("mark", "set/key.json", answers).stdout)
+    assert ["srmdrill quiz trees --bank mine" in each for each in shown] == [True] * 4
+    assert not any("srmdrill learn" in each for each in shown)
+
+
 def test_a_suggested_lesson_names_its_bank():
     run("new", "private/mine")
     Path("private/mine/trees/_topic.toml").write_text('format = 2\ntitle = "T"\nlesson = "So."')
