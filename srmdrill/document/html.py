@@ -33,6 +33,7 @@ _INERT = str.maketrans("\\$[]@_", "＼＄［］＠＿")
 _SUMMARY = "<summary>The figure in words</summary>"
 
 
+@lru_cache(maxsize=2048)
 def mathml(tree: Node) -> str:
     """Write one element for each term, because browsers do not break lines inside MathML.
 

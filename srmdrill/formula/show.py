@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from srmdrill.base.errors import FormulaError
 from srmdrill.formula.notations import PLAIN, SYMBOLS, Notation
@@ -49,6 +50,7 @@ def pieces(node: Node, notation: Notation) -> list[str]:
     return list(_Printer(notation).pieces(node))
 
 
+@lru_cache(maxsize=1024)
 def _spelt_out(name: str) -> Node:
     """Return the symbol that a name spells: `betahat1` has a hat and a subscript."""
     base, _, below = name.rstrip("_").partition("_")

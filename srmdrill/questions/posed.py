@@ -6,6 +6,7 @@ and explained without the bank, so editing a bank changes nothing that was asked
 
 import json
 import zlib
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -23,6 +24,8 @@ from srmdrill.grading.record import Grade, Record
 from srmdrill.questions.feedback import Claim, explained, typeset_feedback
 from srmdrill.questions.question import Variant
 
+_DAMAGE = msgspec.MsgspecError, ArithmeticError, RecursionError, SrmdrillError
+
 
 class Typeset(Struct, frozen=True, omit_defaults=True):
     """These are a question's texts, with their maths, tables and figures."""
@@ -34,8 +37,8 @@ class Typeset(Struct, frozen=True, omit_defaults=True):
     answer: Line
     choices: tuple[Line, ...] = ()
     mistakes: dict[str, Line] = {}
-    workings: dict[str, Line] = {}
-    """This is the working that leads to each value: the answer, a trap's or a double slip's."""
+    workings: dict[str, Raw] = {}
+    """A line leads to the answer, and to each slip's value. Few are shown, so few are decoded."""
     statements: tuple[tuple[Line, Line, Line], ...] = ()
     """Each statement comes with the reason why it is true or false, and its correction."""
     picture: Picture | None = None
@@ -62,7 +65,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
             variant.answer_line,
             variant.choice_lines,
             variant.mistake_lines,
-            workings | variant.working_lines,
+            {x: Raw(_ENCODER.encode(y)) for x, y in (workings | variant.working_lines).items()},
             tuple((claim.text, claim.why, claim.correction) for claim in variant.claims),
             variant.picture,
             () if for_paper else tuple(variant.hints),
@@ -74,12 +77,9 @@ class Posed(Record, frozen=True, dict=True, gc=True):
     def typeset(self) -> Typeset:
         """Decode the document, or use the plain texts if they were edited or it is damaged."""
         edition = checksum(self.prompt, self.solution, self.choices, self.mistakes)
-        try:
-            stored = DECODER.decode(self.document)
-            if stored.checksum == edition:
+        with suppress(*_DAMAGE):
+            if (stored := DECODER.decode(self.document)).checksum == edition:
                 return stored
-        except (msgspec.MsgspecError, ArithmeticError, RecursionError, SrmdrillError):
-            pass
         return Typeset(
             edition,
             _as_written(self.prompt),
@@ -87,7 +87,7 @@ class Posed(Record, frozen=True, dict=True, gc=True):
             (self.answer,),
             tuple((each,) for each in self.choices),
             {trap: (text,) for trap, text in self.mistakes.items()},
-            {value: (text,) for value, text in self.workings.items()},
+            {},
             tuple(((x.text,), (x.why,), (x.correction,)) for x in self.statements),
         )
 
@@ -132,7 +132,13 @@ class Posed(Record, frozen=True, dict=True, gc=True):
             value = next((x for x, pair in self.doubles.items() if [*pair] == grade.traps), None)
         elif grade and grade.verdict != "correct":
             value = self.traps.get(grade.traps[0]) if grade.traps else None
-        return self.typeset.workings.get(value or "", ())
+        return self.working_to(value or "")
+
+    def working_to(self, value: str) -> Line:
+        """Return the working that leads to a value, as plain text if that is all there is."""
+        with suppress(KeyError, *_DAMAGE):
+            return _LINE_DECODER.decode(self.typeset.workings[value])
+        return (self.workings[value],) if value in self.workings else ()
 
     def feedback(self, grade: Grade) -> Document:
         return typeset_feedback(grade, self.typeset.mistakes, self.claims)
@@ -173,3 +179,4 @@ def _read_number(text: str) -> Real:
 
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda x: number_text(settled(x), is_exact(x)))
 DECODER = msgspec.json.Decoder(Typeset, dec_hook=lambda _, text: _read_number(str(text)))
+_LINE_DECODER: "msgspec.json.Decoder[Line]" = msgspec.json.Decoder(Line, dec_hook=DECODER.dec_hook)

@@ -68,12 +68,23 @@ def test_an_image_is_stored_once_and_edited_text_wins(tmp_path):
     assert "A red box" in plain(damaged.prompt)
 
 
+def test_a_damaged_working_is_shown_as_plain_text():
+    posed = Posed.of(load_bank()["forward/to-size"].draw(1))
+    document = json.loads(bytes(posed.document))
+    document["workings"][posed.answer] = [{"type": "Maths", "tree": ["Number", 3]}, 7]
+    damaged = msgspec.structs.replace(posed, document=msgspec.Raw(json.dumps(document)))
+    assert Maths in map(type, posed.working())
+    assert damaged.working() == (plain_line(posed.working()),)
+    assert damaged.typeset.solution == posed.typeset.solution
+
+
 def test_a_key_of_format_2_keeps_its_maths_figures_and_images():
     key = read_key(FORMAT_2)
     questions = [each for sheet in key.sheets for each in key.shown(sheet)]
     assert key.has_own_codes
     for each in questions:
-        assert {x: plain_line(y) for x, y in each.typeset.workings.items()} == each.workings
+        bare = msgspec.structs.replace(each, workings={})
+        assert {x: plain_line(bare.working_to(x)) for x in each.typeset.workings} == each.workings
         assert [plain_line(x.why) for x in each.claims] == [x.why for x in each.statements]
     blocks = {type(x).__name__ for each in questions for x in each.typeset.prompt}
     assert {"Dendrogram", "Image", "Items", "Table"} <= blocks
