@@ -9,8 +9,10 @@ import re
 import shutil
 import signal
 from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -21,6 +23,7 @@ from visits import logged
 
 pytestmark = [needs_chromium, needs_node]
 PATIENCE = 120_000
+ZONE = "Pacific/Auckland"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 KEYS = {"(": "Open bracket", ")": "Close bracket", "-": "Minus", "^": "To the power", "+": "Plus"}
 
@@ -43,7 +46,7 @@ class Phone:
             Path("profile").resolve(),
             executable_path=shutil.which("chromium"),
             base_url=self.host.address,
-            timezone_id="Pacific/Auckland",
+            timezone_id=ZONE,
             **PHONE,
         )
         context.set_default_timeout(PATIENCE)
@@ -86,7 +89,9 @@ class Phone:
         self.page.goto("lessons")
         with self.page.expect_download() as download:
             button(self.page, "Save a backup").tap()
-        assert download.value.suggested_filename.endswith(".srmdrill")
+        # The day is the phone's own, and begins at 4 am.
+        day = (datetime.now(ZoneInfo(ZONE)) - timedelta(hours=4)).date()
+        assert download.value.suggested_filename == f"srmdrill-{day}.srmdrill"
         shutil.rmtree("home", ignore_errors=True)
         run("progress", "--merge", download.value.path())
         return logged()
@@ -229,6 +234,26 @@ def test_a_full_store_gives_no_verdict_and_loses_nothing(phone):
     press(page, "Check")
     shows(page, "Correct")
     assert [x.verdict for x in phone.hand_progress_to_a_new_terminal()] == ["correct"] * 2
+
+
+def test_a_choice_that_cannot_be_saved_says_so_and_catches_up(phone):
+    page = phone.installed()
+    page.goto("exam/")
+    page.get_by_label("Questions").fill("2")
+    press(page, "Start the paper")
+    (worker,) = phone.context.service_workers
+    worker.evaluate("""() => {
+        self.put = IDBObjectStore.prototype.put;
+        IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+    }""")
+    choose(page, "C")
+    shows(page, "The browser would not save that")
+    expect(page.locator("#paper")).to_have_class("unsaved")
+    worker.evaluate("() => { IDBObjectStore.prototype.put = self.put; }")
+    expect(page.locator("#offline")).to_be_hidden(timeout=PATIENCE)
+    phone.stop_python()
+    page.goto("exam/")
+    shows(page, "1 of 2 answered")
 
 
 def test_a_first_visit_that_fails_says_why_and_can_be_tried_again(phone, host):

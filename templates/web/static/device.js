@@ -35,9 +35,9 @@ function hear({ step, done, ready, problem }) {
 async function catchUp() {
   isWaiting = false;
   if (isLeaving) return;
-  if (!isHome) return held ? release() : location.reload();
-  const page = new DOMParser().parseFromString(await (await fetch(root)).text(), "text/html");
-  one("main").replaceWith(page.querySelector("main"));
+  if (one("#starting")) return held ? release() : location.reload();
+  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  if (!document.activeElement.matches("main input")) one("main").replaceWith(page.querySelector("main"));
   release();
 }
 
