@@ -129,6 +129,13 @@ def _carry_fractions(true: Real, value: Value) -> Value:
     return value if is_kept else remembered(_carry, (value,))
 
 
+def _worst_rounding(value: Value) -> Value:
+    """Move a number as far as carrying it could. One that is carried whole stays itself."""
+    if not isinstance(value, Real) or _carry(value) is value:
+        return value
+    return value + unit(_carried_places(abs(approximate(value)))) * HALF
+
+
 def _by_hand(scope: Scope, carry: Callable[[Value], Value] = _carry) -> Scope:
     """Start the working again from the given values, rounding each result on the way."""
     given = {name: value for name, value in scope.items() if name not in scope.formulas}
@@ -163,9 +170,8 @@ def _leeway(method: Method, scope: Scope, part: Node, places: int) -> float:
         by_hand, step_by_step = _by_hand(scope), 0.0
         all_along = moved(by_hand)
         for step in (by_hand.keys() & scope.formulas.keys()) - {"answer"}:
-            if isinstance(value := scope[step], Real) and _carry(value) is not value:
-                worst = unit(_carried_places(abs(approximate(value)))) * HALF
-                step_by_step += moved(method.nudged(scope, step, value + worst))
+            if (worst := remembered(_worst_rounding, (value := scope[step],))) is not value:
+                step_by_step += moved(method.nudged(scope, step, worst))
     except Undefined:
         return math.inf
     return max(all_along, round(step_by_step, 12)) + other_routes
