@@ -102,11 +102,15 @@ def command(
     asked["font_size"] = asked["font_size"] or (LARGE_PRINT if large_print else None)
     design = Design(seed=seed, plan=read_plan(plan_file) if plan_file else None, **asked)
     if reprint:
+        from srmdrill.paper.print_run import ANSWER_PAGES
         from srmdrill.paper.reissue import reprint_sheets
 
         again = reprint_sheets(design, reprint, output)
         tell(f"Reprinted {_few(again.sheets)}. The key is as it was. Wrote:")
-        return tell("\n".join(f"  {path}" for path in again.files))
+        tell("\n".join(f"  {path}" for path in again.files))
+        if design.font_size and any(x.name.endswith(ANSWER_PAGES) for x in again.files):
+            tell("The answer page has the usual type. Enlarge it on a copier: any size is read.")
+        return None
     if make_up:
         from srmdrill.paper.reissue import add_make_ups
 

@@ -35,6 +35,9 @@ _ANGLES = np.arange(36) * np.pi / 18
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LATTICE = np.mgrid[-4:5, -4:5].reshape(2, -1).T * 0.75
 _INSIDE = _LATTICE[np.hypot(*_LATTICE.T) < 0.68 * RADIUS]
+_RAYS = np.exp(1j * np.arange(72) * np.pi / 36)[:, None] * np.arange(1, 17)
+_ONWARD = np.column_stack([_RAYS.real.ravel(), _RAYS.imag.ravel()])
+"""No tick has a straight tail as long as these rays."""
 _NEAR, _FAR = RADIUS + 1.2, RADIUS + 2
 
 
@@ -136,12 +139,17 @@ class _Page:
         return np.maximum(self.near[i], 0) * own, np.maximum(self.far[i], 0) * own
 
     def runs_on(self, i: int) -> bool:
-        """Say whether one line passes from this bubble into another."""
+        """Say whether one line passes from this bubble into another, or runs far beyond it."""
 
         def leaves(bubble: int, way: Array) -> bool:
             facing = _CIRCLE @ way > 0.9 * np.hypot(*way)
             return bool(self.far[bubble][facing].max() > 0.5 * self.peak[i])
 
+        if len(exits := self.centres[i] + _CIRCLE[self.far[i] > 0.5 * self.peak[i]] * _FAR):
+            rays = _sampled(self.dark, exits, _ONWARD).reshape(len(exits), *_RAYS.shape)
+            outward = (exits - self.centres[i]) @ _ONWARD[:: _RAYS.shape[1]].T > 0
+            if np.any(outward & (rays.min(axis=2) > self.paper + 0.35 * self.peak[i])):
+                return True
         return any(leaves(i, way) and leaves(j, -way) for j, way in self.neighbours(i))
 
     def passes_through(self, i: int) -> bool:

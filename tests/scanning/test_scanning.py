@@ -189,6 +189,13 @@ def test_marks_unlike_the_student_s_others_add_no_digit_however_many_there_are(
     assert [row[f"Q{i}"] for i in range(1, 10)] == ["? unusual mark"] * 4 + ["125"] * 5
 
 
+def test_a_line_that_runs_off_from_a_bubble_is_no_tick(named):
+    paper = answered(named, skip=[1], style="tick")
+    paper.write(1, "1234567")
+    draw(paper, *((paper.columns[1, 8]["4"], i) for i in (-4, 30)))
+    assert scanned(named, paper.save("page.png"))[1][0]["Q1"] == "? unclear mark"
+
+
 def test_a_long_number_in_pale_pencil_is_settled_with_one_press(named):
     paper = answered(named, skip=[1])
     for column, value in paper.spelled(1, "-48.077"):
