@@ -149,9 +149,9 @@ class Register(Directory):
         self._assigned = {each.row: each for each in ledger.decided(Assign)}
         super().__init__(self.roster.values())
         self._owners = {x.code: self.roster[_first_code(x)] for x in key.sheets if x.owner}
-        self._make_ups = defaultdict[str, list[str]](list)
-        for sheet in (each for each in key.sheets if each.replaces):
-            self._make_ups[sheet.replaces].append(sheet.code)
+        self._make_ups = defaultdict[str, dict[int, str]](dict)
+        for i, sheet in enumerate(each for each in key.sheets if each.replaces):
+            self._make_ups[sheet.replaces][i] = sheet.code
         self._only = "" if key.originals[1:] else tidy_code(key.sheets[0].code)
         self._others = defaultdict[object, list[Person]](list)
 
@@ -184,8 +184,9 @@ class Register(Directory):
             cause = f"The roster has no such student (nearest: {'; '.join(near) or 'none'})"
             return _held(row, "not-on-roster", cause, "" if near[1:] else "".join(near))
         if len(fitting) == 1 and (own := next(iter(fitting)).own):
-            if not (sheet and row.response.code) and row.answered and own.code in self._make_ups:
-                codes = " or ".join([own.code, *self._make_ups[own.code]])
+            dealt = [code for i, code in self._make_ups[own.code].items() if i < row.make_ups]
+            if not (sheet and row.response.code) and row.answered and dealt:
+                codes = " or ".join([own.code, *dealt])
                 cause = f"{own.student} has a make-up, and the row has neither sheet's code"
                 fix = f'Name {codes} with --assign "{row.reference}=CODE".'
                 return Finding(row, "unknown-code", f"{cause}, so it is held back. {fix}")

@@ -81,9 +81,12 @@ def _add(ledger: Ledger, key: Key, name: str, responses: list[Response]) -> list
         known[content(row.response)].append(row)
     unread = [i for i in sorted(ledger.dropped()) if not any(x.answers[i - 1] for x in responses)]
     batch, rows = max((row.batch for row in ledger.rows), default=0) + 1, []
+    make_ups = len(key.sheets) - len(key.originals)
     for response in responses:
         if not (found := known[content(response)]):
-            found.append(Row(len(ledger.rows) + 1, name, batch, response, unread=unread))
+            found.append(
+                Row(len(ledger.rows) + 1, name, batch, response, "current", unread, make_ups)
+            )
             ledger.rows += found
         rows.append(row := found.pop(0))
         if row.file == name:

@@ -30,6 +30,8 @@ class Row(Struct, omit_defaults=True, eq=False):
     """A row that is gone from its file still counts. One that `--replace` took back does not."""
     unread: list[int] = []
     """The questions whose answers are not known, because they were dropped when it was read."""
+    make_ups: int = 0
+    """The key had this many when the row was read, so the row cannot answer a later one."""
 
     @property
     def answered(self) -> bool:

@@ -64,6 +64,17 @@ def test_a_row_with_no_code_is_held_until_its_sheet_is_named():
     assert (scores(marks), kinds(marks), len(table())) == ([3] * 4, [], 4)
 
 
+def test_a_row_with_no_code_keeps_its_mark_if_it_was_marked_before_the_make_up_was_dealt():
+    ada, *rest = right_rows()
+    make_up("0042")
+    mark(rows := [changed([*ada[:3], "", *ada[4:]], Q3=""), *rest])
+    resit = [*ada[:3], *make_up("0041")]
+    for marks in (mark(None), mark(rows)):
+        assert (scores(marks), kinds(marks), marks["changes"]) == ([2, 3, 3, 3], [], [])
+    marks = mark([resit], name="resit.csv")
+    assert (scores(marks), kinds(marks)) == ([3] * 4, [(2, "made-up")])
+
+
 def test_one_sheet_for_all_still_needs_no_code():
     [(code, *answers)] = deal()
     rows = [["Ann Lee", "", "", "", *answers[:2], ""], ["Bo Li", "", "", "", *answers]]
