@@ -176,7 +176,7 @@ class _Page:
         """List the bubbles that have ink just outside them, which is not a neighbour's."""
 
         def is_ringed(near: Array, far: Array) -> Array:
-            return np.logical_or(np.sum(far > 0.3, axis=-1) >= 2, np.sum(near > 0.3, axis=-1) >= 9)
+            return np.asarray(((far > 0.3).sum(axis=-1) >= 2) | ((near > 0.3).sum(axis=-1) >= 9))
 
         beside = np.flatnonzero(is_ringed(self.near, self.far)).tolist()
         return [i for i in beside if is_ringed(*self.outside(i))]
