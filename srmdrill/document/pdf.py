@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from hashlib import sha256
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pypdfium2 import PdfDocument
 
 _TRAILER = 200
+_FEW = 5
+"""Long booklets are set again if they are at most one in this many."""
 _START = re.compile(r"starts at page (\d+)")
 
 
@@ -97,11 +99,44 @@ def joined(parts: Iterable[bytes]) -> Iterable[bytes]:
     return _saved(whole)
 
 
-def evened(parts: Iterable[bytes], blank: Callable[[], bytes], *, duplex: bool) -> Iterable[bytes]:
+def _length(pages: int, duplex: bool) -> int:
+    return pages + (duplex and pages % 2)
+
+
+def _shortened(
+    whole: "PdfDocument",
+    first: int,
+    lengths: list[int],
+    duplex: bool,
+    tighter: Callable[[int], Iterable[bytes]],
+) -> list[int]:
+    """If a few booklets are longer than the rest, and all of them can be made to fit, do that."""
+    from pypdfium2 import PdfDocument
+
+    usual = _length(sorted(lengths)[-1 - len(lengths) // _FEW], duplex)
+    fitted = dict[int, PdfDocument]()
+    for i in (i for i, pages in enumerate(lengths) if pages > usual):
+        if not (fit := next((x for x in map(PdfDocument, tighter(i)) if len(x) <= usual), None)):
+            return lengths
+        fitted[i] = fit
+    for i, fit in reversed(fitted.items()):
+        for _ in range(lengths[i]):
+            whole.del_page(first + sum(lengths[:i]))
+        whole.import_pages(fit, index=first + sum(lengths[:i]))
+    return [len(fitted[i]) if i in fitted else pages for i, pages in enumerate(lengths)]
+
+
+def evened(
+    parts: Iterable[bytes],
+    blank: Callable[[], bytes],
+    tighter: Callable[[int], Iterable[bytes]],
+    *,
+    duplex: bool,
+) -> Iterable[bytes]:
     """Join PDFs of booklets, and end each with `blank` pages until all have one length.
 
     A part's keywords say where its booklets start, as in "starts at page 4". Without them, all that
-    can be done is to start each part on a fresh leaf.
+    can be done is to start each part on a fresh leaf. `tighter` gives closer settings of one.
     """
     from pypdfium2 import PdfDocument
 
@@ -118,10 +153,11 @@ def evened(parts: Iterable[bytes], blank: Callable[[], bytes], *, duplex: bool) 
             source.close()
         starts += found
     assert whole is not None
-    booklets = [*pairwise([*starts, len(whole)])]
-    length = max((end - start for start, end in booklets), default=0)
-    length += duplex and length % 2
-    if places := [end for start, end in booklets for _ in range(length - (end - start))]:
+    if lengths := [end - start for start, end in pairwise([*starts, len(whole)])]:
+        lengths = _shortened(whole, starts[0], lengths, duplex, tighter)
+    length = _length(max(lengths, default=0), duplex)
+    ends = zip(accumulate(lengths), lengths, strict=True)
+    if places := [starts[0] + end for end, pages in ends for _ in range(length - pages)]:
         with PdfDocument(blank()) as source:
             form = source.page_as_xobject(0, whole)  # Every blank page shares one copy.
             for place in reversed(places):

@@ -1,6 +1,8 @@
 """A printer turns batches of papers into a worksheet file and a key file, in one format."""
 
+import pickle
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from functools import partial
 from itertools import chain
@@ -23,6 +25,8 @@ _GRID = 600
 """A long marking grid is set in parts of this many answers."""
 _WAITING = 6
 """At most this many PDFs wait for Typst, which bounds the memory."""
+_TIGHTER = (0.9, 0.8, 0.7, 0.6)
+"""A sheet that would lengthen all the others gets the first of these shares of room that fits."""
 
 _TYPST = Format(typst_data, typst_line)
 _TAGGED = Format(partial(typst_data, tagged=True), partial(typst_line, tagged=True))
@@ -131,6 +135,7 @@ class PdfPrinter:
         self._sheets, self._grids, self._solutions = Spool(), Spool(), Spool()
         self._threads, self._waiting = threads, deque[tuple[Spool, Future[bytes]]]()
         self._is_alone, self._grid, self.singles = sheets == 1, list[View](), Spool()
+        self._views = Spool()
 
     def again(self, key: Key, sheet: Sheet) -> bytes:
         data = self._settings | {"sheets": [stored_view(key, sheet, _TAGGED)], "tagged": True}
@@ -161,6 +166,8 @@ class PdfPrinter:
 
     def add(self, papers: list[Paper]) -> None:
         self._start(self._sheets, "worksheet.typ", self._is_alone, sheets=[*map(_asked, papers)])
+        for paper in papers:
+            self._views.write(pickle.dumps(_asked(paper)))
         solved = [] if self._printing.grid_only else papers
         if self._is_alone:
             self._key(self._solutions, [*map(grid_view, papers)], solved)
@@ -172,6 +179,13 @@ class PdfPrinter:
         for paper in papers if self._printing.separate else ():
             self._start(self.singles, "worksheet.typ", True, sheets=[_own(paper)])
 
+    def _tighter(self, i: int) -> Iterator[bytes]:
+        sheet = pickle.loads(next(self._views.later(i)))
+        for share in _TIGHTER:
+            rooms = [share * each for each in self._settings["rooms"]]
+            data = self._settings | {"sheets": [sheet], "rooms": rooms, "tagged": False}
+            yield self._typesetter.compile("worksheet.typ", data, tagged=False)
+
     def finish(self) -> tuple[Content, Content]:
         """Return the worksheet and the key."""
         from srmdrill.document.pdf import evened, joined
@@ -182,6 +196,6 @@ class PdfPrinter:
         worksheet: Content = self._finished(self._sheets)
         if not self._is_alone:
             blank = partial(self._typesetter.compile, "blank.typ", self._settings, tagged=False)
-            worksheet = evened(self._sheets, blank, duplex=self._printing.duplex)
+            worksheet = evened(self._sheets, blank, self._tighter, duplex=self._printing.duplex)
         self._finished(self.singles)
         return worksheet, joined(chain(*map(self._finished, (self._grids, self._solutions))))
