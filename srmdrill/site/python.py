@@ -1,5 +1,6 @@
 """This lays out the files that Python sees in the browser, and has Pyodide compile them."""
 
+import os
 import re
 import shutil
 import tarfile
@@ -31,6 +32,8 @@ _UNUSED_SOURCE = re.compile(
 _OUR_UNUSED = {"cli", "marking", "paper", "scanning", "tables", "terminal"}
 _READ = re.compile(r".*/(?!bank\.toml)[^_/][^/]*\.toml")
 """Questions and sections are read as the site is written, so their files would only repeat them."""
+_IMAGE = re.compile(rb"""(?i)['"]([^'"\n]{1,200}\.png)(?=\\?['"])""")
+"""Bank text names a picture in quotes, by its path from the topic's folder."""
 _COMPILED = re.compile(r"__pycache__/(\w+)\.cpython-\d+\.opt-2\.pyc")
 _LICENCE = re.compile(r".*\.dist-info/(licenses/)?LICEN[CS]E[^/]*")
 
@@ -56,7 +59,7 @@ def compiled(bank: Bank, parts: Mapping[str, bytes], pyodide: Files) -> tuple[Fi
     files |= _our_files()
     places = _places(bank)
     for folder, place in places.items():
-        files |= _within(place, folder.path, _bank_files(folder))
+        files |= _within(place, folder.path, bank_files(folder))
     with TemporaryDirectory() as name:
         scratch = Path(name)
         # Under Node.js, Pyodide imports ws for sockets, which nothing here opens.
@@ -87,7 +90,7 @@ def _our_files() -> Files:
     return {
         **_within("app/srmdrill", code, modules),
         **_within("app/srmdrill_templates", layouts, layouts.glob("web/*.j2")),
-        **_within("app/srmdrill_question_banks", BUILT_IN, _bank_files(Folder(BUILT_IN))),
+        **_within("app/srmdrill_question_banks", BUILT_IN, bank_files(Folder(BUILT_IN))),
         "app/srmdrill_templates/__init__.py": b"",
         "app/srmdrill_question_banks/__init__.py": b"",
     }
@@ -104,15 +107,21 @@ def _places(bank: Bank) -> dict[Folder, str]:
     return places
 
 
-def _bank_files(folder: Folder) -> list[Path]:
+def bank_files(folder: Folder) -> list[Path]:
     """List only what the bank reads, so that drafts, keys and class lists are never published."""
     names = ["bank.toml", *(f"{id}.toml" for id in folder.found)]
     names += [f"{topic}/_{part}.toml" for topic in folder.topics for part in ("topic", "cards")]
     names += [section_file(id) for ids in folder.own.course.values() for id in ids]
     paths = [folder.path / name for name in names if (folder.path / name).is_file()]
-    text = b"".join(each.read_bytes() for each in paths)
-    images = (x for x in folder.path.glob("*/**/*") if x.suffix.lower() == ".png")
-    return [*paths, *(x for x in images if x.name.encode() in text and _is_inside(x, folder.path))]
+    images = {
+        folder.path / os.path.normpath(f"{topic}/{os.fsdecode(name)}")
+        for path in paths
+        for name in _IMAGE.findall(path.read_bytes())
+        for topic in (
+            {*path.relative_to(folder.path).parts[:1]} & {*folder.topics} or folder.topics
+        )
+    }
+    return [*paths, *sorted(x for x in images if x.is_file() and _is_inside(x, folder.path))]
 
 
 def _is_inside(path: Path, folder: Path) -> bool:

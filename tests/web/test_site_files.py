@@ -16,7 +16,9 @@ from conftest import BANK, ROOT, family, flat, needs, run
 from hosting import built, needs_node  # noqa: F401
 from platformdirs import user_cache_path
 
+from srmdrill.bank.folder import Folder
 from srmdrill.site import parts
+from srmdrill.site.python import bank_files
 
 
 @needs_node
@@ -47,6 +49,16 @@ def test_it_carries_its_icons_and_each_licence(built):
         assert "\n{} {}\n".format(*wheel.split("-")) in text
     for name in ("Mozilla Public License", "PSF LICENSE", "SIL OPEN FONT LICENSE", "Emscripten"):
         assert name in text
+
+
+def test_only_the_pictures_that_a_bank_shows_are_published():
+    for name in ("t/figure1.png", "t/scans/1.png", "keys/figure1.png", "u/figure1.png"):
+        Path("bank", name).parent.mkdir(parents=True, exist_ok=True)
+        PIL.Image.new("L", (40, 30)).save(Path("bank", name))
+    family('steps.answer = "21"', "{{ image('figure1.png', 'A map') }}")
+    family('steps.answer = "21"', id="u/q")
+    published = {x.as_posix() for x in bank_files(Folder(Path("bank")))}
+    assert published == {"bank/t/q.toml", "bank/u/q.toml", "bank/t/figure1.png"}
 
 
 def test_it_says_what_to_install(monkeypatch):

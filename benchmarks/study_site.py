@@ -1,7 +1,6 @@
-"""The static site in Chromium at a phone's size: python benchmarks/site.py [DIR]
+"""The static site in Chromium at a phone's size: python benchmarks/study_site.py [DIR]
 
-It builds the site, unless DIR holds one. Python has a module called site, so this file cannot be
-imported by name: run.py runs it by its path.
+It builds the site, unless DIR holds one.
 """
 
 import gzip
@@ -137,9 +136,11 @@ def visits(start, runs):
 
 
 def with_history(start):
+    home = os.environ["SRMDRILL_HOME"]
     long_history(HISTORY)
     command = [sys.executable, "-m", "srmdrill", "progress", "--backup", "long.srmdrill", "--force"]
     subprocess.run(command, check=True, capture_output=True)
+    os.environ["SRMDRILL_HOME"] = home
     with start() as page:
         page.goto("progress")
         page.locator("[type=file]").set_input_files("long.srmdrill")
@@ -148,7 +149,7 @@ def with_history(start):
     return visits(start, 1)
 
 
-def report(folder=None):
+def measure(folder):
     unit, began = 1000 * importing("sympy"), time.perf_counter()
     if not folder:
         command = [sys.executable, "-m", "srmdrill", "site", folder := "site"]
@@ -185,8 +186,12 @@ def report(folder=None):
     table(["Until it is painted", *columns], rows)
 
 
-if __name__ == "__main__":
-    given = Path(sys.argv[1]).resolve() if sys.argv[1:] else None
+def report(folder=None):
+    """It works in a folder of its own, since other benchmarks leave a longer history in theirs."""
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        os.environ["SRMDRILL_HOME"] = "home"
-        report(given)
+        measure(folder)
+
+
+if __name__ == "__main__":
+    os.environ["SRMDRILL_HOME"] = "home"
+    report(Path(sys.argv[1]).resolve() if sys.argv[1:] else None)
