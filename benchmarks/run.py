@@ -18,11 +18,13 @@ import mocks
 import reader
 import rexams
 import scanning
+import study_site
 
 SECTIONS = {
     "commands": commands.report,
     "growth": commands.growth,
     "browser": browser.report,
+    "site": study_site.report,
     "rexams": rexams.report,
     "scanning": scanning.speed,
     "size": installation.report,
