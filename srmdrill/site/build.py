@@ -4,6 +4,7 @@ import gzip
 import json
 from base64 import b64encode
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -71,6 +72,9 @@ def write_site(
         refuse_existing(folder, [name for name in files if name not in earlier])
     contents = {**files, **dict.fromkeys(x for x in earlier if x not in files)}
     write_files(folder, {**contents, _LISTING: json.dumps([*files]).encode()}, replace=True)
+    for emptied in {(folder / name).parent for name in earlier}:
+        with suppress(OSError):
+            emptied.rmdir()
     return sum(map(len, packs.values())) + sum(len(gzip.compress(x)) for x in code.values())
 
 

@@ -48,7 +48,8 @@ export class Pack {
   async #unpack(onProgress) {
     const packed = new Blob([await this.#download(onProgress)]);
     const files = split(await bytesOf(packed.stream().pipeThrough(new DecompressionStream("gzip"))));
-    const cache = await caches.open(this.address);
+    await caches.delete(this.address); // One that Safari has emptied takes nothing new.
+    const cache = (this.#cache = await caches.open(this.address));
     const put = ([name, bytes]) => cache.put(this.#key(name), new Response(bytes));
     try {
       await Promise.all([...files].map(put));
