@@ -9,6 +9,7 @@ from msgspec import Struct
 from srmdrill.bank.cards import Card, every_card, flashcards
 from srmdrill.study.attempt import CardReview
 from srmdrill.study.memory import Memory, reviewed, study_day
+from srmdrill.study.sections import unfinished_courses
 from srmdrill.study.service import StudyService
 
 NEW_A_DAY = 20
@@ -77,8 +78,14 @@ class Deck:
         """Someone who follows the course has only the cards of the sections that they have read."""
         if not self._study.is_following():
             return self._selected
-        read = self._study.read_sections()
-        return [card for card in self._selected if card.section and card.section.id in read]
+        bank, read = self._study.bank, self._study.read_sections()
+        waiting = unfinished_courses(bank, read)
+        return [
+            x
+            for x in self._selected
+            if (x.section and x.section.id in read)
+            or (not x.section and bank.home_of(x.pool or x.topic) not in waiting)
+        ]
 
     @property
     def unread(self) -> int:

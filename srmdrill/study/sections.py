@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from srmdrill.bank import Bank
 from srmdrill.bank.course import Section
+from srmdrill.bank.folder import Folder
 from srmdrill.bank.glossary import Glossary
 from srmdrill.bank.selection import Selection, can_ask
 from srmdrill.grading.record import Record
@@ -49,9 +50,13 @@ def on_exam(bank: Bank) -> list[Section]:
     return [x for x in bank.course.values() if not bank.topics[x.topic].beyond_exam]
 
 
+def unfinished_courses(bank: Bank, read: Collection[str]) -> set[Folder]:
+    return {x.folder for x in on_exam(bank) if x.id not in read}
+
+
 def unread_subjects(bank: Bank, read: Collection[str]) -> set[str]:
     """What no section teaches waits for the end of its bank's course."""
-    waiting = {x.folder for x in on_exam(bank) if x.id not in read}
+    waiting = unfinished_courses(bank, read)
     taught = {x for id in read for x in subjects(bank, bank.course[id])}
     ids = (id for id in bank if bank.home_of(id) in waiting)
     return {x for id in ids for x in bank.ideas(id) or [id]} - taught

@@ -387,6 +387,8 @@ class StudyService:
         except ValueError:
             problem = "Write the exam's date year first, as in 2030-05-17, or none."
             raise SrmdrillError(problem) from None
+        if day == self.exam_date():
+            return  # The plan keeps its start.
         if day and day.toordinal() < study_day(self.clock().time):
             raise SrmdrillError(
                 f"{day} has passed. Give the date of an exam that is still to come."
@@ -433,8 +435,8 @@ class StudyService:
                     self.store.keep("section", id, Reading(self.clock().time, placed=True))
 
     def doubts(self) -> list[Doubt]:
-        """List them from the latest."""
-        return [*reversed(self._kept("doubt", Doubt).values())]
+        """List them from the latest to be raised, so that changing one renumbers none."""
+        return sorted(self._kept("doubt", Doubt).values(), key=lambda each: each.time)[::-1]
 
     def hidden(self) -> set[str]:
         """Return the families and ideas that the learner's doubts hide."""
@@ -448,7 +450,8 @@ class StudyService:
             raise SrmdrillError(f"A note has at most {LONGEST_NOTE:,} characters. Shorten it.")
         posed, wanted = self._question(ticket), {*hidden}
         hiding = tuple(each for each in sections.tested_by(posed) if each in wanted)
-        doubt = Doubt(self.clock().time, posed.id, ticket, note, hiding)
+        raised = earlier.time if (earlier := self.doubt_on(ticket)) else self.clock().time
+        doubt = Doubt(raised, posed.id, ticket, note, hiding)
         self.store.keep("doubt", ticket, doubt)
         return doubt
 

@@ -11,12 +11,14 @@ import pytest
 from conftest import BANK, flat, generate, run, run_json
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from small_deck import write_deck
 from web.visits import Tab, serve
 
 from srmdrill import load_bank
 from srmdrill.bank.mock import exam_paper
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.cli.options import command_line
+from srmdrill.study.cards import Deck
 from srmdrill.study.doubts import report
 from srmdrill.study.exam import Exam
 from srmdrill.study.machine import Now
@@ -327,6 +329,29 @@ def test_the_browser_plans_and_leads_from_one_section_to_the_next(small):
         tab.press("Skip").press("Next question")
     assert "No chapter is skipped" in tab.press("Skip").press("See the summary").text
     assert "Week 8" not in tab.go("plan").press("Turn the course off").text
+
+
+def test_saving_the_same_date_again_keeps_the_plan_as_it_is(small):
+    candidate = Candidate(small)
+    candidate.study.set_exam_date(str(EXAM))
+    candidate.day += timedelta(28)
+    candidate.study.set_exam_date(str(EXAM))
+    plan = progress(candidate.study).plan.course
+    assert (plan.weeks[0].number, plan.review_from) == (5, date(2027, 2, 15))
+
+
+def test_hiding_a_doubt_renumbers_none(small):
+    for n in range(3):
+        run("quiz", f"lines/easy-{n}", "-n", 1, *OWN, input=f"doubt Note {n}\n")
+    run("doubts", 2, "--hide", *OWN)
+    assert [x.note for x in StudyService(small, None).doubts()] == ["Note 2", "Note 1", "Note 0"]
+
+
+def test_a_bank_with_no_course_has_its_cards_beside_one_that_is_followed(small):
+    own = write_deck()
+    study = StudyService(load_bank(["small", own.home_of(next(iter(own))).path]), None)
+    study.mark_read("lines-0")
+    assert Deck(study).unread == 3 * 8 - 2  # Only the course's other ideas wait.
 
 
 def test_a_doubt_hides_until_it_is_withdrawn(small):
