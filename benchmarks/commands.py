@@ -53,8 +53,13 @@ def long_history(answers):
 
 
 def jobs():
+    few = {"runs": 3}
     yield "`list`", "list", {}
     yield "`learn forward`", "learn forward", {}
+    yield "`learn lasso`", "learn lasso", {}
+    yield "`learn -o`, the book as PDF", "learn --force -o course.pdf", {"runs": 1}
+    yield "`search`", "search hetroscedastic", {}
+    yield "`export anki`", "export anki --force -o cards.apkg", {"runs": 1}
     yield "`formulas`, as PDF", "formulas --force -o formulas.pdf", {}
     yield "`tables`", "tables", {}
     yield "`solve`, with a figure", "solve cluster/dendrogram", {}
@@ -69,8 +74,8 @@ def jobs():
         sheets = f"worksheet --versions 30 --seed 1 --format {format} --force -o out"
         yield f"`worksheet`, 30 sheets, {format}", sheets, {}
     for lms in ("moodle", "canvas"):
-        yield f"`export {lms}`, 4 of each family", f"export {lms} --variants 4 -o {lms}", {}
-    yield "`export moodle --choice`, the same", "export moodle --choice --variants 4 -o moodle", {}
+        yield f"`export {lms}`, 2 of each family", f"export {lms} --variants 2 -o {lms}", few
+    yield "`export moodle --choice`, the same", "export moodle --choice --variants 2 -o moodle", few
     yield "`worksheet --exam`", "worksheet --exam --seed 1 --force -o mock", {}
     yield "`mark`, 30 students", f"mark {class_of(30)}", {}
     yield "`mark -o`, 1,000 students", f"mark {class_of(1000)} -o marks", {"runs": 1}
@@ -84,6 +89,9 @@ def jobs():
     yield "first question after 100,000 answers", "quiz", {}
     yield "`review` after 100,000 answers", "review", {}
     yield "`progress` after 100,000 answers", "progress", {}
+    yield "`progress --backup`, the same", "progress --backup saved", {"runs": 1}
+    os.environ["SRMDRILL_HOME"] = "merged"
+    yield "`progress --merge`, the same", "progress --merge saved", {"runs": 1}
     os.environ["SRMDRILL_HOME"] = "home"
 
 

@@ -1,5 +1,6 @@
 // The course as a book.
 #import "parts.typ": *
+#import "lists.typ": roomy-items
 
 #set document(title: data.title, date: none)
 #set text(font: "Libertinus Serif", size: 11pt)

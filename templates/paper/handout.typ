@@ -1,5 +1,6 @@
 // A lesson, the formula sheet or the exam's tables.
 #import "parts.typ": *
+#import "lists.typ": roomy-items
 
 #set document(title: data.title, date: none)
 #set text(font: "Libertinus Serif", size: 10.5pt)

@@ -69,16 +69,6 @@
   }
 })
 
-// A marker runs into its line, so that it stays level with the words beside a tall formula.
-#let roomy-items(part) = for item in part.items {
-  set text(top-edge: "bounds", bottom-edge: "bounds")
-  show math.frac: math.display
-  let gap = if item.marker.clusters().len() > 1 { 2em } else { 1em }
-  block(inset: (left: 0.75em), spacing: 0.8em, par(
-    hanging-indent: gap, box(width: gap, item.marker) + item.spans.map(span).join(),
-  ))
-}
-
 #let listing(part) = block(inset: (left: 1.5em), fitted(raw(part.listing, block: true)))
 
 // This is how many times its usual size a figure can be in a room of that size.
