@@ -109,16 +109,17 @@ class Exam(Machine[ExamState]):
             self.state.deadline = None
 
     def answer(self, now: Now, number: int, typed: str) -> Reply:
-        """The answer takes the place of any earlier one."""
+        """The answer takes the place of any earlier one. Giving it again changes nothing."""
         turn, posed = self.turn(number), self.posed(number)
         if not self.tick(now):
             return Reply("stale")
         grade = posed.grade(typed)
         if grade.verdict == "unreadable":
             return Reply("refused", verdict(posed, grade))
-        turn.tries.clear()
-        turn.tries.append(Try(turn.attempt(posed, now.time, "exam", typed, grade), grade))
-        turn.answered_at = stamp(now.time, turn.answered_at)
+        if [each.attempt.typed for each in turn.tries] != [typed]:
+            turn.tries.clear()
+            turn.tries.append(Try(turn.attempt(posed, now.time, "exam", typed, grade), grade))
+            turn.answered_at = stamp(now.time, turn.answered_at)
         return Reply("counted")
 
     def clear(self, now: Now, number: int) -> None:

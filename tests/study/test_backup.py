@@ -183,11 +183,13 @@ def test_a_paper_carried_on_in_two_places_keeps_the_answers_of_both(bank):
     there.do(Exam.clear, 1)
     there.do(Exam.clear, 2)
     there.do(Exam.flag, 3, False)
+    laptop.time += 500
+    here.do(Exam.answer, 4, "B")  # A page sends its ticked choice again on every move.
     phone.merge(laptop.packed())
     laptop.merge(phone.packed())
     assert letters(laptop, here) == letters(phone, there) == ["", "B", "C", "D"]
     paper = phone.study.saved_exam().machine.state
-    assert ([x.flagged for x in paper.turns], paper.left) == ([0, 0, 1, 0], 4 * 360 - 100)
+    assert ([x.flagged for x in paper.turns], paper.left) == ([0, 0, 1, 0], 4 * 360 - 600)
     there.do(Exam.finish)
     assert [each.typed for each in phone.store.attempts()] == ["B", "C", "D"]
 
