@@ -85,6 +85,10 @@ class Course(Mapping[str, Section]):
             self._sections[id] = Section(id, chapter, number, folder.section(id), folder)
         return self._sections[id]
 
+    def id_of(self, name: str) -> str:
+        """A section's number, such as 2.1, stands for its id. Any other name is left as it is."""
+        return next((id for id, (_, number, _) in self._places.items() if number == name), name)
+
     def __contains__(self, id: object) -> bool:
         return id in self._places
 

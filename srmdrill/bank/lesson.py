@@ -36,7 +36,8 @@ class Lesson(Struct, frozen=True):
 def lesson(bank: Bank, name: str) -> Lesson | Section:
     """Take `name` for a topic, an area, a family, a section, a trap or a term, in that order."""
     spelt = {x.casefold(): x for x in (*bank.course, *bank, *bank.areas, *bank.topics)}
-    name = spelt.get(name.rstrip("/").casefold().removeprefix("section:"), name)
+    asked = bank.course.id_of(name.rstrip("/").casefold().removeprefix("section:"))
+    name = spelt.get(asked, name)
     if name in bank.topics:
         return on_topic(bank, name)
     if name in bank.areas and (sections := _sections(bank, select(bank, [name]))):

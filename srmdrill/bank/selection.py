@@ -76,9 +76,7 @@ def sections_in(bank: Bank, selectors: Iterable[str]) -> list["Section"]:
 
 def section_named(bank: Bank, id: str) -> "Section":
     """Find a section by its id, or by its number."""
-    if id in bank.course:
-        return bank.course[id]
-    if found := next((x for x in bank.course.values() if x.number == id), None):
+    if found := bank.course.get(bank.course.id_of(id)):
         return found
     offer = suggest(id, bank.course) if bank.course else "This bank has no course."
     raise UnknownName(f"There is no section {id!r}. {offer}")

@@ -62,7 +62,7 @@ def test_solve_takes_values_outside_the_ranges_and_draws_the_rest():
 
 @pytest.mark.parametrize(
     ("typed", "verdict"),
-    [("34", "correct"), ("35", "trapped"), ("7", "wrong"), ("?", "unreadable")],
+    [("34", "correct"), ("35", "trapped"), ("700", "wrong"), ("?", "unreadable")],
 )
 def test_grade_exits_0_with_any_verdict(typed, verdict):
     args = ["grade", "forward/to-size", "p=10", "q=4", "count_start=0", "--answer", typed]

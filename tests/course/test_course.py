@@ -68,6 +68,7 @@ def test_the_first_line_is_the_one_that_numpy_fits():
     ("name", "shown"),
     [
         ("lasso", "srmdrill quiz section:lasso"),
+        ("2.1", "srmdrill quiz section:least-squares"),
         ("PCA", "principal-components"),
         ("trees", "random-forests"),
         ("VIF", "srmdrill quiz section:collinearity"),
