@@ -123,7 +123,7 @@ def visits(start, runs):
             times["From the cache: the first page"].append(shown)
             times["From the cache: a question"].append(asked)
             if not run:
-                answer_questions(page, times, 7)
+                answer_questions(page, times, 2 * runs + 1)
     with start() as page:
         opened(page, "")
         page.wait_for_timeout(500)
