@@ -32,7 +32,7 @@ from srmdrill.prose.helpers import maths
 
 FAMILIES = sorted(
     f"{path.parent.name}/{path.stem}"
-    for path in (ROOT / "question_banks").glob("*/[!_]*.toml")
+    for path in (ROOT / "question_banks").glob("[!_]*/[!_]*.toml")
     if re.search(r"\{\{ (plot|tree|partition|dendrogram|panels)\(", path.read_text())
 )
 NUMBER = r"(?:just \w+ )?(−?[\d.]+)"
