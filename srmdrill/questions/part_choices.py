@@ -113,7 +113,7 @@ class PartChoices(Struct, frozen=True):
             yield len(scores) - below - scores.count(own)
 
     def _measures(self, rows: list[Row]) -> Iterator[Sequence[int]]:
-        """Yield each thing that a guesser could rank the choices by, starting with their letters."""
+        """Yield each thing that a guesser could rank the choices by, their letters first."""
         yield [*map(sorted(rows).index, rows)]
         parts: list[Sequence[int]] = [*zip(*rows, strict=True)]
         numbers = [x for x, column in zip(parts, self.columns, strict=True) if column.gap]

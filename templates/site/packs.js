@@ -14,7 +14,7 @@ const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arra
 
 export class Pack {
   received = 0;
-  #cache;
+  #held;
   #filling;
 
   constructor(root, { path, size, integrity }) {
@@ -27,13 +27,15 @@ export class Pack {
 
   // In a private window, Safari empties a cache as soon as nothing holds it open.
   async #find(name) {
-    this.#cache = await caches.open(this.address);
-    return this.#cache.match(this.#key(name));
+    const cache = await caches.open(this.address);
+    this.#held ??= cache;
+    return cache.match(this.#key(name));
   }
 
-  // If the browser has cleared the cache, the pack is fetched again.
+  // If the browser has cleared the cache, the pack is fetched again. The file is then taken from the
+  // download, since another worker may be replacing the cache.
   async file(name, onProgress) {
-    return (await this.#find(name)) ?? this.#fill(onProgress).then(() => this.#find(name));
+    return (await this.#find(name)) ?? new Response((await this.#fill(onProgress)).get(name));
   }
 
   async install(onProgress) {
@@ -47,13 +49,14 @@ export class Pack {
 
   async #unpack(onProgress) {
     const packed = new Blob([await this.#download(onProgress)]);
-    const files = split(await bytesOf(packed.stream().pipeThrough(new DecompressionStream("gzip"))));
+    const files = new Map(split(await bytesOf(packed.stream().pipeThrough(new DecompressionStream("gzip")))));
     await caches.delete(this.address); // One that Safari has emptied takes nothing new.
-    const cache = (this.#cache = await caches.open(this.address));
+    const cache = (this.#held = await caches.open(this.address));
     const put = ([name, bytes]) => cache.put(this.#key(name), new Response(bytes));
     try {
       await Promise.all([...files].map(put));
       await put([WHOLE, ""]);
+      return files;
     } catch (error) {
       await caches.delete(this.address);
       throw new Failure(

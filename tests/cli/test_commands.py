@@ -13,7 +13,8 @@ def test_version_and_list():
     assert __version__ in run("--version").stdout
     listed = run_json("list")
     assert len(listed) == len(BANK)
-    assert all(each["id"] in run("list").stdout and each["title"] for each in listed[::7])
+    text = run("list").stdout
+    assert all(each["id"] in text and each["title"] for each in listed)
 
 
 def test_generate_spreads_evenly_and_leaves_out_halving():
