@@ -17,7 +17,13 @@ from srmdrill.questions.question import Question, Variant
 from srmdrill.questions.schema import CalculationSpec
 from srmdrill.study.attempt import Attempt
 from srmdrill.study.learner import Learner
-from srmdrill.study.levels import Referral, basics_to_practise, family_levels, level_among
+from srmdrill.study.levels import (
+    Referral,
+    basics_to_practise,
+    family_levels,
+    level_among,
+    traps_behind,
+)
 from srmdrill.study.memory import NEW_WEAKNESS
 from srmdrill.study.turn import Turn
 
@@ -89,7 +95,7 @@ class _Choice:
         fewest = min(self.asked[id] for id in ready)
         self.least_asked = [id for id in ready if self.asked[id] == fewest]
         basics = basics_to_practise(self.bank, learner, coach.referrals)
-        self.basics = {id: traps for id, traps in basics.items() if id in self.selection}
+        self.basic = next((id for id in basics if id in self.selection), None)
         met = set(map(topic_of, chain(learner.families, self.asked)))
         areas = (area.topics for area in self.bank.areas.values() if met.isdisjoint(area.topics))
         unmet = set(chain.from_iterable(areas))
@@ -98,8 +104,8 @@ class _Choice:
     def going_back(self) -> str | None:
         """Return a family behind a failed stage, or one that was missed, is due or sets a trap."""
         is_reviewing = len(self.turns) < self.reviews
-        if self.basics and (is_reviewing or self._retries_left() > 0):
-            return next(iter(self.basics))
+        if self.basic and (is_reviewing or self._retries_left() > 0):
+            return self.basic
         if not self.in_unmet_areas and (retry := self._retry()):
             return retry
         if is_reviewing:
@@ -211,7 +217,7 @@ class _Choice:
 
     def _wanted(self, question: Question, earlier: list[Attempt], moving_on: bool) -> list[str]:
         """List the skills of which to show one. Moving on, what is new comes before what is due."""
-        if traps := self.basics.get(question.id):
+        if (traps := traps_behind(self.bank, self.learner, question.id)) is not None:
             return traps
         if missed := [skill for attempt in earlier for skill in attempt.to_retry]:
             return [*self.learner.recurring_traps(), *missed]

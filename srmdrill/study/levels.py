@@ -1,6 +1,7 @@
 """A learner moves up a topic's levels, and goes back to the family behind a stage that failed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from heapq import merge
 
 from msgspec import Struct
 
@@ -41,19 +42,43 @@ def level_among(levels: Mapping[str, int], learner: Learner) -> int:
 
 def basics_to_practise(
     bank: Bank, learner: Learner, referrals: Iterable[Referral]
-) -> dict[str, list[str]]:
-    """List the families behind failed stages, latest first, with the traps to show in each.
+) -> Iterator[str]:
+    """Yield the families behind failed stages, latest first, reading the bank only that far."""
+    referred = sorted(((each.after, each.family) for each in referrals), reverse=True)
+    trapped = (each[:2] for each in _failed_stages(bank, learner, learner.caught_by))
+    for after, family in merge(referred, trapped, reverse=True):
+        if family in bank and _is_waiting(learner, family, after):
+            yield family
 
-    A family leaves the list when it is next asked.
-    """
-    failed = [(each.after, each.family, "") for each in referrals]
-    for id, traps in learner.caught_by.items():
+
+def traps_behind(bank: Bank, learner: Learner, family: str) -> list[str] | None:
+    """List the family's traps that sent the learner back to it. It is None if no trap did."""
+
+    def traps_in(ids: Iterable[str]) -> Iterator[str]:
+        for after, basic, trap in _failed_stages(bank, learner, ids):
+            if basic == family and _is_waiting(learner, family, after):
+                yield trap
+
+    if not any(traps_in(learner.caught_by)):
+        return None
+    own = bank.skills(family).keys()
+    return [*traps_in(id for id, traps in learner.caught_by.items() if own & {*traps})]
+
+
+def _is_waiting(learner: Learner, family: str, after: int) -> bool:
+    """A family that the learner was sent back to waits until it is next asked."""
+    return learner.last_asked.get(family, 0) <= after
+
+
+def _failed_stages(
+    bank: Bank, learner: Learner, ids: Iterable[str]
+) -> Iterator[tuple[int, str, str]]:
+    """Yield when each stage failed, the family behind it, and the trap, from the latest."""
+    for id in sorted(ids, key=learner.last_asked.__getitem__, reverse=True):
         if id in bank and isinstance(spec := bank.spec(id), CalculationSpec):
-            for trap in traps:
-                steps = spec.traps.get(bank.skills(id).get(trap, ""), ())
-                failed += ((learner.last_asked[id], spec.basics(x), trap) for x in steps)
-    basics: dict[str, list[str]] = {}
-    for after, family, trap in sorted(failed, reverse=True):
-        if family in bank and learner.last_asked.get(family, 0) <= after:
-            basics.setdefault(family, []).extend(filter(None, [trap]))
-    return basics
+            failed = (
+                (learner.last_asked[id], spec.basics(step), trap)
+                for trap in learner.caught_by[id]
+                for step in spec.traps.get(bank.skills(id).get(trap, ""), ())
+            )
+            yield from sorted(failed, reverse=True)

@@ -10,6 +10,7 @@ from terminal.test_exam import converse
 from terminal.test_quiz import terminal
 from web.visits import Tab, serve
 
+from srmdrill import load_bank
 from srmdrill.bank.blueprint import blueprint
 from srmdrill.bank.selection import select
 from srmdrill.base.names import topic_of
@@ -83,7 +84,7 @@ def test_a_trap_in_a_chain_leads_back_to_its_basic_family_once(bank):
     answered(learner, bank[CHAIN].draw(0), 0, False, ["slip-2"])
     assert quiz(bank, learner, 1, selectors=["simple"])[0].id != BASIC
     assert quiz(bank, learner, 1)[0].id == BASIC
-    assert not basics_to_practise(bank, learner, [])
+    assert not [*basics_to_practise(bank, learner, [])]
 
 
 def test_every_borrowed_trap_leads_to_a_family_that_its_chain_uses():
@@ -93,15 +94,27 @@ def test_every_borrowed_trap_leads_to_a_family_that_its_chain_uses():
         for trap in {x for each in used for x in BANK.skills(each)} & BANK.skills(id).keys():
             learner = Learner()
             learner.observe(first_try(id, right=False, traps=[trap]))
-            found = basics_to_practise(BANK, learner, [])
-            assert {*found} <= {*used}
+            found = {*basics_to_practise(BANK, learner, [])}
+            assert found <= {*used}
             checked += bool(found)
     assert checked > 100
 
 
+def test_going_back_reads_few_files_however_many_traps_caught_the_learner():
+    learner = Learner()
+    for id in select(BANK, ["kind:calculation"]):
+        learner.observe(first_try(id, right=False, traps=BANK.skills(id)))
+    chain = next(id for id in select(BANK, ["glm", "kind:calculation"]) if BANK.spec(id).uses)
+    learner.observe(first_try(chain, right=False, traps=BANK.skills(chain)))
+    unread = load_bank()
+    (asked,) = quiz(unread, learner, 1)
+    assert asked.id in BANK.spec(chain).uses.values()
+    assert len(unread.folders[0]._questions) < len(unread) / 5
+
+
 def waiting(bank):
     study = StudyService(bank, None)
-    return [*basics_to_practise(bank, study.learner(), study.referrals().values())]
+    return [*dict.fromkeys(basics_to_practise(bank, study.learner(), study.referrals().values()))]
 
 
 def test_the_tutor_sends_a_learner_back_in_the_terminal(folder, bank):
