@@ -9,7 +9,7 @@ and the basic family that it uses are known.
 import sys
 from collections import Counter
 from functools import cache
-from itertools import combinations, islice
+from itertools import combinations
 from math import comb, exp, inf, log, prod
 from pathlib import Path
 from random import Random
@@ -81,7 +81,7 @@ class Candidate:
         return (1 - SLIP) * _pool_chance(sum(map(self.knows, ideas)), len(ideas))
 
     def answer(self, variant):
-        """Answers, reads the solution, and returns the turn as the quiz would record it."""
+        """Answer, read the solution, and return the turn as the quiz would record it."""
         rng, ideas = self.rng, variant.ideas
         if ideas:
             backwards = self._misjudged(variant) or rng.sample(ideas, rng.random() < SLIP)
@@ -134,44 +134,14 @@ class Candidate:
             self.until[subject] = self.now + self.rng.expovariate(log(2) / self.half_life[subject])
 
     def coached(self, quizzes):
-        """Takes the daily quiz so many times a day, without end. Yields after each."""
+        """Take the daily quiz so many times a day, without end, and yield after each."""
         coach = Coach(self.bank, select(self.bank), QUIZ, self.rng)
-        return self._days(
-            quizzes, lambda turns: coach.ask(self.learner, turns, study_day(self.now))
-        )
-
-    def by_weight(self, quizzes):
-        """Takes quizzes in which each question is drawn afresh by its share of the mock."""
-
-        def ask(_):
-            (id,) = self.rng.choices([*self.shares], [*self.shares.values()])
-            return next(self.bank[id].fresh(self.rng))
-
-        return self._days(quizzes, ask)
-
-    def seen_through(self, quizzes):
-        """Takes quizzes from an examiner who sees what is known, and asks for what is not."""
-
-        def stake(id):
-            subjects = self.needs(id)
-            unknown = sum(not self.knows(each) for each in subjects)
-            return self.shares[id] * min(unknown, 3) / len(subjects)
-
-        def ask(_):
-            question = self.bank[max(self.shares, key=stake)]
-            unknown = {idea for idea in question.ideas if not self.knows(idea)}
-            hands = islice(question.fresh(self.rng, unknown), 20 if unknown else 1)
-            return max(hands, key=lambda x: fmean([each in unknown for each in x.ideas] or [0]))
-
-        return self._days(quizzes, ask)
-
-    def _days(self, quizzes, ask):
         while True:
             morning = self.now
             for _ in range(quizzes):
                 turns = []
                 for _ in range(QUIZ):
-                    turns.append(self.answer(ask(turns)))
+                    turns.append(self.answer(coach.ask(self.learner, turns, study_day(self.now))))
                 yield
             self.now = morning + DAY
 

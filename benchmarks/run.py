@@ -8,14 +8,13 @@ import platform
 import sys
 import tempfile
 
-import adaptive
 import browser
-import coaching
 import commands
 import installation
 import library
 import mocks
 import reader
+import readiness
 import rexams
 import scanning
 import study_site
@@ -31,9 +30,7 @@ SECTIONS = {
     "library": library.report,
     "reader": reader.report,
     "mock": mocks.report,
-    "adaptive": adaptive.report,
-    "readiness": coaching.readiness,
-    "coach": coaching.saving,
+    "readiness": readiness.report,
 }
 EXTRACTS = {"goals": rexams.goals, "scanning-accuracy": scanning.accuracy}
 """These repeat rows of a section or take long, and so run only when they are named."""

@@ -1,7 +1,7 @@
-"""Two simulations: is the readiness interval honest, and does the coach save questions?"""
+"""A simulation: does the readiness interval hold the true score as often as it says?"""
 
 from itertools import islice
-from statistics import fmean, median
+from statistics import fmean
 
 from learners import QUIZ, Candidate
 from measure import table
@@ -10,7 +10,6 @@ from srmdrill.bank.blueprint import blueprint
 from srmdrill.study.memory import study_day
 from srmdrill.study.readiness import Readiness
 
-TARGET, MOST = 0.7, 5000
 UNSEEN = 3000
 """The estimate was tuned on learners with lower seeds."""
 
@@ -23,7 +22,7 @@ def estimated(seed, answers):
     return readiness.estimate(blueprint(candidate.bank).counts), candidate.score()
 
 
-def readiness():
+def report():
     def row(answers, learners):
         pairs = [estimated(UNSEEN + seed, answers) for seed in range(learners)]
         return (
@@ -38,36 +37,4 @@ def readiness():
     table(
         ["Answers", "Learners", "The interval holds the true score", "Its width", "Bias"],
         (row(*each) for each in ((50, 100), (200, 100), (800, 20))),
-    )
-
-
-def questions_needed(candidate, quizzes):
-    for taken, _ in enumerate(islice(quizzes, MOST // QUIZ), 1):
-        if candidate.score() >= TARGET:
-            return taken * QUIZ
-    return MOST
-
-
-def saving(learners=12, pace=3):
-    def needed(method):
-        return [questions_needed(x, method(x, pace)) for x in map(Candidate, range(learners))]
-
-    def row(label, counts):
-        ratio = median(a / b for a, b in zip(counts, by_weight, strict=True))
-        return label, f"{median(counts):,.0f}", f"{ratio:.2f}", counts.count(MOST)
-
-    by_weight = needed(Candidate.by_weight)
-    print(f"A simulation of {learners} learners, each asked {pace * QUIZ} questions a day.\n")
-    table(
-        [
-            "Questions are chosen",
-            f"Median to reach {TARGET:.0%}",
-            "Median ratio",
-            f"Short at {MOST:,}",
-        ],
-        [
-            row("By their weight on the exam", by_weight),
-            row("By the coach", needed(Candidate.coached)),
-            row("By one who sees what the learner knows", needed(Candidate.seen_through)),
-        ],
     )
