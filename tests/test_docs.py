@@ -15,6 +15,7 @@ from conftest import BANK, CALCULATIONS, POOLS, ROOT, run
 from srmdrill import Unreadable, read_answer
 from srmdrill.cli import main
 from srmdrill.formula.language import callable_names
+from srmdrill.grading.record import COMMON_SLIPS
 from srmdrill.prose.helpers import HELPERS
 from srmdrill.questions import schema
 
@@ -94,7 +95,6 @@ def test_the_format_reference_is_complete():
     shapes = [each for each in vars(schema).values() if hasattr(each, "__struct_encode_fields__")]
     keys = {key for shape in shapes for key in shape.__struct_encode_fields__}
     text = "".join(map(doc, ("bank-format.md", "formulas.md", "figures.md", "output.md")))
-    text += doc("course.md")
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", text))))
     assert {*keys, *callable_names(), *HELPERS} <= words
 
@@ -107,16 +107,28 @@ def test_every_command_and_option_is_documented():
             assert option.param_type_name == "argument" or any(x in text for x in option.opts)
 
 
+def anchors(page):
+    """GitHub names a heading by its words in small letters, joined by hyphens."""
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             path = page.parent / target if target else page
             assert path.exists(), (page.name, target)
-            if anchor:
-                assert re.search(rf"(?mi)^#+ {anchor.replace('-', '[ -]')}$", path.read_text()), (
-                    page.name,
-                    anchor,
-                )
+            assert not anchor or anchor in anchors(path), (page.name, target, anchor)
+
+
+def test_the_readme_lists_every_page():
+    table = PAGES[0].read_text().split("## Documentation")[1]
+    assert {*re.findall(r"\(docs/(.*?)\)", table)} == {page.name for page in PAGES[1:]}
+
+
+def test_every_common_slip_is_listed():
+    table = doc("studying.md").split("| Slip |")[1].split("\n\n")[0]
+    assert {*re.findall(r"`(.*?)`", table)} == {*COMMON_SLIPS}
 
 
 def imported(node):
@@ -145,3 +157,4 @@ def test_the_counts_of_questions():
     ideas = sum(len(BANK.spec(id).ideas) for id in POOLS)
     assert f"{len(CALCULATIONS)} kinds of calculation and {ideas} ideas" in PAGES[0].read_text()
     assert f"the {ideas} ideas" in doc("checks.md")
+    assert f"the {len(CALCULATIONS)} families" in doc("checks.md")
