@@ -31,6 +31,8 @@ FORMS = {
 """A question asks which of three or four are true, or which one of five is, or is not."""
 
 _PATIENCE, _DRAWS = 30, 200
+_MOST_LAG = 10
+"""An idea is overdue once another has been dealt more than this many times more."""
 
 
 class WordingId(NamedTuple):
@@ -145,7 +147,7 @@ class Dealer:
         stale: Collection[WordingId],
     ) -> tuple[Hand, Scope] | None:
         """Otherwise the truths are fixed first, and values and ideas are drawn to fit them."""
-        truth, found = _pattern(rng, form), list[tuple[int, Hand, Scope]]()
+        truth, found = _pattern(rng, form), list[tuple[tuple[int, bool], Hand, Scope]]()
         for _ in range(_DRAWS):
             scope = self._data.draw(rng)
             offers = [
@@ -159,10 +161,17 @@ class Dealer:
             if (first or not wanted) and (seated := self._seated(rng, truth, first + offers)):
                 ideas, wordings = tuple(seated), seated.values()
                 hand = Hand(form, ideas, truth, tuple(each.number for each in wordings))
-                found.append((sum(each in stale for each in wordings), hand, scope))
-                if found[-1][0] == 0 or len(found) == _PATIENCE:
+                is_uneven = not wanted and self._skips_overdue(ideas, dealt)
+                flaws = sum(each in stale for each in wordings), is_uneven
+                found.append((flaws, hand, scope))
+                if not any(flaws) or len(found) == _PATIENCE:
                     break
         return min(found, key=lambda x: x[0])[1:] if found else None
+
+    def _skips_overdue(self, ideas: Collection[str], dealt: Counter[str]) -> bool:
+        """Say whether a hand leaves out an overdue idea that is not kept apart from its own."""
+        due = max(dealt[name] for name in ideas) - _MOST_LAG
+        return any(dealt[name] < due and self.apart[name].isdisjoint(ideas) for name in self.deck)
 
     def _seated(
         self, rng: Random, truth: tuple[int, ...], offers: list[tuple[str, int, WordingId]]

@@ -71,7 +71,7 @@ def test_pool(id):
     drawn = list(islice(pool.fresh(Random(1), choice=True), 300))
     counts = Counter(name for variant in drawn for name in variant.hand.ideas)
     assert counts.keys() == pool.spec.ideas.keys()
-    assert max(counts.values()) <= 1.3 * min(counts.values()), counts
+    assert max(counts.values()) <= 1.25 * min(counts.values()), counts
     for variant in drawn:
         ideas = {*variant.hand.ideas}
         assert all(pool.dealer.apart[name] & ideas == {name} for name in ideas)
