@@ -25,17 +25,19 @@ ALL_UP_TO = 1_000
 """A family with no more combinations than this has every one tried."""
 
 _DRAWS = 60
-_IN_WORDS = 20
+_IN_WORDS = 25
 """Prose is written for this many cases. Where all are listed, it is also tried with every value."""
+_IN_EVERY_FORMAT = 2
+"""This many cases are also written as HTML, Markdown and PDF."""
 _STYLES = 20
 _MOST_OPERATIONS = 3 * MAX_OPERATIONS
 
 
 def check_calculation(question: Calculation, sample: list[Variant]) -> Iterator[BankError]:
-    """Yield its faults, and add one of its variants to `sample`."""
+    """Yield its faults, and add a few of its variants to `sample`."""
     yield from _check_examples(question)
     cases = _try_cases(question, rng := Random(0))
-    sample.append(question.pose(cases[0], rng))
+    sample += (question.pose(case, rng) for case in cases[:_IN_EVERY_FORMAT])
     _try_every_wording(question, cases[0])
     yield from _check_symbols(question)
     yield from _check_notation(question, cases[:_IN_WORDS])
