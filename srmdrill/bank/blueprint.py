@@ -108,7 +108,7 @@ def _syllabus_counts(bank: Bank, ids: Sequence[str]) -> dict[str, float]:
 
 
 def _raked(bank: Bank, start: Mapping[str, float], quotas: Sequence[Quota]) -> dict[str, float]:
-    """The areas come last in each round, so that they keep their weights whatever else gives."""
+    """The areas come last in each round, so that they keep their weights where quotas conflict."""
     areas: dict[str | None, list[str]] = {}
     for id in start:
         areas.setdefault(bank.area_of(id), []).append(id)
@@ -152,11 +152,11 @@ def topic_shares(bank: Bank, ids: Iterable[str]) -> dict[str, float]:
     group_of = {topic: group for group, topics in bank.groups.items() for topic in topics}
     shares = {topic: 100 * size / sizes.total() for topic, size in sizes.items()}
     for area in bank.areas.values():
-        strands: dict[str, list[str]] = {}
+        groups: dict[str, list[str]] = {}
         for topic in filter(sizes.__contains__, area.topics):
-            strands.setdefault(group_of.get(topic, topic), []).append(topic)
-        for topics in strands.values():
-            each = max(fmean(area.weight), 1) / len(strands)
+            groups.setdefault(group_of.get(topic, topic), []).append(topic)
+        for topics in groups.values():
+            each = max(fmean(area.weight), 1) / len(groups)
             shares |= _split(each, {topic: sizes[topic] for topic in topics})
     return _split(1, shares)
 

@@ -18,7 +18,7 @@ from srmdrill.base.errors import Blame, SrmdrillError, UnknownName, suggest
 from srmdrill.base.names import in_words, topic_of
 from srmdrill.document.blocks import Bold, Document, Heading, Line, Paragraph
 from srmdrill.formula.limits import Budget
-from srmdrill.grading.record import COMMON_SLIPS
+from srmdrill.grading.slips import COMMON_SLIPS
 from srmdrill.questions.feedback import Claim
 
 _MOST_TRAPS = 15
@@ -78,7 +78,7 @@ def formula_sheet(bank: Bank, selectors: Sequence[str] = ()) -> Document:
 
 
 def describer(bank: Bank) -> Callable[[str], Line]:
-    """Return a function that puts a trap or an idea, given by its lasting name, in a sentence.
+    """Return a function that puts a trap or an idea, given by its skill name, in a sentence.
 
     One that the bank has lost, or words only for a particular variant, is called by its name.
     """
@@ -98,7 +98,7 @@ def describer(bank: Bank) -> Callable[[str], Line]:
 
 
 def traps_of(bank: Bank, topic: str) -> list[str]:
-    """List the lasting names of the traps that a topic's questions set."""
+    """List the skill names of the traps that a topic's questions set."""
     names = (x for id in bank.ids(topic) if not bank.is_concept(id) for x in bank.skills(id))
     return [*dict.fromkeys(names)]
 
@@ -131,7 +131,7 @@ def _formulas(bank: Bank, topic: str) -> Iterator[Line]:
 
 
 def _advice(bank: Bank, id: str) -> dict[str, Line]:
-    """The whole bank's advice is on its own wording of a mistake, and not on a family's."""
+    """Find each trap's advice. The bank's is left out where the family rewords the mistake."""
     topic, traps = topic_of(id), bank.spec(id).traps
     shared, topics_own = bank.context(topic).shared.traps, bank.topics[topic].traps
     return {
@@ -181,7 +181,7 @@ def _on_family(bank: Bank, id: str) -> Lesson:
 
 
 def _on_trap(bank: Bank, trap: str, setting: Mapping[str, frozenset[str]]) -> Lesson:
-    """The first question that sets it shows where it leads."""
+    """Teach a trap or an idea, with an example from the first family that has it."""
     id, (name, *_) = next(iter(setting.items()))
     question, selector = bank[id], f"trap:{trap}"
     if name in bank.ideas(id):

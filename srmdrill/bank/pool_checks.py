@@ -15,10 +15,10 @@ from srmdrill.questions.schema import PoolSpec, QuestionSpec
 
 MIN_IDEAS = 6
 _DRAWS, _WORDED, _OPERATIONS = 150, 30, 6_000_000
-_RARE = 0.2
-_TELLING = 0.7
-_LONGER = 1.2
-_ALIKE = 0.9
+_LEAST_SHARE = 0.2
+_MOST_HINT_OVERLAP = 0.7
+_MOST_LENGTH_RATIO = 1.2
+_MOST_OVERLAP = 0.9
 _MANY_REASONS = 30
 _REASON = re.compile(r"\b(?:because|since|so)\b", re.IGNORECASE)
 _ABSOLUTES = re.compile(r"\b(?:always|only|never|must|all|every|cannot)\b", re.IGNORECASE)
@@ -69,13 +69,13 @@ def _predictable(
     """Report each computed idea that can seldom be asked, or that has nearly always one truth."""
     for name in pool.data.holds:
         asked = [*chain(*truths[name])]
-        if len(asked) < _RARE * len(truths[name]):
+        if len(asked) < _LEAST_SHARE * len(truths[name]):
             problem = (
                 f"only {len(asked) / len(truths[name]):.0%} of draws let it be asked. "
                 "Keep what it compares further apart, or loosen 'when'."
             )
             yield BankError(pool.file, f"ideas.{name}", problem)
-        elif not _RARE <= (share := fmean(asked)) <= 1 - _RARE:
+        elif not _LEAST_SHARE <= (share := fmean(asked)) <= 1 - _LEAST_SHARE:
             problem = f"it is true in {share:.0%} of draws. Draw so that it is true in about half."
             yield BankError(pool.file, f"ideas.{name}.holds", problem)
 
@@ -87,7 +87,7 @@ def _poor_hints(pool: StatementPool) -> Iterator[BankError]:
         if not idea.hint:
             problem = "it has no hint, though others in the pool do. Add 'hint'."
             yield BankError(pool.file, f"ideas.{name}", problem)
-        elif any(len(x & _word_pairs(idea.hint)) > _TELLING * len(x) for x in told):
+        elif any(len(x & _word_pairs(idea.hint)) > _MOST_HINT_OVERLAP * len(x) for x in told):
             problem = "it repeats a wording or the reason, which tells the truth. Ask a question."
             yield BankError(pool.file, f"ideas.{name}.hint", problem)
 
@@ -115,7 +115,7 @@ def _lopsided(pool: StatementPool) -> Iterator[BankError]:
         if len(ours) > 2 * len(theirs):
             problem = f"there are over twice as many {one} wordings. Write more {other} ones."
             yield BankError(pool.file, "ideas", problem)
-        if fmean(map(len, ours)) > _LONGER * fmean(map(len, theirs)):
+        if fmean(map(len, ours)) > _MOST_LENGTH_RATIO * fmean(map(len, theirs)):
             problem = f"the {one} wordings are longer, which gives them away. Even them out."
             yield BankError(pool.file, "ideas", problem)
         absolute, others = (
@@ -145,7 +145,7 @@ def _repeats(pool: StatementPool) -> Iterator[BankError]:
         for text in filter(None, idea.texts(side))
     ]
     for (first, words, pairs), (second, others, their_pairs) in combinations(wordings, 2):
-        is_near = len(pairs & their_pairs) > _ALIKE * len(pairs | their_pairs)
+        is_near = len(pairs & their_pairs) > _MOST_OVERLAP * len(pairs | their_pairs)
         if words == others or (is_near and second not in pool.dealer.apart[first]):
             problem = f"it repeats a wording of '{first}'. Reword it, or remove it."
             yield BankError(pool.file, f"ideas.{second}", problem)

@@ -43,7 +43,7 @@ def _entries(bank: Bank) -> Iterator[_Entry]:
     def entry(result: Result, names: list[str], text: str = "") -> _Entry:
         counted = Counter(words(_TEMPLATE.sub(" ", text)))
         spellings = dict.fromkeys([result.title, result.title.replace("-", ""), *names])
-        return _Entry(result, [*map(_telling, spellings)], counted)
+        return _Entry(result, [*map(_keywords, spellings)], counted)
 
     course = bank.course
     for x in course.values():
@@ -62,7 +62,7 @@ def _entries(bank: Bank) -> Iterator[_Entry]:
         yield entry(Result("family", id, bank.spec(id).title, id), [id], about)
 
 
-def _telling(text: str) -> tuple[str, ...]:
+def _keywords(text: str) -> tuple[str, ...]:
     """Return the words of `text`, without those that say nothing, unless it has no others."""
     found = words(text)
     return tuple(x for x in found if x not in _FILLERS) or found
@@ -76,7 +76,7 @@ class Index:
 
     def search(self, query: str) -> list[Result]:
         """List what has every word, best first. A word in a name counts for more than in a text."""
-        if len(asked := _telling(query[:1000])) > MAX_WORDS:
+        if len(asked := _keywords(query[:1000])) > MAX_WORDS:
             raise SrmdrillError(f"Search for {MAX_WORDS} words or fewer.")
         meanings = [*map(self._meanings, asked)]
         scored = [(_score(x, meanings), x.result) for x in self._entries] if asked else []

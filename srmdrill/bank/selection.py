@@ -50,7 +50,7 @@ def select(bank: Bank, selectors: Sequence[str] = ()) -> Selection:
         if ids := _named(bank, selector.casefold().rstrip("/")):
             whole.update(ids)
         elif trap != selector and (
-            found := _setting(bank, trap, on_exam) or _setting(bank, trap, bank)
+            found := _families_with(bank, trap, on_exam) or _families_with(bank, trap, bank)
         ):
             for id, showing in found:
                 traps.setdefault(id, set()).add(showing)
@@ -109,11 +109,11 @@ def _named(bank: Bank, name: str) -> list[str]:
     return [id for id in bank if {id.casefold(), topic_of(id.casefold())} & named]
 
 
-def _setting(bank: Bank, trap: str, ids: Iterable[str]) -> list[tuple[str, str]]:
+def _families_with(bank: Bank, trap: str, ids: Iterable[str]) -> list[tuple[str, str]]:
     """Find the questions that set a trap. TOPIC/ can be left off if no bank-wide one matches."""
-    slips = [(id, *each) for id in ids for each in bank.skills(id).items()]
-    found = [(id, showing) for id, lasting, showing in slips if lasting == trap]
-    return found or [(id, showing) for id, _, showing in slips if showing == trap]
+    skills = [(id, *each) for id in ids for each in bank.skills(id).items()]
+    found = [(id, showing) for id, skill, showing in skills if skill == trap]
+    return found or [(id, showing) for id, _, showing in skills if showing == trap]
 
 
 def family_order(selection: Selection, seed: Seed) -> Iterator[str]:
@@ -127,14 +127,14 @@ def family_rng(seed: Seed, id: str) -> Random:
     return Random(f"{seed} {id}")
 
 
-class Dealer:
-    """A dealer gives each family its own stream of variants, which the others do not disturb."""
+class Streams:
+    """Each family has its own stream of variants, which the others do not disturb."""
 
     def __init__(self, bank: Bank, seed: Seed) -> None:
         self._bank, self._seed = bank, seed
         self._streams: dict[tuple[str, Collection[str]], Iterator[Variant]] = {}
 
-    def stream(self, id: str, showing: Collection[str], choice: bool) -> Iterator["Variant"]:
+    def of(self, id: str, showing: Collection[str], choice: bool) -> Iterator["Variant"]:
         """A stream goes on where it stopped, in the form that was first asked for."""
         if (id, showing) not in self._streams:
             rng = family_rng(self._seed, id)
@@ -168,5 +168,5 @@ def _deal(
 ) -> tuple[Callable[[str], "Variant"], Iterator[str]]:
     seed = new_seed() if seed is None else seed
     selection = select(bank, selectors)
-    dealer, order = Dealer(bank, seed), islice(family_order(selection, seed), n)
-    return lambda id: next(dealer.stream(id, selection[id], choice)), order
+    streams, order = Streams(bank, seed), islice(family_order(selection, seed), n)
+    return lambda id: next(streams.of(id, selection[id], choice)), order

@@ -13,8 +13,6 @@ from srmdrill.grading.record import Grade, Record, SkillsShown
 from srmdrill.grading.statements import OddOneOut, TrueStatements
 from srmdrill.reading.choices import has_several_letters
 
-__all__ = ["Grade", "corrected", "diagnose", "grade", "kind_of", "skills_shown"]
-
 _KINDS: dict[str, type[Kind]] = {
     "number": Numeric,
     "names": NameSet,

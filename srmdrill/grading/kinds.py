@@ -16,7 +16,7 @@ from srmdrill.formula.tree import Node
 from srmdrill.grading.record import UNEXPLAINED, Grade, Record, SkillsShown, Statement
 from srmdrill.reading import read_letter, read_names, read_number
 
-_IDLE_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)|,(?= ?[A-Za-z]{2})")
+_OPTIONAL_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)|,(?= ?[A-Za-z]{2})")
 _ARTICLE = re.compile(r"^\s*(?:an?|the) ", re.IGNORECASE)
 _NUMBER = re.compile(r"(-?\d{1,30}(?:\.\d{1,30})?)(%?)")
 
@@ -108,7 +108,7 @@ class Kind(ABC):
         return cell
 
     def forgiven(self, grade: Grade, shares: Mapping[str, float]) -> float:
-        """Return the share that a wrong answer earns. A double slip earns the lesser of two."""
+        """Return a wrong answer's partial credit. A double slip earns the lesser of its shares."""
         pick = min if grade.double else max
         return pick((shares.get(trap, 0) for trap in grade.traps), default=0)
 
@@ -230,7 +230,7 @@ def _number(text: str) -> Real | None:
 
 
 def _bare(text: str) -> str:
-    return "".join(_IDLE_COMMA.sub("", text[:10_000]).casefold().split()).rstrip(".")
+    return "".join(_OPTIONAL_COMMA.sub("", text[:10_000]).casefold().split()).rstrip(".")
 
 
 def _without_article(text: str) -> str:

@@ -86,7 +86,7 @@ class Numeric(Kind):
         return Reading(shown, number, text, work)
 
     def tidied(self) -> dict[str, Any]:
-        """An answer that was moved takes its band along."""
+        """Center the band on the answer, which may have been edited."""
         record = self.record
         read = (
             _decimal if _PLAIN.fullmatch(record.answer) else partial(read_number, unit=record.unit)
@@ -131,7 +131,7 @@ class Numeric(Kind):
         return [(value, f"{far:f}") for value, far in (key, *held, *slips)]
 
     def counts_as(self, text: str, value: str) -> bool:
-        """A rounded value has as wide a band as the key has."""
+        """`value` is given a band as wide as the key's."""
         moved = Numeric(replace(self.record, answer=value))
         moved = Numeric(replace(self.record, **moved.tidied()))
         return moved.matches(moved.read(text), moved.record.answer)
@@ -170,7 +170,7 @@ class Numeric(Kind):
         return bool(abs(reading.number - slip) <= min(far, abs(slip - key) / 2))
 
     def rules_out(self, reading: Reading, trap: str) -> bool:
-        """Another slip can land in a trap's band, so the typed work is held against the trap's.
+        """Say whether typed work shows that the answer is in a trap's band only by chance.
 
         Where the trap only puts other values into the right working, such as another t value, work
         that holds a right one and none of the trap's did not fall for it.
@@ -185,10 +185,10 @@ class Numeric(Kind):
         if right[::2] != slipped[::2]:
             return False
         changed = [(a, b) for a, b in zip(right[1::2], slipped[1::2], strict=True) if a != b]
-        telling = [a for a, _ in changed if _digits(a) >= 3 and a not in record.prompt]
-        typed = _values_in(reading.work) if telling else []
+        evidence = [a for a, _ in changed if _digits(a) >= 3 and a not in record.prompt]
+        typed = _values_in(reading.work) if evidence else []
         has_slipped = any(_holds(typed, b) for _, b in changed)
-        return not has_slipped and any(_holds(typed, a) for a in telling)
+        return not has_slipped and any(_holds(typed, a) for a in evidence)
 
     def explain(self, reading: Reading) -> Grade:
         """A single trap comes first, then a near miss, then a common or a double slip."""

@@ -18,10 +18,10 @@ from srmdrill.grading.record import Grade, Part, joined, reach
 from srmdrill.reading.parts import (
     as_two_limits,
     center_and_margin,
-    cuttings,
     is_difference,
     on_one_scale,
     read_word,
+    splits,
 )
 from srmdrill.reading.units import unit_of_label
 
@@ -65,7 +65,7 @@ class SeveralParts(Kind):
         asked = (
             f"{x.label} ({either(x.among)})" if x.among else x.label for x in self.record.parts
         )
-        return f"Type {', then '.join(asked)}, parted by a comma and a space."
+        return f"Type {', then '.join(asked)}, separated by a comma and a space."
 
     def read_value(self, text: str) -> Reading:
         record = self.record
@@ -73,7 +73,7 @@ class SeveralParts(Kind):
             return self._around(sides)
         dashes = not is_difference(text) if record.interval else len(self._readers) == 1
         cut = as_two_limits(text) if record.interval else text
-        ways = cuttings(cut, len(record.parts), dashes=dashes)
+        ways = splits(cut, len(record.parts), dashes=dashes)
         found = {x.value: x for pieces in ways if (x := self._read_pieces(pieces))}
         if len(found) != 1:
             doubt = "That can be read in more than one way. " if found else ""
@@ -188,7 +188,7 @@ class SeveralParts(Kind):
         return grade
 
     def tidied(self) -> dict[str, Any]:
-        """A number that was moved takes its band along."""
+        """Center each band on its number, which may have been edited."""
         given = cast(PartsReading, self.read_value(self.record.answer)).parts
         parts, values = [], []
         for part, reading in zip(self.record.parts, given, strict=True):

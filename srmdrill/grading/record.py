@@ -1,4 +1,4 @@
-"""A question as plain data, which is all that grading needs, and the grade of one answer."""
+"""A record is a question as plain data, which is all that is needed to grade an answer."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from srmdrill.base.names import topic_of
+from srmdrill.grading.slips import COMMON_SLIPS
 
 _Decimal = Annotated[str, Meta(pattern=r"^-?[0-9]{1,1000}(\.[0-9]{1,30})?$")]
 Interval = tuple[_Decimal, _Decimal]
@@ -16,7 +17,7 @@ LAST_CHOICES = {
     "undetermined": f"It {UNDETERMINED} from the information given",
 }
 CROWDED_PERCENT = 20
-"""Guesses and slips of the keys crowd this close to a key, so a match there proves less."""
+"""Many guesses and typing errors land this close to a key, so a match there proves less."""
 MAX_POINTS = 1_000
 Points = Annotated[int, Meta(gt=0, le=MAX_POINTS)] | Annotated[float, Meta(gt=0, le=MAX_POINTS)]
 
@@ -73,55 +74,7 @@ class Slip(Struct, frozen=True, array_like=True, gc=False):
 
 
 NO_LEVEL = "none"
-OWN_SLIP = "one-step-astray"
-COMMON_SLIPS = {
-    "z-for-t": (
-        "used the normal table, not the t table",
-        "A standard deviation that is estimated from the data calls for t, on the residual "
-        "degrees of freedom.",
-    ),
-    "next-t-row": (
-        "read the t table at one degree of freedom too many",
-        "Every estimated coefficient, the intercept too, uses up a degree of freedom.",
-    ),
-    "common-logarithm": (
-        "used the base-10 logarithm, not the natural one",
-        "Every logarithm on the syllabus is natural. Press LN, not LOG.",
-    ),
-    "missed-root": (
-        "left out a square root",
-        "Label each number as a variance or a standard deviation when you write it down.",
-    ),
-    "missed-square": (
-        "left out a square",
-        "Check the units: a variance or a sum of squares is built from squared quantities.",
-    ),
-    "missed-exponential": (
-        "left a value on the scale of its logarithm",
-        "A linear predictor is not yet a mean or the odds. Undo the link before you go on.",
-    ),
-    "wrong-sign": (
-        "got the sign wrong",
-        "Say which sign you expect before you calculate, and which way round each difference goes.",
-    ),
-    "complement": (
-        "took the complement of what is asked for",
-        "Write down whose probability or share you have, before you take it from 1 or leave it.",
-    ),
-    "stopped-early": (
-        "stopped at a stage on the way",
-        "Read the question's last sentence again before you answer.",
-    ),
-    "wrong-conclusion": (
-        "drew the wrong conclusion from the right numbers",
-        "Write down what your result must be compared with, and which side of it means what.",
-    ),
-    OWN_SLIP: (
-        "went astray in one step of the method",
-        "Write each formula in symbols, and say which given value each symbol stands for.",
-    ),
-}
-"""These can be made in any calculation. Each has its mistake and its advice."""
+"""This is the answer where a test rejects at none of the levels asked about."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 
-from srmdrill.grading.grader import Grade, kind_of
+from srmdrill.grading.grader import kind_of
+from srmdrill.grading.record import Grade
 from srmdrill.marking.decisions import Assign
 from srmdrill.marking.ledger import Finding, Ledger, Row
 from srmdrill.paper.codes import is_sound, nearest_codes, tidy_code

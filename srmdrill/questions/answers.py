@@ -27,6 +27,7 @@ from srmdrill.formula.numbers import (
 from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.formula.working import Working
+from srmdrill.prose.render import Renderer
 from srmdrill.questions.band import Band, band_of, is_crowded
 from srmdrill.questions.case import Answer, Answers, Case, in_places
 from srmdrill.questions.choices import ExactChoices, rounded_choices
@@ -224,8 +225,7 @@ class OptionAnswers(Answers):
         return self._worded(scope["answer"], scope)
 
     def _worded(self, value: Value, scope: Scope) -> OptionText:
-        scope = self.method.nudged(scope, "answer", value)  # Formulas in the prose see it too.
-        renderer = self.context.renderer(Working(scope, decimals=True))
+        renderer = _renderer_at(self, scope, value)
         line = renderer.line(self.spec.option or "{{ answer }}", {"answer": value})
         if not (worded := OptionText(plain_line(line))):
             raise FormulaError("an option is empty. Give it words.")
@@ -285,8 +285,7 @@ class FigureAnswers(Answers):
             return [evaluate(self.method.formula("options", each), scope) for each in given]
 
     def _drawn(self, value: Value, scope: Scope) -> Document:
-        scope = self.method.nudged(scope, "answer", value)  # Formulas in the prose see it too.
-        renderer = self.context.renderer(Working(scope, decimals=True))
+        renderer = _renderer_at(self, scope, value)
         with Blame(self.method.file, "figure"):
             if len(drawn := renderer.document(self.spec.figure, {"answer": value})) != 1:
                 raise FormulaError("it must be one figure or table, with no words around it.")
@@ -314,6 +313,12 @@ class FigureAnswers(Answers):
         self, case: Case, slips: list[str], misreadings: Iterable[str], rng: Random
     ) -> list[str]:
         return [f"Figure {letter}" for letter in LETTERS[: len(self.shown)]]
+
+
+def _renderer_at(answers: Answers, scope: Scope, value: Value) -> Renderer:
+    """Return a renderer for one choice, in whose formulas `answer` is that choice's value."""
+    working = Working(answers.method.nudged(scope, "answer", value), decimals=True)
+    return answers.context.renderer(working)
 
 
 def _shuffled(answers: Answers, chosen: list[Answer], rng: Random) -> list[Answer]:

@@ -30,7 +30,7 @@ FORMS = {
 }
 """A question asks which of three or four are true, or which one of five is, or is not."""
 
-_PATIENCE, _DRAWS = 30, 200
+_MOST_HANDS, _MOST_DRAWS = 30, 200
 _MOST_LAG = 10
 """An idea is overdue once another has been dealt more than this many times more."""
 
@@ -92,10 +92,10 @@ class Dealer:
         rng: Random,
         dealt: Counter[str],
         wanted: Collection[str] = (),
-        stale: Collection[WordingId] = (),
+        avoid: Collection[WordingId] = (),
         form: str = "",
     ) -> tuple[Hand, Scope]:
-        if found := self.try_deal(rng, dealt, wanted, stale, form):
+        if found := self.try_deal(rng, dealt, wanted, avoid, form):
             return found
         problem = "no three can be asked together, with each of them true or false. Add ideas."
         raise BankError(self._data.file, "ideas", problem)
@@ -105,7 +105,7 @@ class Dealer:
         rng: Random,
         dealt: Counter[str],
         wanted: Collection[str],
-        stale: Collection[WordingId],
+        avoid: Collection[WordingId],
         form: str,
     ) -> tuple[Hand, Scope] | None:
         """Deal a hand with one of the `wanted` ideas. A list of three stands in for a larger form.
@@ -114,8 +114,8 @@ class Dealer:
         """
         form = form or rng.choices([*FORMS], [each.share for each in FORMS.values()])[0]
         for each in dict.fromkeys((form, "list")):
-            if self._data.holds or stale:
-                found = self._truths_first(rng, each, dealt, wanted, stale)
+            if self._data.holds or avoid:
+                found = self._truths_first(rng, each, dealt, wanted, avoid)
             else:
                 found = self._ideas_first(rng, each, dealt, wanted)
             if found:
@@ -127,7 +127,7 @@ class Dealer:
     ) -> tuple[Hand, Scope] | None:
         """Where any idea can have either truth, the truths are drawn for the ideas."""
         size = FORMS[form].size
-        for _ in range(_PATIENCE):
+        for _ in range(_MOST_HANDS):
             ideas = [rng.choice([*wanted])] if wanted else []
             for name in sorted(self.deck, key=lambda x: dealt[x] + 3 * rng.random()):
                 if len(ideas) < size and self.apart[name].isdisjoint(ideas):
@@ -144,27 +144,27 @@ class Dealer:
         form: str,
         dealt: Counter[str],
         wanted: Collection[str],
-        stale: Collection[WordingId],
+        avoid: Collection[WordingId],
     ) -> tuple[Hand, Scope] | None:
         """Otherwise the truths are fixed first, and values and ideas are drawn to fit them."""
         truth, found = _pattern(rng, form), list[tuple[tuple[int, bool], Hand, Scope]]()
-        for _ in range(_DRAWS):
+        for _ in range(_MOST_DRAWS):
             scope = self._data.draw(rng)
             offers = [
-                (name, true, min(rng.sample(ids, len(ids)), key=stale.__contains__))
+                (name, true, min(rng.sample(ids, len(ids)), key=avoid.__contains__))
                 for name in self.deck
                 for true in self._data.truths(name, scope)
                 if true in truth and (ids := self.wordings(name, true))
             ]
-            offers.sort(key=lambda x: (x[2] in stale, dealt[x[0]] + 3 * rng.random()))
+            offers.sort(key=lambda x: (x[2] in avoid, dealt[x[0]] + 3 * rng.random()))
             first = [x for x in offers if x[0] in wanted][:1]
-            if (first or not wanted) and (seated := self._seated(rng, truth, first + offers)):
-                ideas, wordings = tuple(seated), seated.values()
+            if (first or not wanted) and (placed := self._placed(rng, truth, first + offers)):
+                ideas, wordings = tuple(placed), placed.values()
                 hand = Hand(form, ideas, truth, tuple(each.number for each in wordings))
                 is_uneven = not wanted and self._skips_overdue(ideas, dealt)
-                flaws = sum(each in stale for each in wordings), is_uneven
+                flaws = sum(each in avoid for each in wordings), is_uneven
                 found.append((flaws, hand, scope))
-                if not any(flaws) or len(found) == _PATIENCE:
+                if not any(flaws) or len(found) == _MOST_HANDS:
                     break
         return min(found, key=lambda x: x[0])[1:] if found else None
 
@@ -173,7 +173,7 @@ class Dealer:
         due = max(dealt[name] for name in ideas) - _MOST_LAG
         return any(dealt[name] < due and self.apart[name].isdisjoint(ideas) for name in self.deck)
 
-    def _seated(
+    def _placed(
         self, rng: Random, truth: tuple[int, ...], offers: list[tuple[str, int, WordingId]]
     ) -> dict[str, WordingId] | None:
         """Give each place in the hand, in order, one of the first offers that has its truth."""

@@ -46,16 +46,16 @@ class WithLastChoice(Answers):
         self.instruction = inner.instruction
 
     def suited_to(self, scope: Scope) -> Answers:
-        """An undetermined answer has the places of its tempting value, to give nothing away."""
+        """An undetermined answer is asked to the places of a trap's value, to give nothing away."""
         if self._is_undetermined(scope):
-            scope = self._tempting(scope)
+            scope = self._first_trap(scope)
         return WithLastChoice(self.inner.suited_to(scope))
 
     def _is_undetermined(self, scope: Scope) -> bool:
         answer = scope["answer"]
         return not self.is_none and type(answer) is str and answer == "undetermined"
 
-    def _tempting(self, scope: Scope) -> Scope:
+    def _first_trap(self, scope: Scope) -> Scope:
         """Return the working of the first trap that finds a value where there is none."""
         for trap in self.method.traps:
             if not self._is_undetermined(slipped := self.method.slipped(scope, trap)):
@@ -63,12 +63,12 @@ class WithLastChoice(Answers):
         raise FormulaError("the answer is undetermined, and no trap gives a value. Add one.")
 
     def _determined(self, case: Case) -> Case:
-        """Return the case as the other kind sees it, with the tempting value if it has no other."""
+        """Return the case for the inner kind. A trap's value stands for an undetermined answer."""
         seen = copy(case)
         vars(seen).pop("band", None)
         seen.answers = self.inner
         if case.answer is _UNDETERMINED:
-            seen.scope = self._tempting(case.scope)
+            seen.scope = self._first_trap(case.scope)
             seen.answer = self.inner.value(seen.scope)
         seen.traps = {x: y for x, y in case.traps.items() if y not in (_UNDETERMINED, seen.answer)}
         return seen
@@ -107,7 +107,7 @@ class WithLastChoice(Answers):
     def choices(
         self, case: Case, slips: list[Answer], misreadings: Iterable[Answer], rng: Random
     ) -> list[Answer]:
-        """One of the usual five gives way. Where "None of these" is right, that is the answer."""
+        """Drop one of the usual five. Before "None of these", the one dropped may be the key."""
         seen = self._determined(case)
         slips = [x for x in slips if x not in (_UNDETERMINED, seen.answer)]
         misreadings = (x for x in misreadings if x is not _UNDETERMINED)

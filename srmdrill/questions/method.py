@@ -48,15 +48,18 @@ class Method:
         for name, formula in spec.steps.items():
             with Blame(file, f"steps.{name}"):
                 check_name(name, spec.parameters)
-                self.steps[name] = language.compile(cast(Formula, formula), self.before(name))
+                self.steps[name] = language.compile(cast(Formula, formula), self._before(name))
         if "answer" not in self.steps:
             raise BankError(file, "steps", "there is no step called 'answer'. Add it.")
         if len(spec.traps) > MAX_TRAPS:
             raise BankError(file, "traps", f"there are over {MAX_TRAPS}. Keep the likeliest.")
         self.traps: dict[str, dict[str, Node]] = {}
-        for trap in spec.traps:
+        for trap, table in spec.traps.items():
             with Blame(file, f"traps.{trap}"):
-                self.traps[trap] = self._changes(trap)
+                for part in trap.split("/", 1):  # A borrowed trap may have its topic before it.
+                    check_label(part)
+                formulas = {name: x for name, x in table.items() if name not in REWORDING}
+                self.traps[trap] = self.changes(formulas)
         self.pairs = [
             (first, second)
             for first, second in combinations(self.traps, 2)
@@ -67,24 +70,22 @@ class Method:
         self._slipped: dict[str, Reworking] = {}
         self._together: dict[tuple[str, ...], tuple[dict[str, Node], list[set[str]]]] = {}
 
-    def before(self, step: str) -> list[str]:
+    def _before(self, step: str) -> list[str]:
         steps = list(self.spec.steps)
         return [*self.spec.visible, *steps[: steps.index(step)]]
 
-    def _changes(self, trap: str) -> dict[str, Node]:
-        for part in trap.split("/", 1):  # A borrowed trap may have its topic before it.
-            check_label(part)
+    def changes(self, table: Mapping[str, Formula]) -> dict[str, Node]:
+        """Compile the formulas that a trap or a slip puts in place of some steps."""
         changes = {}
-        for name, formula in self.spec.traps[trap].items():
+        for name, formula in table.items():
             if name in self.spec.parameters:
                 raise FormulaError(
-                    f"a trap changes steps, and '{name}' is a parameter. "
+                    f"only steps can be changed, and '{name}' is a parameter. "
                     f'Add a step such as used = "{name}", and change that.'
                 )
-            if name in self.steps:
-                changes[name] = self.language.compile(formula, self.before(name))
-            elif name not in REWORDING:
+            if name not in self.steps:
                 raise FormulaError(f"there is no step '{name}'. {suggest(name, self.steps)}")
+            changes[name] = self.language.compile(formula, self._before(name))
         if not changes:
             raise FormulaError('it changes no step. Add one, as in answer = "...".')
         return changes

@@ -34,7 +34,7 @@ _SHAPES = {
 
 
 class OutOfRange(Undefined):
-    """A value was drawn that nobody could give."""
+    """A drawn value is not one that its parameter allows."""
 
 
 class Parameter:
@@ -72,10 +72,10 @@ class Parameter:
         steps = (number(self._ends[1], scope) - low) / self._step
         return low, max(int(floor(steps)) + 1, 0)
 
-    def draw(self, scope: Scope, rng: Random, reach: int = 0) -> Value:
-        """Draw a value. With a `reach`, draw any that makes sense and has up to that many bits."""
-        if reach and self.spec.kind == "number" and not self._only_among:
-            size = rng.getrandbits(rng.randint(1, reach))
+    def draw(self, scope: Scope, rng: Random, bits: int = 0) -> Value:
+        """Draw a value. With `bits`, ignore the range and draw any allowed value of that size."""
+        if bits and self.spec.kind == "number" and not self._only_among:
+            size = rng.getrandbits(rng.randint(1, bits))
             signed = size * rng.choice((-1, 1)) if self._min < 0 else self._min + size
             return exact(max(self._min, min(signed, self._max)))
         if self._formula is not None:

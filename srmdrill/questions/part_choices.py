@@ -2,7 +2,7 @@
 
 Slips share parts with the key and crowd around it, which would give it away. So many sets of five
 are made, and one choice of one set is picked at random. The set that is kept is the one in which
-the key stands most as that choice does: as high or as low, as central, and as common in its parts.
+the key ranks most like that choice: as high or as low, as central, and as common in its parts.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,8 +19,8 @@ Row = tuple[int, ...]
 _SETS, _TRIES = 80, 60
 _WIDEST = 3
 """An interval that is more than this many times as wide as the key gets no fillers near it."""
-_SLIP_WORTH = 1.5
-"""Showing one more trap makes up for this many places in the standings."""
+_TRAP_WORTH = 1.5
+"""Showing one more trap makes up for ranks that are off by this much in all."""
 
 
 class Column(Struct, frozen=True):
@@ -47,11 +47,11 @@ class PartChoices(Struct, frozen=True):
         sets = [self._five() for _ in range(_SETS)]
         fullest = max(fullness := [*map(self._fullness, sets)])
         sets = [rows for rows, each in zip(sets, fullness, strict=True) if each == fullest]
-        wanted = [*self._standing(self.rng.choice(sets), self.rng.randrange(fullest[0]))]
+        wanted = [*self._ranks(self.rng.choice(sets), self.rng.randrange(fullest[0]))]
         best, least = sets[0], inf
         for rows in sets:
-            fault = -_SLIP_WORTH * sum(map(self.traps.__contains__, rows))
-            for found, goal in zip(self._standing(rows, 0), wanted, strict=True):
+            fault = -_TRAP_WORTH * sum(map(self.traps.__contains__, rows))
+            for found, goal in zip(self._ranks(rows, 0), wanted, strict=True):
                 if (fault := fault + abs(found - goal)) >= least:
                     break
             else:
@@ -105,7 +105,7 @@ class PartChoices(Struct, frozen=True):
                 return False
         return True
 
-    def _standing(self, rows: list[Row], position: int) -> Iterator[int]:
+    def _ranks(self, rows: list[Row], position: int) -> Iterator[int]:
         """Count the choices below one of them, and those above it, by each measure."""
         for scores in self._measures(rows):
             below = sorted(scores).index(own := scores[position])

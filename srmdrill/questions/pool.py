@@ -32,7 +32,7 @@ from srmdrill.questions.pool_data import PoolData
 from srmdrill.questions.question import Context, Question, Variant, new_style
 from srmdrill.questions.schema import IdeaSpec, PoolSpec
 
-_PATIENCE = 30
+_MOST_REPEATS = 30
 _CHOICES = {
     "list": (("I", "II", "III", "I, II, III"), (NONE, "I, II", "I, III", "II, III")),
     "four": (
@@ -125,10 +125,10 @@ class StatementPool(Question):
         """Each variant has as few of the wordings in `avoid` as its pattern of truths allows."""
         dealt, seen, repeats = Counter[str](), set[object](), 0
         wanted = [name for name in self.dealer.deck if self.idea_id(name) in showing]
-        stale, form = self.wordings.intersection(avoid), str(self.pins.get("form", ""))
+        avoid, form = self.wordings.intersection(avoid), str(self.pins.get("form", ""))
         is_whole = len(self.dealer.deck) == len(self.spec.ideas)
         deal = self.dealer.deal if is_whole else self.dealer.try_deal
-        while repeats < _PATIENCE and (found := deal(rng, dealt, wanted, stale, form)):
+        while repeats < _MOST_REPEATS and (found := deal(rng, dealt, wanted, avoid, form)):
             repeats += 1
             hand, scope = found
             if (key := (hand, *(scope[name] for name in self.data.visible))) not in seen:
@@ -261,12 +261,12 @@ class StatementVariant(Variant):
         renderer, spec = self._renderer(), self.question.spec
         with Budget(), Blame(self.question.file, "hints"):
             hints = [renderer.document(hint) for hint in spec.hints]
-        if nudges := {
+        if by_idea := {
             marker(label): self._say(name, "hint")
             for label, name in zip(self._labels, self.hand.ideas, strict=True)
             if spec.ideas[name].hint
         }:
-            hints.append((Items(tuple(nudges), tuple(nudges.values())),))
+            hints.append((Items(tuple(by_idea), tuple(by_idea.values())),))
         advice = "Judge each statement on its own, and try it on an extreme case."
         if sources := "; ".join(dict.fromkeys(claim.source for claim in self.claims)):
             advice += f" The reading is {sources}."

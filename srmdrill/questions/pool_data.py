@@ -20,7 +20,7 @@ MARGIN = 0.01
 """Two numbers are too close to call if they differ by no more than this share of the larger."""
 
 _ATTEMPTS = 500
-_TAKEN = ("form", "ideas", "truth", "wordings")
+_RESERVED = ("form", "ideas", "truth", "wordings")
 
 
 class PoolData:
@@ -37,7 +37,7 @@ class PoolData:
         self.parameters: dict[str, Parameter] = {}
         for name, each in spec.parameters.items():
             with Blame(file, f"parameters.{name}"):
-                check_name(name, _TAKEN)
+                check_name(name, _RESERVED)
                 self.parameters[name] = Parameter(name, each, self._known(), self._language)
         self._conditions = {text: self._compile("draw_when", text) for text in spec.draw_when}
         computed = {name: idea for name, idea in spec.ideas.items() if idea.holds}

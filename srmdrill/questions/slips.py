@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
-from srmdrill.base.errors import BankError, Blame, FormulaError, SrmdrillError, suggest
+from srmdrill.base.errors import BankError, Blame, SrmdrillError
 from srmdrill.formula.evaluate import Scope, number
 from srmdrill.formula.numbers import ONE, Real
 from srmdrill.formula.tree import Node, Number, Op, op
 from srmdrill.formula.values import Value
-from srmdrill.grading.record import OWN_SLIP, Slip
+from srmdrill.grading.record import Slip
+from srmdrill.grading.slips import OWN_SLIP
 from srmdrill.questions.band import is_crowded
 from srmdrill.questions.case import Case
 from srmdrill.questions.method import MAX_TRAPS, Method, Reworking
@@ -111,14 +112,8 @@ class CommonSlips:
 
 
 def _own(method: Method, mistake: str) -> Reworking:
-    changes = {}
     with Blame(method.file, f'slips."{mistake}"'):
-        for step, formula in method.spec.slips[mistake].items():
-            if step not in method.steps:
-                raise FormulaError(f"there is no step '{step}'. {suggest(step, method.steps)}")
-            changes[step] = method.language.compile(formula, method.before(step))
-        if not changes:
-            raise FormulaError('it changes no step. Add one, as in answer = "...".')
+        changes = method.changes(method.spec.slips[mistake])
     return method.reworking(changes)
 
 

@@ -47,7 +47,7 @@ def disagreement(sides: Sequence[Side]) -> tuple[Side, Side] | None:
             continue
         if left.places is not None and right.places is not None:
             return left, right
-        (low, high), (other_low, other_high) = _reach(sides, i - 1), _reach(sides, i)
+        (low, high), (other_low, other_high) = _unrounded(sides, i - 1), _unrounded(sides, i)
         if low > other_high or other_low > high:
             return left, right
     return None
@@ -59,7 +59,7 @@ def _rounds_to(side: Side, shown: Side) -> bool:
     )
 
 
-def _reach(sides: Sequence[Side], i: int) -> _Range:
+def _unrounded(sides: Sequence[Side], i: int) -> _Range:
     """Return the least and the most that side `i` could be before its numerals were rounded.
 
     A short decimal, such as 0.35, is taken as given, unless the side before gave rise to it.

@@ -7,8 +7,8 @@ from srmdrill.reading.units import Expected
 
 _LONGEST = 200
 _NO_NAME = "!"
-_JOINT = re.compile(
-    r"[(\[{]|[)\]}]|(?P<joint>==?>?|--?>|~=?|:=?|(?<= )(?:is|are|was|equals|be|comes|becomes)\b)"
+_BRACKET_OR_EQUALS = re.compile(
+    r"[(\[{]|[)\]}]|(?P<equals>==?>?|--?>|~=?|:=?|(?<= )(?:is|are|was|equals|be|comes|becomes)\b)"
 )
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f∑#])"
 _WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|\d|'(?:[a-z]+)?)*")
@@ -58,17 +58,17 @@ _SEVERAL_THINGS = re.compile(r"[,;:<>≤≥≠±]|\.(?!\d)|[\w)%] +[\w$]")
 def without_labels(text: str, expected: Expected) -> str:
     """Put one neutral word in place of the labels, and of any formula in letters after them."""
     depth, start, rest, named = 0, 0, "", False
-    for found in _JOINT.finditer(text, 0, _LONGEST):
-        if not (joint := found["joint"]):
+    for found in _BRACKET_OR_EQUALS.finditer(text, 0, _LONGEST):
+        if not (equals := found["equals"]):
             depth += 1 if found[0] in "([{" else -1
         elif not depth:
             side, after = text[start : found.start()].strip(), text[found.end() :]
-            if joint == "=" and _is_condition(side, after):
+            if equals == "=" and _is_condition(side, after):
                 continue
-            is_formula = joint in "=~" and _is_formula(side) and (named or _has_symbols(side))
+            is_formula = equals in "=~" and _is_formula(side) and (named or _has_symbols(side))
             if side and not is_formula and not _is_name(side, after, expected):
                 break
-            start, rest, named = found.end(), text[found.start() :], bool(side) and joint in "=~"
+            start, rest, named = found.end(), text[found.start() :], bool(side) and equals in "=~"
     return f"answer {rest}" if rest else text
 
 
@@ -104,7 +104,7 @@ def _is_name(label: str, after: str, expected: Expected) -> bool:
 
 
 def _called(call: re.Match[str]) -> str:
-    """A name's brackets hold what it is of, as in `P(Y = 1)`. Others stay, to be judged."""
+    """Drop a name's arguments, as in `P(Y = 1)`. Arithmetic or a unit in brackets is no name."""
     head, inside = call["head"], call["inside"]
     is_product = len(head) == 1 and re.search(rf"[-+] ?{head}\b|\b{head} ?[-+]", inside)
     words = re.findall(r"\w+", _HARMLESS.sub("", inside))

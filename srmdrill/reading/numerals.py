@@ -17,7 +17,7 @@ NUMERAL = _numeral(".,'_")
 """This matches whatever looks like one numeral. `read_numeral` judges whether it is sound."""
 
 ARGUMENT_NUMERAL = _numeral(".'_")
-"""This does the same inside C(n,k), where a comma parts the two numbers."""
+"""This does the same inside C(n,k), where a comma separates the two numbers."""
 
 _SHAPES = [
     re.compile(shape)

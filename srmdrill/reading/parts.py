@@ -9,11 +9,11 @@ from srmdrill.base.names import either
 from srmdrill.reading.spelling import normalise
 from srmdrill.reading.vocabulary import SCALES, words
 
-_MOST_JOINTS = 12
+_MOST_SEPARATORS = 12
 _LINKS = "and|with|so|then|therefore|thus|hence|since|because|as"
-_PLAIN_JOINT = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. | / (?=[a-z][a-z])"
+_SEPARATOR = rf"[,;]? (?:(?:{_LINKS}),? )+|, | ?; ?| & |\. | / (?=[a-z][a-z])"
 _DASH = r" --? |(?<=[\d%)])--?(?=[\d.$(-])"
-_BARE_JOINT = r",|(?<=[\d%)]) (?![-+*/^] )|(?<=[\d)]): |(?<=[a-z:]) (?=[-($]?\.?\d)"
+_WEAK_SEPARATOR = r",|(?<=[\d%)]) (?![-+*/^] )|(?<=[\d)]): |(?<=[a-z:]) (?=[-($]?\.?\d)"
 _BRACKETED = re.compile(
     r"(?:\([^()]*\) ?= ?|(?P<lead>[^()\[\]]*[ =:]))?"
     r"\$?[(\[{<](?P<inside>.+)[)\]}>]\$?(?P<tail>[a-z %]*)"
@@ -24,19 +24,19 @@ _BETWEEN = re.compile(r" ?(?:<=?|≤) ?[^\W\d][^<≤=]{0,20}?(?:<=?|≤) ?")
 _SCALE = re.compile(rf"(?:%|percent|(?:{'|'.join(SCALES)})s?)(?: dollars)?$")
 
 
-def cuttings(text: str, count: int, *, dashes: bool = False) -> list[list[str]]:
-    """List the ways to cut `text` into `count` pieces, at the plainest joints that are enough.
+def splits(text: str, count: int, *, dashes: bool = False) -> list[list[str]]:
+    """List the ways to cut `text` into `count` pieces, at the clearest separators that suffice.
 
-    A dash is a joint only if `dashes` says so, since it may be a minus sign.
+    A dash is a separator only if `dashes` says so, since it may be a minus sign.
     """
     if _ONE_NUMBER.fullmatch(normalise(text)):
         return []
     text = _unbracketed(text)
-    depths, joints = _depths(text), []
-    for more in (_PLAIN_JOINT, *([_DASH] if dashes else []), _BARE_JOINT):
-        joints.append(more)
-        spans = [x.span() for x in re.finditer("|".join(joints), text) if not depths[x.start()]]
-        if count - 1 <= len(spans) <= _MOST_JOINTS:
+    depths, patterns = _depths(text), []
+    for more in (_SEPARATOR, *([_DASH] if dashes else []), _WEAK_SEPARATOR):
+        patterns.append(more)
+        spans = [x.span() for x in re.finditer("|".join(patterns), text) if not depths[x.start()]]
+        if count - 1 <= len(spans) <= _MOST_SEPARATORS:
             cuts = ([(0, 0), *x, (len(text), 0)] for x in combinations(spans, count - 1))
             return [[text[a[1] : b[0]].strip() for a, b in pairwise(each)] for each in cuts]
     return []
@@ -84,7 +84,7 @@ def on_one_scale(pieces: list[str]) -> list[str]:
     return [f"{first} {scale[0]}", second] if scale and first[-1:].isdigit() else pieces
 
 
-_IDLE = words("""
+_FILLERS = words("""
     so we i you it is be should would choose pick prefer use select chosen wins better best
     therefore thus hence then answer decision conclusion model method regression
 """)
@@ -102,13 +102,13 @@ _TEST_WORDS = [
 
 
 def read_word(text: str, among: Sequence[str], label: str) -> str:
-    """Return which of `among` is meant. Words that all of them share, or the label's, are idle."""
+    """Return which of `among` is meant. The label's words, and any they all share, are optional."""
     is_test = any("reject" in each.lower() for each in among)
-    known = [_telling(each, is_test) for each in among]
+    known = [_words_of(each, is_test) for each in among]
     shared = set.intersection(*map(set, known))
-    idle = (_IDLE | {*_telling(label, is_test)}).difference(["not", "no"], *known) | {"the"}
-    typed = _telling(text, is_test)
-    for dropped in (idle, idle | shared):
+    fillers = (_FILLERS | {*_words_of(label, is_test)}).difference(["not", "no"], *known) | {"the"}
+    typed = _words_of(text, is_test)
+    for dropped in (fillers, fillers | shared):
         for option, its in zip(among, known, strict=True):
             said, meant = ([x for x in each if x not in dropped] for each in (typed, its))
             if said and said == meant:
@@ -116,7 +116,8 @@ def read_word(text: str, among: Sequence[str], label: str) -> str:
     raise Unreadable(f"For {label}, type {either(among)}.")
 
 
-def _telling(text: str, is_test: bool) -> list[str]:
+def _words_of(text: str, is_test: bool) -> list[str]:
+    """Split `text` into words. A test's decision becomes "reject" or "not reject"."""
     text = normalise(text)
     for pattern, plain in _TEST_WORDS if is_test else ():
         text = pattern.sub(plain, text)

@@ -15,6 +15,9 @@ _NUMBER_WORDS = """
 """
 NUMBER_WORDS = dict(zip(_NUMBER_WORDS.split(), [*range(20), *range(20, 100, 10)], strict=True))
 
+COUNTS = ["", "", "two", "three", "four", "five", "six"]
+"""These can follow `all` or `none`, as in `all three`. Each stands at its own value."""
+
 SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 """These words multiply by a power of ten."""
 

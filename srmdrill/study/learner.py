@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from srmdrill.bank import Bank
-from srmdrill.grading.record import COMMON_SLIPS
+from srmdrill.grading.slips import COMMON_SLIPS
 from srmdrill.study.attempt import SKIPPED, Attempt
 from srmdrill.study.memory import Memory, reviewed, study_day
 

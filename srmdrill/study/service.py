@@ -16,7 +16,8 @@ import msgspec
 
 from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import MAX_ASKED, blueprint
-from srmdrill.bank.mock import Seen, exam_paper
+from srmdrill.bank.mock import exam_paper
+from srmdrill.bank.mock_statements import Seen
 from srmdrill.bank.selection import (
     SECTION,
     can_ask,

@@ -9,7 +9,7 @@ from scipy import stats
 
 from srmdrill.base.errors import BankError
 from srmdrill.document.text import plain
-from srmdrill.grading.record import OWN_SLIP
+from srmdrill.grading.slips import OWN_SLIP
 from srmdrill.questions.posed import Posed
 from srmdrill.study.tutor import Tutor
 
