@@ -10,10 +10,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
 
 from srmdrill.bank import Bank
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.questions.posed import Posed
+from srmdrill.base.names import LETTERS
+from srmdrill.questions.posed import Posed, checksum
 from srmdrill.questions.question import Ticket
 from srmdrill.study.attempt import stamp
 
@@ -107,6 +110,12 @@ def pose_again(bank: Bank, ticket: str, answers: list[Row]) -> Posed:
     try:
         old = msgspec.json.decode(ticket, type=Ticket)
         posed = Posed.of(bank.reopen(old) if old.style else bank[old.id].at(**old.parameters))
+        if posed.choices and posed.kind == "number":
+            picks = _picks(posed, answers)
+            if picks is None:  # With no choices, a letter is not taken for another number.
+                posed = Posed.of(bank.reopen(replace(old, choice=False)))
+            else:
+                posed = _offering(posed, picks)
     except (SrmdrillError, msgspec.MsgspecError):
         raise SrmdrillError(_CHANGED) from None
     if not all(_still_holds(posed, answer) for answer in answers):
@@ -114,21 +123,53 @@ def pose_again(bank: Bank, ticket: str, answers: list[Row]) -> Posed:
     return posed
 
 
+def _picks(posed: Posed, answers: list[Row]) -> dict[int, str] | None:
+    """Map the position of each choice that was picked to its number, unless one is unknown."""
+    from srmdrill.reading import read_letter  # Opening progress needs no reader.
+
+    numbers: dict[int, str | None] = {}
+    for answer in answers:
+        if lettered := read_letter(answer["typed"]):
+            known = posed.answer if answer["verdict"] == "correct" else _trap_value(posed, answer)
+            numbers[lettered[0]] = numbers.get(lettered[0]) or answer.get("value", known)
+    picks = {position: number for position, number in numbers.items() if number}
+    return picks if len(picks) == len(numbers) else None
+
+
+def _offering(posed: Posed, picks: dict[int, str]) -> Posed:
+    """Wrong choices are drawn anew, so each number that was picked goes back to its letter."""
+    if all(posed.choices[position] == number for position, number in picks.items()):
+        return posed
+    others = [each for each in posed.choices if each not in picks.values()]
+    while len(others) + len(picks) > len(posed.choices):
+        others.remove(next(each for each in others if each != posed.answer or len(others) == 1))
+    choices = tuple(picks.get(i) or others.pop(0) for i in range(len(posed.choices)))
+    if posed.answer not in choices:
+        raise SrmdrillError(_CHANGED)
+    document = msgspec.json.decode(posed.document) | {
+        "choices": [[each] for each in choices],
+        "checksum": checksum(posed.prompt, posed.solution, choices, posed.mistakes),
+    }
+    letter = LETTERS[choices.index(posed.answer)]
+    return replace(posed, choices=choices, letter=letter, document=Raw(json.dumps(document)))
+
+
+def _trap_value(posed: Posed, answer: Row) -> str | None:
+    """Return today's value of the one trap that the answer fell for, if it is still set."""
+    traps = posed.traps.items()
+    return next((x for trap, x in traps if [posed.skill_name(trap)] == answer["traps"]), None)
+
+
 def _still_holds(posed: Posed, answer: Row) -> bool:
-    if posed.choices and {*map(posed.skill_name, posed.traps)} != {*answer["possible_traps"]}:
-        return False  # The traps decide the choices.
+    """Wording may have changed, and traps may have come and gone, but no value may have moved."""
     grade = posed.grade(answer["typed"])
     if grade.verdict == "unreadable":
-        return True  # It was a skip, or a letter in format 1, which kept no choices.
-    if not posed.choices:
-        is_now_named = (answer["verdict"], grade.verdict) == ("wrong", "trapped")
-        return is_now_named or grade.verdict == answer["verdict"]
-    blamed = {*answer["traps"], *answer.get("either", ())}
-    return (
-        grade.verdict == answer["verdict"]
-        and grade.value == answer.get("value", grade.value)
-        and blamed <= {*map(posed.skill_name, grade.traps)}
-    )
+        return True  # It was a skip, or a letter whose choices were not kept.
+    if (grade.verdict == "correct") != (answer["verdict"] == "correct"):
+        return False
+    if posed.choices and not posed.statements and grade.value != answer.get("value", grade.value):
+        return False
+    return _trap_value(posed, answer) in (None, *map(posed.traps.get, grade.traps))
 
 
 def _sittings(db: sqlite3.Connection, holding: str = "turns") -> list[tuple[int, Row]]:
@@ -138,7 +179,7 @@ def _sittings(db: sqlite3.Connection, holding: str = "turns") -> list[tuple[int,
 
 def _rows(db: sqlite3.Connection, condition: str, *values: str) -> Iterator[Row]:
     plain, lists = ("id", "time", "ticket", "typed", "verdict"), ("ideas", "traps", "either")
-    names = (*plain, *lists, "possible_traps")
+    names = (*plain, *lists)
     query = f"SELECT {', '.join(names)} FROM answers WHERE {condition}"
     for row in db.execute(query, values).fetchall():
         yield {x: y if x in plain else json.loads(y) for x, y in zip(names, row, strict=True)}

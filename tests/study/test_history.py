@@ -144,17 +144,49 @@ def test_what_format_2_claimed_without_evidence_is_not_believed(format_2, home):
     assert backwards() == set()
 
 
-@pytest.mark.parametrize("change", EDITS)
-def test_an_old_question_that_cannot_be_posed_as_it_was_says_so(format_2, change):
-    original = LEAVES.read_text()
+@pytest.mark.parametrize("change", ["a new trap", "a renamed trap"])
+def test_an_old_question_keeps_its_pick_among_other_choices(format_2, change):
     edit(*EDITS[change])
-    for view in (["review", 1], ["review", "--paper", 1, 1], ["quiz", "--resume"]):
+    shown = said("review", 1)
+    assert "(C) 3500 " in shown
+    assert "✗ Read as 3500." in shown
+    assert "no longer" not in said("review") + said("review", "--paper", 1)
+    assert "Score: 2/2" in said("quiz", "--resume", typed=["400 * 5"])
+
+
+def test_an_old_letter_whose_number_was_not_kept_is_not_taken_for_another(format_2, home):
+    sql(home, "DELETE FROM kept")
+    shown = said("review", 1)
+    assert "500 trees, each with 5 splits" in shown
+    assert "The answer is 3000." in shown
+    assert "(C)" not in shown
+
+
+def test_papers_on_the_built_in_bank_of_0_2_open_whole(home):
+    """The numbers and letters are those that 0.2.0 showed."""
+    shutil.copytree(DATA / "format-2" / "home-builtin", home)
+    picks = [("A", "0.000180"), ("B", "0.4753"), ("C", "4.2856"), ("D", "0.5078")]
+    for number, (letter, value) in enumerate(picks, 1):
+        assert f"({letter}) {value} " in flat(run("review", "--paper", 1, number).stdout)
+    assert "Read as 0.000180. Trap: no-constant." in flat(run("review", 2).stdout)
+    assert "0.001080" in run("review", "--bookmarks", 1).stdout
+    resumed = flat(run("quiz", "--resume", input="-0.1695\n").stdout)
+    assert "Read as 0.5651." in resumed
+    assert "Read as 0.8331." in resumed
+    assert "Score: 2/4" in resumed
+
+
+def test_an_old_question_that_cannot_be_posed_as_it_was_says_so(format_2):
+    """These answers were right, and the new formula would make them wrong."""
+    original = LEAVES.read_text()
+    edit(*EDITS["a new formula"])
+    for view in (["review", "--paper", 1, 2], ["quiz", "--resume"]):
         assert "no longer be shown as it was asked" in said(*view, fails=True)
     assert "Score: 1/2" in said("review", "--paper", 1)
     LEAVES.write_text(original)
-    restored = said("review", 1)
-    edit(*EDITS[change])
-    assert said("review", 1) == restored
+    restored = said("review", "--paper", 1, 2)
+    edit(*EDITS["a new formula"])
+    assert said("review", "--paper", 1, 2) == restored
 
 
 def test_an_old_question_whose_idea_was_renamed_says_so(format_2):
