@@ -126,6 +126,11 @@ class Deck:
         return [card for card, x in sorted(today, key=lambda x: x[1].time) if x.rating == FORGOT]
 
     @property
+    def due_count(self) -> int:
+        """Count the cards to review today. Until one is rated, no file of the bank is read."""
+        return len(self.due) + len(self.again) if self._standings else 0
+
+    @property
     def queue(self) -> list[Card]:
         return [*self.due, *self.new, *self.again]
 
@@ -151,11 +156,3 @@ class Deck:
             family = card.pool or study.bank.home_of(card.topic).ids(card.topic)[0]
             study.store.add_card_review(CardReview(study.clock().time, card.id, rating), family)
             self._refresh()
-
-
-def due_count(study: StudyService) -> int:
-    """Count the cards to review today. New ones are never due."""
-    if not study.store.card_reviews():
-        return 0  # No file of the bank need be read.
-    deck = Deck(study)
-    return len(deck.due) + len(deck.again)

@@ -13,7 +13,7 @@ from srmdrill.bank import Bank
 from srmdrill.bank.blueprint import EXAM_LENGTH, MAX_ASKED
 from srmdrill.base.names import topic_of
 from srmdrill.study import history, sections
-from srmdrill.study.cards import due_count
+from srmdrill.study.cards import Deck
 from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.learner import Learner
 from srmdrill.study.levels import TO_MOVE_UP, family_levels, topic_level
@@ -145,7 +145,7 @@ def progress(
     """With `reading`, the advice is for someone who is about to start the course."""
     bank, learner, today = study.bank, study.learner(), study_day(study.clock().time)
     memories = {id: learner.memories(bank, id) for id in bank}
-    counts = study.exam_counts
+    counts, deck = study.exam_counts, Deck(study)
     readiness, areas = Readiness(bank, learner, today), []
     for name, area in bank.areas.items():
         if weights := {id: count for id, count in counts.items() if topic_of(id) in area.topics}:
@@ -168,8 +168,12 @@ def progress(
     course, must_review = _course(study, schedule), bool(due) and done < QUIZ_LENGTH
     if schedule and schedule.course:
         is_done = not (schedule.left_today or schedule.mock_today)
-        read = [*schedule.course.today, course.next if course and is_done else ""][0]
-        advice = replace(advice, exam=advice.exam and not read, read=read)
+        if schedule.course.today:
+            advice = replace(advice, exam=False, read=schedule.course.today[0])
+        elif is_done and deck.queue:
+            advice = replace(advice, exam=False, cards=True)
+        elif is_done and course and course.next:
+            advice = replace(advice, exam=False, read=course.next)
     elif course and course.next and (reading or (course.following and not must_review)):
         advice = Advice(read=course.next)
     caught = [(name, trap) for name, trap in learner.traps.items() if trap.fallen]
@@ -193,7 +197,7 @@ def progress(
         papers=papers,
         plan=schedule,
         course=course,
-        cards_due=due_count(study),
+        cards_due=deck.due_count,
         last_backup=study_date(last) if (last := study.last_backup()) else None,
         needs_backup=study.needs_backup(),
     )

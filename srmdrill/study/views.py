@@ -51,16 +51,19 @@ class Explanation(Struct, frozen=True):
 
 
 class Advice(Struct, frozen=True):
-    """The learner should next read a section, sit a mock exam, or else take the quiz described."""
+    """Next comes a section to read, flashcards, a mock exam, or else the quiz described."""
 
     exam: bool = False
     questions: int = QUIZ_LENGTH
     selectors: tuple[str, ...] = ()
     read: str = ""
+    cards: bool = False
 
     @property
     def command(self) -> list[str]:
-        return ["learn", self.read] if self.read else ["quiz", *self.arguments]
+        if self.read:
+            return ["learn", self.read]
+        return ["cards"] if self.cards else ["quiz", *self.arguments]
 
     @property
     def arguments(self) -> list[str]:

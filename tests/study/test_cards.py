@@ -13,7 +13,7 @@ from srmdrill.bank.cards import check_cards, every_card, flashcards, sides
 from srmdrill.base.errors import BankError
 from srmdrill.document.text import plain
 from srmdrill.study.attempt import CardReview
-from srmdrill.study.cards import FORGOT, HARD, KNEW, Deck, due_count, standings
+from srmdrill.study.cards import FORGOT, HARD, KNEW, Deck, standings
 from srmdrill.study.machine import Now
 from srmdrill.study.notes import Doubt
 from srmdrill.study.service import StudyService
@@ -129,13 +129,13 @@ def test_a_day_has_what_is_due_then_new_cards_then_those_forgotten(study):
     rate(deck, FORGOT, KNEW)
     assert ids(deck.queue) == [IDS[2], IDS[0]]
     rate(deck, KNEW, FORGOT, KNEW)
-    assert (deck.queue, deck.next_review, due_count(study)) == ([], (1, 1), 0)
+    assert (deck.queue, deck.next_review, Deck(study).due_count) == ([], (1, 1), 0)
     assert ids(Deck(study, new_a_day=4).queue) == [IDS[3]]
     study.clock.time += DAY
     assert ids(Deck(study, new_a_day=2).queue) == [IDS[0], IDS[3], IDS[4]]
-    assert due_count(study) == 1
+    assert Deck(study).due_count == 1
     study.clock.time += 30 * DAY
-    assert due_count(study) == 3
+    assert Deck(study).due_count == 3
 
 
 def test_a_rating_from_a_stale_page_is_dropped(study):
@@ -148,7 +148,7 @@ def test_a_rating_from_a_stale_page_is_dropped(study):
 
 def test_a_card_that_has_left_the_bank_is_not_due(study):
     study.store.add_card_review(CardReview(NOON - 99 * DAY, "t/gone", KNEW))
-    assert due_count(study) == 0
+    assert Deck(study).due_count == 0
 
 
 def test_cards_beyond_the_exam_are_kept_up_only_once_met():

@@ -18,7 +18,7 @@ from srmdrill import load_bank
 from srmdrill.bank.mock import exam_paper
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.cli.options import command_line
-from srmdrill.study.cards import Deck
+from srmdrill.study.cards import KNEW, Deck
 from srmdrill.study.doubts import report
 from srmdrill.study.exam import Exam
 from srmdrill.study.machine import Now
@@ -195,6 +195,24 @@ def test_eight_weeks_read_everything_and_leave_two_for_review(small):
     assert mocks == [date(2027, 2, 15), date(2027, 2, 22)]
     assert all(5 * 60 <= each <= 6 * 60 for each in minutes.values())
     assert progress(candidate.study).coverage.share == 1
+
+
+def test_a_day_of_the_plan_ends_with_the_cards_of_what_is_read(small):
+    candidate = Candidate(small)
+    study = candidate.study
+    study.set_exam_date(str(EXAM))
+    assert progress(study).advice.read == "lines-0"
+    candidate.quiz("section:lines-0")
+    assert not (advice := progress(study).advice).cards
+    candidate.quiz(n=advice.questions)
+    assert progress(study, command_line(())).next == "srmdrill cards"
+    tab = Tab(serve(small, clock=candidate.clock))
+    assert "True or false" in tab.follow("Study the flashcards").text
+    deck = Deck(study)
+    assert [card.id for card in deck.queue] == ["lines/a0", "lines/b0"]
+    for card in deck.queue:
+        deck.rate(card, 0, KNEW)
+    assert progress(study).advice.command == ["learn", "lines-1"]
 
 
 def test_eight_weeks_read_the_real_course_and_leave_two_for_review():
