@@ -203,7 +203,8 @@ def test_a_day_of_the_plan_ends_with_the_cards_of_what_is_read(small):
     study.set_exam_date(str(EXAM))
     assert progress(study).advice.read == "lines-0"
     candidate.quiz("section:lines-0")
-    assert not (advice := progress(study).advice).cards
+    advice = progress(study).advice
+    assert not advice.cards
     candidate.quiz(n=advice.questions)
     assert progress(study, command_line(())).next == "srmdrill cards"
     tab = Tab(serve(small, clock=candidate.clock))
