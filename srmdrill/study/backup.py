@@ -12,9 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
-from os.path import isdir
 from typing import IO, Any, Literal, TypeVar
-from urllib.request import url2pathname
 
 import msgspec
 from msgspec import Raw, Struct
@@ -28,7 +26,7 @@ from srmdrill.study.exam import ExamState
 from srmdrill.study.history import Past
 from srmdrill.study.levels import Referral
 from srmdrill.study.notes import SETTINGS, Doubt, Reading
-from srmdrill.study.store import REMOVED, Store, attempt_in, insert_answer, named_rows
+from srmdrill.study.store import REMOVED, Store, attempt_in, insert_answer, named_rows, successor
 
 FORMAT = 1
 MAX_BYTES = 200_000_000
@@ -215,23 +213,13 @@ def _check_questions(questions: Iterable[_Question]) -> None:
 
 
 def _rehomed(backup: _Backup, in_use: Sequence[str]) -> _Backup:
-    """A bank whose folder is not on this machine is taken for the one in use that has its name."""
-    by_name = {each.rpartition("/")[2]: each for each in in_use}
-
     @cache
     def here(banks: str) -> str:
-        homes = (x if _is_here(x) else by_name.get(x.rpartition("/")[2], x) for x in banks.split())
-        return " ".join(sorted(homes))
+        return " ".join(sorted(successor(each, in_use) for each in banks.split()))
 
     tables = ("answers", "questions", "kept", "card_reviews")
     rows = {t: [replace(x, bank=here(x.bank)) for x in getattr(backup, t)] for t in tables}
     return replace(backup, **rows)
-
-
-def _is_here(bank: str) -> bool:
-    """Unlike `Path.is_dir`, this takes a folder that it may not look into for a missing one."""
-    folder = url2pathname(bank.removeprefix("file://"))
-    return not bank.startswith("file:") or isdir(folder)  # noqa: PTH112
 
 
 def _union(*backups: _Backup) -> _Backup:

@@ -115,6 +115,8 @@ class Progress(Struct, frozen=True):
     due: list[str]
     retired: list[str]
     """These families have history, but the bank no longer has them."""
+    moved_from: list[str]
+    """These folders are gone, and had this bank's name and answers that are not counted here."""
     next: str
     """At a terminal, this command follows the `advice`."""
     advice: Advice
@@ -185,6 +187,7 @@ def progress(
         traps=[TrapProgress(name, trap.fallen, trap.met, trap.trend) for name, trap in caught],
         due=due,
         retired=[id for id in learner.families if id not in bank],
+        moved_from=study.store.moved_from(),
         next=command(*advice.command) if command else "",
         advice=advice,
         estimate=readiness.estimate_if_known(counts, FEWEST_ANSWERS),

@@ -5,6 +5,8 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from math import inf
+from os.path import isdir
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -70,6 +72,14 @@ class Store:
         query = f"SELECT count(*) FROM answers WHERE {self._ours} AND time > ?"
         with self.database.reading() as db:
             return int(db.execute(query, (*self.banks, time)).fetchone()[0])
+
+    def moved_from(self) -> list[str]:
+        """List the folders that our banks may have left, whose answers have not been merged."""
+        if self.banks == ["built-in"]:
+            return []
+        with self.database.reading() as db:
+            first = dict(db.execute("SELECT bank, min(time) FROM answers GROUP BY bank"))
+        return [folder_of(x) for x in first if first[x] < first.get(successor(x, self.banks), inf)]
 
     def asked(self) -> list[tuple[str, str, dict[str, Any]]]:
         """List the ticket, family and parameters of each question of statements in the log."""
@@ -205,6 +215,21 @@ class Store:
     def _rows(self, db: sqlite3.Connection, condition: str, value: int) -> list[sqlite3.Row]:
         query = f"SELECT * FROM answers WHERE {self._ours} AND {condition}"
         return named_rows(db, query, *self.banks, value)
+
+
+def folder_of(bank: str) -> str:
+    """Return the path in a bank's identity. The built-in bank has none."""
+    from urllib.request import url2pathname  # A first question needs no HTTP client.
+
+    return url2pathname(bank.removeprefix("file://")) if bank.startswith("file:") else ""
+
+
+def successor(bank: str, in_use: Iterable[str]) -> str:
+    """A bank whose folder is not on this machine is taken for the one in use that has its name."""
+    # Unlike `Path.is_dir`, this takes a folder that it may not look into for a missing one.
+    if not (folder := folder_of(bank)) or isdir(folder):  # noqa: PTH112
+        return bank
+    return {x.rpartition("/")[2]: x for x in in_use}.get(bank.rpartition("/")[2], bank)
 
 
 def named_rows(db: sqlite3.Connection, query: str, *values: object) -> list[sqlite3.Row]:

@@ -1,6 +1,7 @@
 import csv
 import random
 import resource
+import shlex
 import signal
 import sqlite3
 import subprocess
@@ -101,6 +102,22 @@ def test_banks_do_not_mix_and_removed_families_are_kept():
     run("quiz", "--bank", "one", input="1\n")
     report = run_json("progress", "--bank", "one")
     assert (report["attempts"], report["retired"]) == (3, ["trees/leaves"])
+
+
+def test_a_bank_that_was_moved_is_told_how_to_bring_its_history():
+    for folder in ("own", "other/own"):
+        run("new", folder)
+    run("quiz", "--bank", "own", input="1\n2\n")
+    assert run_json("progress", "--bank", "other/own")["moved_from"] == []
+    Path("new place").mkdir()
+    moved = ["--bank", Path("own").rename("new place/own")]
+    run("quiz", *moved, input="1\n")
+    assert run_json("progress", *moved)["moved_from"] == [str(Path("own").resolve())]
+    for line in run("progress", *moved).stdout.splitlines():
+        if "moved.srmdrill" in line:
+            run(*shlex.split(line)[1:])
+    report = run_json("progress", *moved)
+    assert (report["attempts"], report["moved_from"]) == (3, [])
 
 
 def test_a_killed_quiz_loses_no_answer():
