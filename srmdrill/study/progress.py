@@ -163,6 +163,8 @@ def progress(
         last_mock = mocks[-1] if mocks else None
         weeks = _weeks(study, exam_date, today, last_mock)
         schedule = plan(exam_date, today, unmet, done, last_mock, weeks)
+        if weeks:
+            schedule = replace(schedule, per_day=min(schedule.per_day, _most_to_ask(study, weeks)))
     topics = _topics(bank, learner, memories, today)
     due = [*filter(learner.due(today, study.barred()).__contains__, bank)]
     mastered = all(each.mastery >= _MASTERED for each in topics)
@@ -232,6 +234,15 @@ def _weeks(study: StudyService, exam: date, today: int, last_mock: int | None) -
         last_mock=last_mock,
         builds_on=lambda id: study.foundations[id],
     )
+
+
+def _most_to_ask(study: StudyService, weeks: CoursePlan) -> int:
+    """While little has been read, a day asks none of it more than about twice."""
+    bank, read = study.bank, {*study.read_sections(), *weeks.today}
+    taught = {x for id in read for x in sections.subjects(bank, bank.course[id])}
+    if not taught or not sections.unfinished_courses(bank, read):
+        return MOST_A_DAY
+    return ceil(2 * sum(1 if x in bank else 1 / _NEW_IDEAS_A_QUESTION for x in taught))
 
 
 def _course(study: StudyService, plan: DailyPlan | None) -> CourseProgress | None:

@@ -216,6 +216,19 @@ def test_a_day_of_the_plan_ends_with_the_cards_of_what_is_read(small):
     assert progress(study).advice.command == ["learn", "lines-1"]
 
 
+def test_the_first_days_questions_are_few_while_little_is_read(small):
+    study = Candidate(small).study
+    study.set_exam_date(str(EXAM))
+    plan = progress(study).plan
+    assert plan.course.today == ["lines-0"]
+    assert plan.course.weeks[0].per_day > 15
+    assert plan.per_day == 6  # Two calculations and a question's worth of ideas, each twice.
+    for id in [*TAUGHT][:8]:
+        study.mark_read(id)
+    plan = progress(study).plan
+    assert plan.per_day == plan.course.weeks[0].per_day
+
+
 def test_eight_weeks_read_the_real_course_and_leave_two_for_review():
     read, mocks, _ = follow_the_plan(Candidate(BANK), answering=False)
     assert [*read] == [id for id in BANK.course if id != "successive-halving"]
