@@ -40,6 +40,11 @@ def write_site(
     parts.node_program("node")
     styles = {x.name: x.read_bytes() for x in sorted(STATIC.iterdir()) if x.suffix in TYPES}
     pages = Pages(bank, static_place := f"static-{_digest(_joined(styles))}")
+    if unnamed := [str(x) for each in bank.folders for x in python.pictures_left_out(each)]:
+        tell(
+            f"These pictures are left out: {', '.join(unnamed)}. "
+            "If a question shows one, write its whole name there, in quotes."
+        )
     if parts.missing(store):
         tell(f"Fetching Pyodide and the libraries into {store}")
     fetched = parts.gather(store)

@@ -124,6 +124,12 @@ def bank_files(folder: Folder) -> list[Path]:
     return [*paths, *sorted(x for x in images if x.is_file() and _is_inside(x, folder.path))]
 
 
+def pictures_left_out(folder: Folder) -> list[Path]:
+    """List the pictures beside a bank's questions whose whole name no file has in quotes."""
+    beside = (x for topic in folder.topics for x in (folder.path / topic).glob("*.[pP][nN][gG]"))
+    return sorted({*beside} - {*bank_files(folder)})
+
+
 def _is_inside(path: Path, folder: Path) -> bool:
     return path.resolve().is_relative_to(folder.resolve())
 

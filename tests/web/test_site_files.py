@@ -18,7 +18,7 @@ from platformdirs import user_cache_path
 
 from srmdrill.bank.folder import Folder
 from srmdrill.site import parts
-from srmdrill.site.python import bank_files
+from srmdrill.site.python import bank_files, pictures_left_out
 
 
 @needs_node
@@ -59,6 +59,7 @@ def test_only_the_pictures_that_a_bank_shows_are_published():
     family('steps.answer = "21"', id="u/q")
     published = {x.as_posix() for x in bank_files(Folder(Path("bank")))}
     assert published == {"bank/t/q.toml", "bank/u/q.toml", "bank/t/figure1.png"}
+    assert pictures_left_out(Folder(Path("bank"))) == [Path("bank/u/figure1.png")]
 
 
 def test_it_says_what_to_install(monkeypatch):
