@@ -1,10 +1,8 @@
 """The service starts and opens quizzes and papers, and stores each change for other processes."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from datetime import date
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -15,42 +13,34 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import msgspec
 
 from srmdrill.bank import Bank
-from srmdrill.bank.blueprint import MAX_ASKED, blueprint
+from srmdrill.bank.blueprint import blueprint
 from srmdrill.bank.mock import exam_paper
 from srmdrill.bank.mock_statements import Seen
 from srmdrill.bank.selection import (
     SECTION,
-    can_ask,
-    is_narrowing,
     section_named,
     sections_in,
     select,
     variants,
 )
-from srmdrill.base.errors import ProgressUnavailable, SrmdrillError
+from srmdrill.base.errors import SrmdrillError
 from srmdrill.questions.posed import Posed
 from srmdrill.questions.question import Variant
 from srmdrill.study import history, sections
 from srmdrill.study.coach import Coach
-from srmdrill.study.database import Database, default_path
+from srmdrill.study.database import default_path
 from srmdrill.study.exam import Exam, ExamState
-from srmdrill.study.learner import Learner
-from srmdrill.study.levels import Referral
 from srmdrill.study.machine import Machine, Now, ticket_of
 from srmdrill.study.memory import study_date, study_day
-from srmdrill.study.notes import FEWEST_HOURS, LONGEST_NOTE, MOST_HOURS, SETTINGS, Doubt, Reading
+from srmdrill.study.profile import Profile
 from srmdrill.study.quiz import Quiz, QuizState
-from srmdrill.study.store import Kind, Store
+from srmdrill.study.store import Kind
 from srmdrill.study.turn import Turn
 from srmdrill.study.views import QUIZ_LENGTH
-from srmdrill.study.weeks import USUAL_HOURS
 
 M = TypeVar("M", bound=Machine[Any])
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_BACKUP_EVERY_SECONDS, _WORTH_A_BACKUP = 7 * 86_400, 20
-_QUESTIONS_REMEMBERED = MAX_ASKED
 
 
 def system_clock() -> Now:
@@ -60,7 +50,7 @@ def system_clock() -> Now:
 class Sitting(Generic[M]):
     """Look at `machine` freely, but change it only through `do`."""
 
-    def __init__(self, study: "StudyService", kind: Kind, name: str, machine: M) -> None:
+    def __init__(self, study: Profile, kind: Kind, name: str, machine: M) -> None:
         self._study, self._kind, self.name, self.machine = study, kind, name, machine
 
     def save(self) -> None:
@@ -100,9 +90,7 @@ class Sitting(Generic[M]):
         return True
 
 
-class StudyService:
-    """If the store fails, this says so once and goes on in memory. With no `warn`, it raises."""
-
+class StudyService(Profile):
     def __init__(
         self,
         bank: Bank,
@@ -113,12 +101,8 @@ class StudyService:
         clock: Callable[[], Now] = system_clock,
         rng: Random | None = None,
     ) -> None:
-        self.bank, self.clock, self._rng = bank, clock, rng or Random()
-        self.store = Store(Database(path or default_path()), bank, lambda: clock().time)
-        self.recording, self._warn = recording, warn
-        self._question = lru_cache(_QUESTIONS_REMEMBERED)(self.store.question)
-        self._learner: Learner | None = None
-        self._referrals: dict[str, Referral] = {}
+        super().__init__(bank, warn, recording, path or default_path(), clock)
+        self._rng = rng or Random()
 
     @cached_property
     def exam_counts(self) -> dict[str, float]:
@@ -128,38 +112,6 @@ class StudyService:
     @cached_property
     def foundations(self) -> dict[str, set[str]]:
         return sections.foundations(self.bank)
-
-    @contextmanager
-    def tolerant(self) -> Iterator[None]:
-        try:
-            yield
-        except ProgressUnavailable as error:
-            if not self._warn:
-                raise
-            self._warn(f"{error} This quiz goes on unrecorded.")
-            self.recording, self._warn = False, lambda _: None
-
-    def learner(self) -> Learner:
-        if self.recording or self._learner is None:
-            with self.tolerant():
-                self._learner = self.store.learner(self._learner, save=self.recording)
-        self._learner = self._learner or Learner()
-        return self._learner
-
-    def refer(self, posed: Posed, family: str) -> None:
-        """Have the coach ask the family that the tutor traced a mistake to, once for a question."""
-        name = f"{family} {ticket_of(posed)}"
-        if family and name not in self.referrals():
-            self._referrals[name] = referral = Referral(family, self.learner().first_tries)
-            if self.recording:
-                with self.tolerant():
-                    self.store.keep("referral", name, referral)
-
-    def referrals(self) -> dict[str, Referral]:
-        if self.recording:
-            with self.tolerant():
-                self._referrals = self.store.kept("referral", Referral)
-        return self._referrals
 
     def new_quiz(self, state: QuizState) -> Sitting[Quiz]:
         """Start a quiz at its first question. It is stored from its first action on."""
@@ -269,24 +221,6 @@ class StudyService:
             "Read the next section, name a topic, or withdraw a doubt."
         )
 
-    def barred(self, selectors: Sequence[str] = ()) -> set[str]:
-        """Return the families and ideas that a quiz on these selectors leaves out.
-
-        What is hidden always is. For someone who follows the course, so is what is unread, unless
-        more than sections is named. Even then, a named pool keeps to what is read if it can.
-        """
-        bank, names = self.bank, {x.casefold() for x in selectors if not is_narrowing(x)}
-        opened, barred = {x.id for x in sections_in(bank, names)}, self.hidden()
-        if not (read := self.read_sections() | opened) or not self.wants_course():
-            return barred
-        unread = sections.unread_subjects(bank, read)
-        if len(opened) < len(names):
-            named = (id for id in bank if id.casefold() in names)
-            unread &= {
-                x for id in named if can_ask(bank, id, barred | unread) for x in bank.ideas(id)
-            }
-        return barred | unread
-
     def new_exam(
         self,
         selectors: Sequence[str] = (),
@@ -368,117 +302,3 @@ class StudyService:
                 shape = like.selectors, len(like.turns)
                 return [each for each in scores if (each.selectors, each.questions) == shape]
         return []
-
-    def _kept(self, kind: Kind, shape: type[T], name: str | None = None) -> dict[str, T]:
-        with self.tolerant():
-            return self.store.kept(kind, shape, name)
-        return {}
-
-    def setting(self, name: str) -> Any:
-        """Return None for a setting that was never made."""
-        return self._kept("setting", SETTINGS[name], name).get(name)
-
-    def exam_date(self) -> date | None:
-        day: date | None = self.setting("exam-date")
-        return day
-
-    def set_exam_date(self, text: str) -> None:
-        try:
-            day = None if text.casefold() == "none" else date.fromisoformat(text)
-        except ValueError:
-            problem = "Write the exam's date year first, as in 2030-05-17, or none."
-            raise SrmdrillError(problem) from None
-        if day == self.exam_date():
-            return  # The plan keeps its start.
-        if day and day.toordinal() < study_day(self.clock().time):
-            raise SrmdrillError(
-                f"{day} has passed. Give the date of an exam that is still to come."
-            )
-        self.store.keep("setting", "exam-date", day)
-        self.store.keep("setting", "plan-start", day and study_date(self.clock().time))
-
-    def hours(self) -> float:
-        """Return the hours a week that the learner has."""
-        return float(self.setting("hours") or USUAL_HOURS)
-
-    def set_hours(self, hours: float) -> None:
-        if not FEWEST_HOURS <= hours <= MOST_HOURS:
-            raise SrmdrillError(f"Give from {FEWEST_HOURS} to {MOST_HOURS} hours a week.")
-        self.store.keep("setting", "hours", hours)
-
-    def set_course(self, wanted: bool) -> None:
-        self.store.keep("setting", "course", wanted)
-
-    def wants_course(self) -> bool:
-        """The course is there for anyone who has not turned it off."""
-        return self.setting("course") is not False and bool(self.bank.course)
-
-    def is_following(self) -> bool:
-        """Someone who has read a section follows the course, and is asked only what is read."""
-        return bool(self.read_sections()) and self.wants_course()
-
-    def readings(self) -> dict[str, Reading]:
-        return {id: x for id, x in self._kept("section", Reading).items() if id in self.bank.course}
-
-    def read_sections(self) -> set[str]:
-        """Return those that were read, and those that the placement quiz showed to be known."""
-        return {*self.readings()}
-
-    def mark_read(self, section_id: str, read: bool = True) -> None:
-        section_id = section_named(self.bank, section_id).id
-        if read != (section_id in self.read_sections()):
-            self.store.keep("section", section_id, Reading(self.clock().time) if read else None)
-
-    def place(self, known: Collection[str]) -> None:
-        if known and self.recording:
-            with self.tolerant():
-                for id in {*known} - self.read_sections():
-                    self.store.keep("section", id, Reading(self.clock().time, placed=True))
-
-    def doubts(self) -> list[Doubt]:
-        """List them from the latest to be raised, so that changing one renumbers none."""
-        return sorted(self._kept("doubt", Doubt).values(), key=lambda each: each.time)[::-1]
-
-    def hidden(self) -> set[str]:
-        """Return the families and ideas that the learner's doubts hide."""
-        return {name for doubt in self.doubts() for name in doubt.hidden}
-
-    def doubt(self, ticket: str, note: str, hidden: Iterable[str] = ()) -> Doubt:
-        """Keep a doubt about a question, in place of any earlier one."""
-        if not self.recording:
-            raise SrmdrillError("Nothing is being recorded, so no doubt can be kept.")
-        if len(note := " ".join(note.split())) > LONGEST_NOTE:
-            raise SrmdrillError(f"A note has at most {LONGEST_NOTE:,} characters. Shorten it.")
-        posed, wanted = self._question(ticket), {*hidden}
-        hiding = tuple(each for each in sections.tested_by(posed) if each in wanted)
-        raised = earlier.time if (earlier := self.doubt_on(ticket)) else self.clock().time
-        doubt = Doubt(raised, posed.id, ticket, note, hiding)
-        self.store.keep("doubt", ticket, doubt)
-        return doubt
-
-    def doubt_on(self, ticket: str) -> Doubt | None:
-        return self._kept("doubt", Doubt, ticket).get(ticket)
-
-    def withdraw(self, ticket: str) -> None:
-        self.store.keep("doubt", ticket, None)
-
-    def last_backup(self) -> float | None:
-        return self.store.kept("backup", float).get("")
-
-    def note_backup(self) -> None:
-        self.store.keep("backup", "", self.clock().time)
-
-    def needs_backup(self) -> bool:
-        """Say whether a fair number of answers are in no backup, and none was made for a week."""
-        last = self.last_backup() or 0
-        is_recent = 0 <= self.clock().time - last < _BACKUP_EVERY_SECONDS
-        return not is_recent and self.store.answers_since(last) >= _WORTH_A_BACKUP
-
-    def is_bookmarked(self, question: Turn | history.Past) -> bool:
-        return self.recording and bool(self.store.encoded("bookmark", question.ticket))
-
-    def bookmark(self, question: Turn | history.Past, wanted: bool) -> None:
-        if not self.recording:
-            raise SrmdrillError("Nothing is being recorded, so no bookmark can be kept.")
-        past = history.Past(self.clock().time, question.family, question.ticket)
-        self.store.keep("bookmark", past.ticket, past if wanted else None)
