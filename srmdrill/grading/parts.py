@@ -22,6 +22,7 @@ from srmdrill.reading.parts import (
     on_one_scale,
     read_word,
     splits,
+    without_label,
 )
 from srmdrill.reading.units import unit_of_label
 
@@ -119,7 +120,10 @@ class SeveralParts(Kind):
     def _read_piece(self, part: Part, text: str) -> Reading:
         if part.among:
             return Reading(read_word(text, part.among, part.label))
-        reading = self._readers[part].read(text)
+        try:
+            reading = self._readers[part].read(text)
+        except Unreadable:
+            reading = self._readers[part].read(without_label(text, part.label))
         if decimal_places(reading.number, part.places or 0) is None:
             return reading
         return replace(reading, value=show_number(reading.number, part.places))

@@ -39,9 +39,10 @@ class Ranges(Kind):
             if normalise(choice) == normalise(text).replace(", but", " but").rstrip("."):
                 return Reading(choice)
         try:
-            return self._holding(self._numeric.read(text).number)
+            typed = self._numeric.read(text)
         except Unreadable:
             raise Unreadable("That is neither one of the ranges nor a number.") from None
+        return replace(typed, value=self._holding(typed.number).value)
 
     def chosen(self, choice: str) -> Reading:
         is_range = choice in self.record.choices
@@ -51,7 +52,13 @@ class Ranges(Kind):
         return reading.value == self.chosen(value).value
 
     def counts_as(self, text: str, value: str) -> bool:
-        return self.read(text) == self.read(value)
+        return self.read(text).value == self.read(value).value
+
+    def explain(self, reading: Reading) -> Grade:
+        """A number that is right but for how it is written is a near miss, in whatever range."""
+        if reading.number is not None and (miss := self._numeric.explain(reading)).costs_no_try:
+            return replace(miss, value=reading.value)
+        return super().explain(reading)
 
     def named(self, value: str) -> str:
         return "a value in that range"

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from srmdrill.base.errors import Unreadable
 from srmdrill.base.names import either
 from srmdrill.reading.spelling import normalise
-from srmdrill.reading.vocabulary import SCALES, words
+from srmdrill.reading.vocabulary import DOUBTING, MEASURES, REFUSALS, SCALES, words
 
 _MOST_SEPARATORS = 12
 _LINKS = "and|with|so|then|therefore|thus|hence|since|because|as"
@@ -21,6 +21,7 @@ _BRACKETED = re.compile(
 _ONE_NUMBER = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _PLUS_OR_MINUS = re.compile(r"±|\+ ?/? ?-|plus or minus")
 _BETWEEN = re.compile(r" ?(?:<=?|≤) ?[^\W\d][^<≤=]{0,20}?(?:<=?|≤) ?")
+_WORD = re.compile(r"\b[^\W\d]\w*")
 _SCALE = re.compile(rf"(?:%|percent|(?:{'|'.join(SCALES)})s?)(?: dollars)?$")
 
 
@@ -44,7 +45,7 @@ def splits(text: str, count: int, *, dashes: bool = False) -> list[list[str]]:
 
 def _unbracketed(text: str) -> str:
     """Take away the brackets around a list of values, and any list of names before them."""
-    text = normalise(text).rstrip(".! ")
+    text = normalise(text).rstrip(".! ").removesuffix(" respectively").rstrip(",")
     found = _BRACKETED.fullmatch(text)
     if not found or min(_depths(found["inside"])) < 0:
         return text
@@ -62,7 +63,8 @@ def _depths(text: str) -> list[int]:
 def as_two_limits(text: str) -> str:
     """Respell "between a and b", "a to b" and "a < x < b" as "a; b"."""
     text = re.sub(r"\b(?:between |from |(?:lower|upper) (?=[-\d]))", "", normalise(text))
-    return re.sub(r" (?:up )?to | ?\.{2,3} ?(?=[-\d])", "; ", _BETWEEN.sub("; ", text))
+    text = text.replace("∈", "=")
+    return re.sub(r" (?:(?:up )?to|through) | ?\.{2,3} ?(?=[-\d])", "; ", _BETWEEN.sub("; ", text))
 
 
 def is_difference(text: str) -> bool:
@@ -84,9 +86,18 @@ def on_one_scale(pieces: list[str]) -> list[str]:
     return [f"{first} {scale[0]}", second] if scale and first[-1:].isdigit() else pieces
 
 
+_KEPT_IN_LABELS = DOUBTING.union(REFUSALS, MEASURES, SCALES, (f"{x}s" for x in SCALES))
+
+
+def without_label(text: str, label: str) -> str:
+    """Put a neutral word for each word of the part's own label, as in "62.2 for Model I"."""
+    own = {*_WORD.findall(normalise(label))} - _KEPT_IN_LABELS
+    return _WORD.sub(lambda word: "answer" if word[0] in own else word[0], text)
+
+
 _FILLERS = words("""
     so we i you it is be should would choose pick prefer use select chosen wins better best
-    therefore thus hence then answer decision conclusion model method regression
+    therefore thus hence then answer decision conclusion model method regression statistically
 """)
 _TEST_WORDS = [
     (re.compile(pattern), plain)
@@ -107,7 +118,9 @@ def read_word(text: str, among: Sequence[str], label: str) -> str:
     known = [_words_of(each, is_test) for each in among]
     shared = set.intersection(*map(set, known))
     fillers = (_FILLERS | {*_words_of(label, is_test)}).difference(["not", "no"], *known) | {"the"}
-    typed = _words_of(text, is_test)
+    lead, *rest = re.split("[=:]", text, maxsplit=1)
+    is_labeled = any(rest) and {*_words_of(lead, is_test)} <= {*_words_of(label, is_test)}
+    typed = _words_of(rest[0] if is_labeled else text, is_test)
     for dropped in (fillers, fillers | shared):
         for option, its in zip(among, known, strict=True):
             said, meant = ([x for x in each if x not in dropped] for each in (typed, its))

@@ -65,6 +65,7 @@ TERMS = words("""
     t_value f_stat f_statistic f_ratio f_value z_score z_value p_value chi_square chi_squared
     r_square mse rmse mae mape mpe sse ssr sst tss press vif loocv oob pve pca df d.f dof d.o.f
     degree_of_freedom sum_of_squares squared_error mean_square squared_distance squared_units
+    squared_errors squared_distances
     square_units bias noise deviance pearson dispersion likelihood log_likelihood loglik log_odds
     odds probability probabilities prob chance proportion share rate frequency severity average avg
     expected expectation predicted predict predicts prediction predictions forecast forecasts

@@ -12,7 +12,7 @@ _NUMBERS = ("NUMBER", "CONSTANT")
 _PROSE = ("WORD", "MARK")
 _BESIDE_A_TERM = ("", "_EQUALS", "_PLUS", "_MINUS")
 _SIGN = "Type just the number, with its sign if it has one."
-_PER = known.words("policy claim person unit exposure year yr month week")
+_PER = known.words("policy claim person vehicle unit exposure year yr month week")
 
 
 def unwrap(tokens: list[Token], text: str, expected: Expected) -> list[Token]:
@@ -35,7 +35,7 @@ def unwrap(tokens: list[Token], text: str, expected: Expected) -> list[Token]:
     for before, i in pairwise(maths):
         kept += _link(tokens, before, i, text, ends_text=_closes_last(tokens, i, maths[-1]))
     doubt = _as_punctuation(kept, len(kept) < len(tokens), expected) or _after_a_word(tokens, text)
-    if doubt := doubt or _as_a_loss(kept, text, expected):
+    if doubt := doubt or _as_an_adjective(tokens) or _as_a_loss(kept, text, expected):
         raise Unreadable(doubt)
     return kept
 
@@ -179,6 +179,14 @@ def _after_a_word(tokens: list[Token], text: str) -> str:
             return f"That dash could be a minus sign or punctuation. {_SIGN}"
         if token.kind == "_OPEN" and touches and before.text not in known.EQUATING:
             return f"There is no function '{before.text}' here. Write the arithmetic out."
+    return ""
+
+
+def _as_an_adjective(tokens: list[Token]) -> str:
+    """In `68 squared residuals` or `17 squared dollars`, the number may not be what is squared."""
+    for token, after in pairwise(tokens):
+        if token.kind == "EXPONENT" and (after.text in known.TERMS or after.text in known.MEASURES):
+            return f"'{token.text}' could be a power or part of a name. Type just the number."
     return ""
 
 

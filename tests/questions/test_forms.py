@@ -19,6 +19,7 @@ from test_syllabus import ORACLES, check_choices, check_key
 from srmdrill.base.errors import BankError, Unreadable
 from srmdrill.document.text import plain_line
 from srmdrill.grading.grader import corrected, grade, skills_shown
+from srmdrill.grading.record import Part, Record
 from srmdrill.questions.posed import Posed
 from srmdrill.reading.parts import read_word
 from srmdrill.study.views import explanation
@@ -152,7 +153,8 @@ TYPED = {
         | 12.44-15.96 | 12.44 – 15.96 | 12.44 15.96 | between 12.44 and 15.96 | 14.2 ± 1.76
         | (14.2 +/- 2.131*0.825) | 95% CI: (12.44; 15.96) | The interval is (12.44, 15.96).
         | 12.44 ≤ β1 ≤ 15.96 | upper 15.96, lower 12.44 | (12,44; 15,96) | $12.44 to $15.96
-        | (14.2-1.758), (14.2+1.758) | 12.45, 15.95""",
+        | (14.2-1.758), (14.2+1.758) | 12.45, 15.95 | β1 ∈ (12.44, 15.96)
+        | 12.44 through 15.96 | 1.244E+1 - 1.596E1""",
     ("interval", "trapped"): "13.76 to 14.64 | 14.2 ± 5.8 | (8.41, 19.97)",
     ("interval", "wrong"): "(12.44, 17) | -12.44 to 15.96 | 12.44 -15.96 | 12.44 to 15.96 thousand",
     ("interval", "unreadable"): """15.96 | 14.2 - 1.758 | 14.2 + 1.758 | 12.44 or 15.96 | 1,2,3
@@ -161,7 +163,7 @@ TYPED = {
         | 2.06 fail to reject the null hypothesis | 2.06 (don't reject) | 2.06 - accept H0
         | t = 2.06, so we cannot reject H₀ at the 5% level | Do not reject since t = 2.06
         | 2.06 → not significant | 1.7/0.825, H0 is not rejected | 2.06 / do not reject
-        | 2.06: do not reject""",
+        | 2.06: do not reject | 2.06, not statistically significant""",
     ("test", "trapped"): "8.24, reject | 2.06, reject | 2.06 reject H0 | -2.06, do not reject",
     ("test", "wrong"): "3.06, reject | 3.06, do not reject",
     ("test", "unreadable"): """2.06 | fail to reject | 2.06, reject H1 | 2.06, never reject
@@ -211,6 +213,42 @@ def test_a_word_may_come_with_idle_ones_but_not_negated(typed, among, meant):
     assert read_word(typed, among, "the model") == meant
     with pytest.raises(Unreadable):
         read_word(f"not {typed}", among, "the model")
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("logit 0.846, probit 0.831", "correct"),
+        ("logit = 0.846, probit = 0.831", "correct"),
+        ("0.831 (probit), 0.846 (logit)", "correct"),
+        ("0.846 for the logit and 0.831 for the probit", "correct"),
+        ("0.846 and 0.831, respectively", "correct"),
+        ("probit 0.846, logit 0.831", "wrong"),
+        ("0.846 for the probit, 0.831", "unreadable"),
+        ("logit(0.846), probit(0.831)", "unreadable"),
+        ("logit - 0.846, probit - 0.831", "unreadable"),
+        ("not logit 0.846, probit 0.831", "unreadable"),
+    ],
+)
+def test_a_number_may_have_words_of_its_own_label_beside_it(typed, verdict):
+    parts = (
+        Part("the logit probability", 3, ("0.8455", "0.8465")),
+        Part("the probit probability", 3, ("0.8305", "0.8315")),
+    )
+    record = Record("a/b", {}, "", "(0.846, 0.831)", {}, "", "parts", parts=parts)
+    assert grade(record, typed).verdict == verdict
+
+
+def test_a_word_may_follow_a_label_that_shares_a_word_with_another_option():
+    assert read_word("better model = tree", ["tree", "linear model"], "the better model") == "tree"
+
+
+def test_a_decimal_comma_among_ranges_is_queried_and_not_taken_for_a_trap():
+    choices = ("Less than 4.5", "At least 4.5 but less than 5.1", "At least 5.1")
+    keys = {"places": 3, "ranges": True, "choices": choices}
+    record = Record("a/b", {}, "", "4.823", {"large": "6.200"}, "", "number", **keys)
+    assert (grade(record, "4,823").near, grade(record, "4,823").traps) == ("separator", [])
+    assert grade(record, "5,823").traps == ["large"]
 
 
 def test_a_near_miss_in_one_part_is_told_what_it_is():

@@ -49,6 +49,10 @@ def test_a_refusal_keeps_what_matters(text, advice):
         ("4.7e - 4", None),
         ("0.8 or 0.84", None),
         ("15 or 15%", None),
+        ("68 squared errors", 68),
+        ("68 squared residuals", None),
+        ("17 squared dollars", None),
+        ("8 squared is 64", 64),
         ("1 - R^2 = 0.16", None),
         ("x + x = 6", None),
         ("y*thousand = 6", None),
@@ -88,3 +92,9 @@ def test_a_difference_is_read_where_a_range_makes_no_sense(key, text, value):
     traps = {"reversed": str(-Decimal(key))}
     record = Record("a/b", {}, "", key, traps, "", "number", places=3, unit="thousands")
     assert grade(record, text).value == value
+
+
+@pytest.mark.parametrize("text", ["-1E-7", "−1e−07", "-1.0E-7", "b1 = -1E-7", "1E-7-2E-7"])
+def test_a_spreadsheets_exponent_is_read_with_both_signs(text):
+    record = Record("a/b", {}, "", "-0.0000001", {}, "", "number", places=7)
+    assert grade(record, text).verdict == "correct"
