@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 
 from measure import importing, process, srmdrill, table
 
@@ -25,28 +26,28 @@ GOALS = [
     (
         "30 sheets of 10 with the key, whole syllabus",
         SHEETS.format(TEN),
-        "worksheet --versions 30 --force -o out",
+        "worksheet --versions 30",
     ),
     (
         f"{VARIANTS * FAMILIES:,} Moodle variants, whole syllabus",
         MOODLE.format(TEN, VARIANTS * FAMILIES // 10),
-        f"export moodle --variants {VARIANTS} -o moodle",
+        f"export moodle --variants {VARIANTS}",
     ),
     (
         "30 sheets of 10 with the key, fit counts",
         SHEETS.format(f"rep({FORWARD}, 10)"),
-        "worksheet fit-counts --versions 30 --force -o out",
+        "worksheet fit-counts --versions 30",
     ),
     (
         "About 1,000 Moodle variants, fit counts",
         MOODLE.format(FORWARD, 1000),
-        "export moodle fit-counts --variants 28 -o moodle",
+        "export moodle fit-counts --variants 28",
     ),
 ]
 ONE_QUESTION = (
     "One question",
     f'exams2html({FORWARD}, dir = "r", converter = "ttm")',
-    "solve forward/to-size",
+    "worksheet forward/to-size -n 1 --format html",
 )
 
 
@@ -57,7 +58,8 @@ def installed():
 
 def row(label, script, command):
     unit = importing("sympy")
-    times = [srmdrill(f"{command} --seed {seed}", runs=1).seconds for seed in SEEDS]
+    home = mkdtemp(dir=".")
+    times = [srmdrill(f"{command} --seed {x} -o {home}/{x}", runs=1).seconds for x in SEEDS]
     ours = f"{median(times) / unit:.1f} ({min(times) / unit:.1f} to {max(times) / unit:.1f})"
     if not installed():
         return label, ours, "-", "-"

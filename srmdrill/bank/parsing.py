@@ -122,7 +122,8 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
             table = tomli.loads(_LATEX.sub(_unescaped, text) if _COMMAND.search(text) else text)
         except ValueError as error:
             raise FormulaError(_syntax_fault(error)) from None
-        _refuse_controls(table, name, "")
+        if "\\" in text or CONTROLS.search(text):  # Only then can the table hold one.
+            _refuse_controls(table, name, "")
     return table
 
 

@@ -16,6 +16,8 @@ GLUE = "\N{NO-BREAK SPACE}"
 
 
 def columns(text: str) -> int:
+    if text.isascii() and text.isprintable():
+        return len(text)
     if _NARROW.fullmatch(text):
         return len(text) - len(_ACCENT.findall(text))
     from wcwidth import width

@@ -19,14 +19,14 @@ from srmdrill.document.figures import (
 )
 
 if TYPE_CHECKING:
+    import typst
+
     from srmdrill.document.canvas import Canvas
     from srmdrill.document.fonts import Fonts
 
 _WIDEST, _TALLEST = 440, 330
 """An author's image takes at most this much of a page, in points."""
-_PAGE = b"""#let length(name) = float(sys.inputs.at(name)) * 1pt
-#set page(width: length("width"), height: length("height"), margin: 0pt)
-#image(bytes(sys.inputs.svg), format: "svg", width: 100%)"""
+_PAGE = '#set page(width: {}pt, height: {}pt, margin: 0pt)\n#image("figure.svg", width: 100%)'
 _HEX_DIGITS = bytes(b"0123456789abcdef"[round(grey / 17)] for grey in range(256))
 """Each grey becomes the digit of the nearest of 16, so that two pixels pack into a byte."""
 
@@ -86,19 +86,27 @@ def _fonts() -> "Fonts":
     return Fonts()
 
 
+@cache
+def _compiler(fonts: "typst.Fonts") -> "typst.Compiler":
+    """Starting a compiler takes a third as long as setting a figure."""
+    import typst
+
+    return typst.Compiler(font_paths=fonts)
+
+
 @lru_cache(maxsize=64)
 def png(figure: Figure) -> bytes:
     """Set the figure in the PDF's own fonts, and render it in 16 greys to keep the file small."""
     if isinstance(figure, Image):
         return figure.png
-    import typst
     from png import Writer
     from pypdfium2 import PdfDocument
 
     drawn, fonts, output = drawing(figure), _fonts(), io.BytesIO()
     fonts.cover(drawn.svg, figure)
-    inputs = {"svg": drawn.svg, "width": str(drawn.width), "height": str(drawn.height)}
-    pdf = typst.compile(_PAGE, font_paths=fonts.loaded, sys_inputs=inputs, pdf_tags=False)
+    page = _PAGE.format(drawn.width, drawn.height)
+    files = {"main.typ": page.encode(), "figure.svg": drawn.svg.encode()}
+    pdf = _compiler(fonts.loaded).compile(files, pdf_tags=False)  # type: ignore[type-var]
     with PdfDocument(pdf) as document:
         bitmap = document[0].render(scale=2, grayscale=True)
     digits = bytes(bitmap.buffer).translate(_HEX_DIGITS).decode()

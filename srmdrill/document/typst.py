@@ -89,4 +89,4 @@ def _span(span: Span, tagged: bool) -> str | dict[str, str]:
 
 def _signed(text: str) -> str:
     """A negative number gets the minus sign that it has in maths. A hyphen is easy to miss."""
-    return _SIGN.sub("−", text)
+    return _SIGN.sub("−", text) if "-" in text else text

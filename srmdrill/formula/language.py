@@ -1,6 +1,7 @@
 """This module compiles a bank's formulas, which may call the bank's own functions."""
 
 from collections.abc import Collection, Mapping
+from operator import is_
 
 from srmdrill.base.errors import FormulaError, suggest
 from srmdrill.formula.evaluate import COMPARISONS
@@ -79,7 +80,8 @@ class Language:
     def _expanded(self, node: Node) -> Node:
         if not isinstance(node, Op):
             return node
-        node = Op(node.name, tuple(map(self._expanded, node.args)))
+        if not all(map(is_, args := tuple(map(self._expanded, node.args)), node.args)):
+            node = Op(node.name, args)  # Otherwise it keeps what is known of its size and names.
         if node.name not in self._defined:
             return self._vetted(node)
         names, body = self.definition(node.name)

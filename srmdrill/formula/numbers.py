@@ -344,6 +344,8 @@ def within_rounding(value: Real, shown: Real, places: int) -> bool:
 def show_number(value: Real, places: int | None = None, *, grouped: bool = False) -> str:
     """Write a whole number, a decimal if it ends or `places` is given, or else a fraction."""
     needed = decimal_places(value)
+    if needed == 0 and not places and abs(value.p) < 10_000:  # Most numbers are like this.
+        return str(value.p)
     if places is None:
         places = needed if is_exact(value) else working_places(value)
     if places is None:
@@ -352,7 +354,7 @@ def show_number(value: Real, places: int | None = None, *, grouped: bool = False
     if needed is None or needed > places:
         count = _clear_units(value, places) or in_units(rounded(value, places), places)
     else:
-        count = in_units(value, places)
+        count = value.p * 10**places // value.q
     units, rest = divmod(abs(count), 10**places)
     text = f"{units:,}" if grouped and units >= 10_000 else str(units)
     sign = "-" if count < 0 else ""

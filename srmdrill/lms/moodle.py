@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -30,6 +31,7 @@ _SMILEY = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def _text(text: str) -> str:
     """Moodle's filters turn `(n)` into a thumb, and show as text any tag between braces."""
     return _SMILEY.sub(spanned, inert(text)).replace("{", "&#123;")

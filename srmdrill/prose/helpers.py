@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 
 from jinja2 import Undefined as Missing
@@ -95,12 +96,12 @@ def _series(items: Sequence[object], joint: str = "and") -> str:
 
 def _alike(cells: Sequence[object]) -> Sequence[object]:
     """Decimals that stand together all get the same places."""
-    numbers = [_number(cell) for cell in cells if isinstance(cell, _NUMBERS)]
-    places = [decimal_places(x.value) if x.places is None else x.places for x in numbers]
+    numbers = {i: _number(x) for i, x in enumerate(cells) if isinstance(x, _NUMBERS)}
+    places = [decimal_places(x.value) if x.places is None else x.places for x in numbers.values()]
     if None in places:
         return cells
     most = max(filter(None, places), default=0)
-    return [Number(_number(x).value, most) if isinstance(x, _NUMBERS) else x for x in cells]
+    return [Number(numbers[i].value, most) if i in numbers else x for i, x in enumerate(cells)]
 
 
 def _cell(value: object) -> Line:
@@ -156,9 +157,17 @@ def _tree(value: object) -> Node:
 
 
 def maths(formula: str, /, **values: object) -> Maths:
-    tree = parse(formula)
-    if values:
-        tree = substituted(tree, {name: _tree(value) for name, value in values.items()})
+    if not values:
+        return _as_written(formula)
+    return _printable(substituted(parse(formula), {x: _tree(y) for x, y in values.items()}))
+
+
+@lru_cache(maxsize=4096)
+def _as_written(formula: str) -> Maths:
+    return _printable(parse(formula))
+
+
+def _printable(tree: Node) -> Maths:
     show(tree)  # It fails here, at its key, if it has no notation.
     return Maths(tree)
 

@@ -1,13 +1,21 @@
 """The picture of a count has a row of marks for each term of the working."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 
 from srmdrill.base.errors import FormulaError
 from srmdrill.document.blocks import Picture, Tally
 from srmdrill.formula.evaluate import Scope, number, over_range
-from srmdrill.formula.numbers import ZERO, Real, fraction, settled, show_number
+from srmdrill.formula.numbers import (
+    ONE,
+    ZERO,
+    Real,
+    by_size,
+    ceil,
+    settled,
+    show_number,
+    sign_of_gap,
+)
 from srmdrill.formula.tree import Name, Node, Op, is_op, parts
 
 MARK, HOLLOW = "●", "○"
@@ -57,12 +65,12 @@ def picture_of(
         if len(changed) == 1 and not (right.get(at := changed[0]) and wrong.get(at)):
             sizes[at] = right.get(at) or wrong[at]
             notes.setdefault(at, {})[trap] = note if right.get(at) else f"{note}: not counted"
-    places = sorted(at for at, size in sizes.items() if size > 0)
-    if len(places) < 2 or max(sizes.values()) == 1:  # One bar, or a row of ones, shows nothing.
-        return None
+    places = sorted(at for at, size in sizes.items() if sign_of_gap(size, ZERO) > 0)
+    if len(places) < 2 or max(sizes.values(), key=by_size) is ONE:
+        return None  # One bar, or a row of ones, shows nothing.
     elided = len(places) > _MOST_ROWS
     places = places[:4] + places[-3:] if elided else places
-    scale = _scale(max(sizes[at] for at in places))
+    scale = _scale(max((sizes[at] for at in places), key=by_size))
 
     def row(at: Place) -> Tally:
         term, index, value = at
@@ -85,7 +93,7 @@ def bar_chart(bars: Sequence[tuple[str, Real]], unit: str) -> Picture:
 
 
 def _marks(size: Real, scale: int) -> int:
-    return math.ceil(fraction(size) / scale)
+    return -(-int(ceil(size)) // scale)
 
 
 def _scale(largest: Real) -> int:
