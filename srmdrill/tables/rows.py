@@ -2,6 +2,7 @@
 
 import csv
 import io
+import locale
 import re
 import unicodedata
 import zipfile
@@ -17,10 +18,8 @@ from srmdrill.tables.account import listed, quoted
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS = 20_000_000, 50_000, 2000
 
-_ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
-    "cp1252 cp1250 cp1251 mac-roman cp932 gb18030 cp949"
-).split()
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman".split()
+"""A few accented names cannot tell more code pages apart: Núñez would often become Núńez."""
 _MARKUP = re.compile(r"\s*(?:<(?:!doctype|\?xml|html|head|meta|table)\b|\{\\rtf)", re.IGNORECASE)
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\ufeff\u200b\u200e\u200f\u2060\xad]")
 _ERROR = re.compile(r"#(?:[¡¿]?[A-ZÀ-Ý][A-ZÀ-Ý_ ]+(?:/0)?[!?]|N/[ABD]|NV|GETTING_DATA|##+)|Err:\d+")
@@ -114,15 +113,17 @@ def contents(path: Path) -> bytes:
         raise ValueError(error) from None
 
 
-def text_lines(data: bytes) -> list[str]:
+def decoded(data: bytes) -> tuple[str, str]:
+    """Return the text, and the name of its encoding."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
-    if encoding["encoding"] is None:
+    known = [*_ENCODINGS, locale.getencoding()]  # Excel saves CSV in the computer's code page.
+    guess = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=known)
+    if (encoding := guess["encoding"]) is None:
         raise ValueError("it is not text")
-    if _MARKUP.match(text := data.decode(encoding["encoding"]).removeprefix("\ufeff")):
+    if _MARKUP.match(text := data.decode(encoding).removeprefix("\ufeff")):
         raise ValueError("it is a web page or a document, whatever its name says")
-    return io.StringIO(text, "").readlines()
+    return text, encoding
 
 
 def text_rows(lines: list[str], separator: str) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """A saved table: its separator or tab, its headers, and the account of how it is read."""
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -11,9 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.tables.account import Account, PassedOver, listed
+from srmdrill.tables.account import Account, PassedOver, listed, quoted
 from srmdrill.tables.layouts import NAMES, WHO, plain_headings, question_of, role_of
-from srmdrill.tables.rows import MAX_ROWS, Row, contents, text_lines, text_rows
+from srmdrill.tables.rows import MAX_ROWS, Row, contents, decoded, text_rows
 from srmdrill.tables.students import is_bookkeeping, is_staff, simplified
 from srmdrill.tables.workbooks import is_workbook, workbook_tabs
 
@@ -72,7 +73,7 @@ class Table:
         self._given = {each for each in given if not re.fullmatch("none|[a-z]{1,2}", each)}
         try:
             data = contents(path)
-            tabs = workbook_tabs(data) if is_workbook(data) else {"": self._text(text_lines(data))}
+            tabs = workbook_tabs(data) if is_workbook(data) else {"": self._text(data)}
         except (ValueError, csv.Error) as error:
             raise self.fault(f"cannot be read: {error}. Save the class as CSV or XLSX.") from None
         self.rows = self._tab({name: rows for name, rows in tabs.items() if rows}, answers)
@@ -102,8 +103,14 @@ class Table:
         passed = sorted(self._passed, key=lambda each: each.row)
         return Account(read, self.path.name, sentences, passed)
 
-    def _text(self, lines: list[str]) -> list[Row]:
+    def _text(self, data: bytes) -> list[Row]:
         """The separator is the one that reveals the best header. With no header, it is the tab."""
+        text, encoding = decoded(data)
+        lines = io.StringIO(text, "").readlines()
+        if not (text.isascii() or encoding.lower().startswith("utf")):
+            words = (quoted(x) for x in re.split(r'[\s,;|"]', text) if not x.isascii())
+            guess = f"Its encoding seems to be {encoding}: {listed([*dict.fromkeys(words)], 3)}."
+            self.note(f"{guess} If those are misspelt, save it as CSV UTF-8.")
 
         def best_header(separator: str) -> tuple[int, int]:
             headers = self._headers([*islice(text_rows(lines, separator), 2 * _TOP)])

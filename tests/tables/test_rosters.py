@@ -21,6 +21,40 @@ def test_however_it_is_saved(how):
     assert [(each.name, each.id) for each in roster.students] == CLASS
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("Windows-1252", ["Hélène Côté", "Zoë Müller"]),
+        ("Windows-1250", ["Łukasz Wałęsa", "Małgorzata Kamińska"]),
+        ("Windows-1251", ["Иван Петров", "Анна Смирнова"]),
+    ],
+)
+def test_the_computers_own_code_page_is_read_and_named(encoding, names, monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: encoding)
+    content = f"name,id\r\n{names[0]},41\r\n{names[1]},42\r\n"
+    (path := Path("class.csv")).write_bytes(content.encode(encoding))
+    roster = read_roster(path)
+    assert [each.name for each in roster.students] == names
+    assert f"seems to be {encoding}: {names[0].split()[0]!r}" in roster.account.summary
+    path.write_bytes(content.encode())
+    assert "encoding" not in read_roster(path).account.summary
+
+
+@pytest.mark.parametrize("name", ["José Núñez", "Hélène Côté", "Søren Åberg", "João Gonçalves"])
+def test_one_accented_name_in_a_western_class_keeps_its_spelling(name):
+    names = [*(f"{a} {b}" for a in ("Ann", "Bo", "Wei") for b in ("Lee", "Patel", "Smith")), name]
+    (path := Path("class.csv")).write_bytes("\r\n".join(["name", *names]).encode("cp1252"))
+    assert [each.name for each in read_roster(path).students] == names
+
+
+def test_another_regions_code_page_is_shown_as_it_was_read(monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "cp1252")
+    (path := Path("class.csv")).write_bytes("name,id\r\nAnn Wałęsa,41\r\n".encode("cp1250"))
+    roster = read_roster(path)
+    assert repr(roster.students[0].name.split()[1]) in roster.account.summary
+    assert "save it as CSV UTF-8" in roster.account.summary
+
+
 def test_a_canvas_export():
     rows = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz 1 (77)"],
