@@ -64,7 +64,8 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
 @click.option(
     "--deadline",
     metavar="TIME",
-    help='As in "2027-03-05 17:00". A later row does not replace one that was on time.',
+    help='As in "2027-03-05 17:00", or with a zone such as EST after it. A later row does not '
+    "replace one that was on time.",
 )
 @click.option(
     "--undo",
@@ -114,9 +115,10 @@ def command(
 ) -> None:
     """Mark a class from tables of typed answers.
 
-    Each of RESPONSES is a CSV or XLSX file with the columns name, code, Q1, Q2, ..., or a Google
-    Forms or Microsoft Forms export. A folder given with -o keeps every row and decision, so late or
-    corrected files can be marked into it. Rows are only added, unless you --replace their file.
+    Each of RESPONSES is a CSV file or a workbook with the columns name, code, Q1, Q2, ..., or an
+    export from an LMS, a form or a scanner. A folder given with -o keeps every row and decision, so
+    late or corrected files can be marked into it. Rows are only added, unless you --replace their
+    file.
 
     WHO is a name, id, e-mail or sheet code. ROW is "row 7", or "row 7 of late.csv". WHAT is a
     trap or an answer; where sheets differ, write an answer as WHO:Q3:ANSWER.

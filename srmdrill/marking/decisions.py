@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from srmdrill.paper.keyfile import Key
 from srmdrill.tables.students import Student
+from srmdrill.tables.times import shown_time
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -24,7 +25,7 @@ class Keep(_Decision, frozen=True):
 
 
 class Deadline(_Decision, frozen=True):
-    due: Annotated[datetime, Meta(tz=False)]
+    due: datetime
 
 
 class Credit(_Decision, frozen=True):
@@ -78,7 +79,7 @@ def described(decision: Decision, key: Key, place: str, name: str) -> str:
         case Keep():
             return "A student's first submission counts."
         case Deadline(due):
-            return f"The deadline is {due:%Y-%m-%d %H:%M}."
+            return f"The deadline is {shown_time(due)}."
         case Credit(question, _, "", ""):
             return f"Everyone who took part gets full credit for Q{question}."
         case Credit(question, share, trap, ""):

@@ -1,5 +1,6 @@
 """What a student is told about each answer, and the same feedback as a PDF."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
@@ -14,7 +15,7 @@ from srmdrill.marking.ledger import Ledger
 from srmdrill.marking.scripts import Script
 from srmdrill.paper.keyfile import Key
 from srmdrill.questions.posed import Posed
-from srmdrill.scanning.pictures import own_pictures
+from srmdrill.scanning.pictures import JOINT, own_pictures
 
 _PAGE_WIDTH = 612
 
@@ -53,19 +54,29 @@ def outcome(script: Script, number: int, question: Posed) -> Iterator[Line]:
             yield (*each.spans, f" (Trap: {traps})") if traps else each.spans
 
 
-def scanned_pages(script: Script, ledger: Ledger, folder: Path) -> list[bytes]:
-    """The student's own pages, as JPEG images. `folder` is the marks folder."""
+def _scans(script: Script, ledger: Ledger, folder: Path) -> Iterator[tuple[str, Path, str]]:
+    """Yield each row's list of pictures, the folder that it starts from, and the row's code."""
     rows = [each.row for each in script.counting if each.row.response.scan]
-    paths = (
-        path
-        for row in [each for each in rows if each.state == "current"] or rows
-        for path in own_pictures(
+    for row in [each for each in rows if each.state == "current"] or rows:
+        yield (
             row.response.scan or "",
             (folder / ledger.files[row.file].path).parent,
             row.response.code,
         )
-    )
+
+
+def scanned_pages(script: Script, ledger: Ledger, folder: Path) -> list[bytes]:
+    """Return the student's own pages, as JPEG images. `folder` is the marks folder."""
+    paths = (path for each in _scans(script, ledger, folder) for path in own_pictures(*each))
     return [*dict.fromkeys(path.read_bytes() for path in paths)]
+
+
+def lacks_scans(script: Script, ledger: Ledger, folder: Path) -> bool:
+    """Say whether a picture that the student's rows list has been moved or deleted."""
+    scans = _scans(script, ledger, folder)
+    paths = [x / name.strip() for cell, x, _ in scans for name in cell.split(JOINT)]
+    found = {path.name for path in paths if os.path.lexists(path)}
+    return any(path.suffix == ".jpg" and path.name not in found for path in paths)
 
 
 def _as_pdf(jpeg: bytes) -> bytes:

@@ -12,6 +12,7 @@ from srmdrill.base.errors import SrmdrillError
 from srmdrill.marking.checks import Checks, refuse_another_key
 from srmdrill.marking.decisions import Assign, Credit, Give, Remove, described
 from srmdrill.marking.delivery import Delivery
+from srmdrill.marking.feedback import lacks_scans
 from srmdrill.marking.gradebooks import Gradebooks
 from srmdrill.marking.hand_marks import HandMarks, read_hand_marks
 from srmdrill.marking.identity import Register, look_alikes
@@ -25,6 +26,7 @@ from srmdrill.paper.keyfile import Key, read_key
 from srmdrill.tables.account import Account, PassedOver, listed
 from srmdrill.tables.roster import read_roster
 from srmdrill.tables.table import NOTHING_NAMED, Named
+from srmdrill.tables.times import shown_time
 
 
 class Intake(Struct, frozen=True):
@@ -45,7 +47,9 @@ class Problem(Struct, frozen=True):
 class Marks:
     """`files` are those that this run read, and `changes` the scores that it changed."""
 
-    def __init__(self, key: Key, ledger: Ledger, files: Sequence[Intake] = ()) -> None:
+    def __init__(
+        self, key: Key, ledger: Ledger, files: Sequence[Intake] = (), folder: Path = Path()
+    ) -> None:
         self.key, self.ledger, self.files = key, ledger, files
         register, rules, checks = Register(key, ledger), Rules(key, ledger), Checks(key, ledger)
         self.counted, (everyone, held) = rules.counted, register.people
@@ -70,7 +74,10 @@ class Marks:
             )
             findings.append(Finding(ledger.row(gift.row), "changed", message))
         findings += [*look_alikes(everyone), *self.gradebooks.left_out, *self.delivery.findings()]
-        self.problems = [*self._problems([*held, *findings])]
+        self.problems = [
+            *self._problems([*held, *findings]),
+            *self._general_problems(rules, folder),
+        ]
         self.problems.sort(key=lambda x: (x.kind == "no-row", x.file or "", x.row or 0))
         marked = (each for each in self.scripts if each.took_part)
         self.scores = {x.person.key: (x.student.name, x.score, x.row.number) for x in marked}
@@ -90,6 +97,19 @@ class Marks:
             whose = f"sheet {person.own.code}" if person.own else "them"
             message = f"No row was marked for {whose}, so no mark is imported."
             yield Problem(None, person.student.name, "no-row", message)
+
+    def _general_problems(self, rules: Rules, folder: Path) -> Iterator[Problem]:
+        in_utc = sorted({x.file for x in self.ledger.live() if x.response.sent.endswith("+00:00")})
+        if in_utc and rules.due and not rules.due.tzinfo:
+            cause = (
+                f"The times in {listed(in_utc)} are in UTC, so the deadline is taken as UTC too."
+            )
+            fix = f'Give it your own zone, as in --deadline "{shown_time(rules.due)} EST".'
+            yield Problem(None, "", "time-zone", f"{cause} {fix}")
+        if lost := [x.student.name for x in self.scripts if lacks_scans(x, self.ledger, folder)]:
+            cause = f"The scanned pages of {listed(lost, 3)} are missing, so feedback lacks them."
+            fix = "Put them back beside their file, or mark that again from where it is now."
+            yield Problem(None, "", "no-scan", f"{cause} {fix}")
 
     def _changes(self) -> Iterator[Change]:
         """A student who is only known better than before, as by a roster, has no change."""
@@ -182,7 +202,7 @@ def update(
         lms, recipients, account = read_recipients(path)
         ledger.recipients[lms] = recipients
         intakes.append(_intake(account))
-    marks = Marks(key, ledger, intakes)
+    marks = Marks(key, ledger, intakes, folder)
     ledger.scores, ledger.changes = marks.scores, marks.changes or ledger.changes
     ledger.depend_on([each.sheet for each in marks.scripts if each.took_part])
     return marks

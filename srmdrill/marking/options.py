@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta, timezone
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -19,6 +19,7 @@ from srmdrill.marking.scripts import Rules, Script
 from srmdrill.paper.codes import tidy_code
 from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.tables.students import Student
+from srmdrill.tables.times import ZONES
 
 T = TypeVar("T")
 _POINTS = re.compile(r"(.*?)(?:\s*=\s*([0-9]{0,9}\.?[0-9]{1,9}))?", re.DOTALL)
@@ -306,14 +307,18 @@ def _gifts_of(person: Person, gifts: list[Give]) -> list[Give]:
 
 
 def _deadline(text: str) -> Deadline:
+    clock, _, zone = text.upper().rpartition(" ")
+    clock = clock if zone in ZONES else text
     try:
-        if len(text) <= len("2027-03-05"):
-            moment = datetime.combine(date.fromisoformat(text), time.max)
-        elif (moment := datetime.fromisoformat(text)).tzinfo:
-            raise ValueError(text)
+        if len(clock) <= len("2027-03-05"):
+            moment = datetime.combine(date.fromisoformat(clock), time.max)
+        else:
+            moment = datetime.fromisoformat(clock)
     except ValueError:
         raise SrmdrillError(
-            f'Write --deadline {text[:40]!r} like "2027-03-05 17:00", with no time zone: it is '
-            "read on the same clock as the times in the responses."
+            f'Write --deadline {text[:40]!r} like "2027-03-05 17:00". For a time zone, end it '
+            'with a name, as in "17:00 EST", or an offset, as in "17:00-05:00".'
         ) from None
+    if zone in ZONES:
+        moment = moment.replace(tzinfo=timezone(timedelta(hours=ZONES[zone])))
     return Deadline(moment.replace(second=0, microsecond=0))

@@ -15,15 +15,17 @@ from srmdrill.marking.decisions import Credit, Deadline, Give, Keep
 from srmdrill.marking.identity import Person, Placed, ids
 from srmdrill.marking.ledger import Finding, Ledger
 from srmdrill.paper.keyfile import Key
-from srmdrill.tables.times import in_order
+from srmdrill.tables.times import in_order, shown_time
 
 
 def tidy(points: float) -> float:
     return int(rounded) if (rounded := round(points, 4)) == int(rounded) else rounded
 
 
-def _on_the_clock(time: str) -> datetime:
-    return datetime.fromisoformat(time).replace(second=0, tzinfo=None)
+def _time_after(time: str, due: datetime) -> timedelta:
+    """Zones are allowed for only if both have one."""
+    sent = datetime.fromisoformat(time).replace(second=0)
+    return (sent if sent.tzinfo and due.tzinfo else sent.replace(tzinfo=due.tzinfo)) - due
 
 
 def _answer(placed: Placed, i: int) -> tuple[str, str]:
@@ -44,7 +46,7 @@ class Rules:
         for row in ledger.live():
             if self.due and row.response.sent_day_first:
                 readings = (row.response.sent, row.response.sent_day_first)
-                a, b = (abs(_on_the_clock(each) - self.due) for each in readings)
+                a, b = (abs(_time_after(each, self.due)) for each in readings)
                 self._lead[row.file] += a - b
 
     def sent(self, placed: Placed) -> str:
@@ -52,8 +54,8 @@ class Rules:
         return response.sent_day_first if day_first and response.sent_day_first else response.sent
 
     def lateness(self, placed: Placed) -> str:
-        if self.due and self.sent(placed) and (sent := _on_the_clock(self.sent(placed))) > self.due:
-            return f"It was sent at {sent:%Y-%m-%d %H:%M}, after the deadline"
+        if self.due and (sent := self.sent(placed)) and _time_after(sent, self.due) > timedelta():
+            return f"It was sent at {shown_time(datetime.fromisoformat(sent))}, after the deadline"
         return ""
 
     def attempts(self, rows: list[Placed]) -> list[list[Placed]]:

@@ -19,13 +19,14 @@ _FILLERS = (
     "lundi mardi mercredi jeudi vendredi samedi dimanche le a montag dienstag mittwoch donnerstag "
     "freitag samstag sonntag um uhr lunes martes miercoles jueves viernes sabado domingo de del las"
 )
-_ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "MEZ": 1, "CEST": 2}
-_ZONES |= {"MESZ": 2, "EET": 2, "EEST": 3, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
-_ZONES |= {
+ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "MEZ": 1, "CEST": 2}
+ZONES |= {"MESZ": 2, "EET": 2, "EEST": 3, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
+ZONES |= {
     f"{zone}{season}T": hours + (season == "D")
     for zone, hours in {"A": -4, "E": -5, "C": -6, "M": -7, "P": -8, "AK": -9}.items()
     for season in "SD"
 }
+"""Each zone is this many hours ahead of UTC."""
 _RESPELLINGS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?i)\b([ap])\. ?m\.?"), r"\1m"),
     (re.compile(r"(?i)\bvorm\b\.?"), "am"),
@@ -85,6 +86,10 @@ def in_order(times: Sequence[str]) -> list[int]:
     return sorted(range(len(moments)), key=moments.__getitem__)
 
 
+def shown_time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M %Z}".strip()
+
+
 def _moment(stamp: str, day_first: bool) -> datetime | None:
     if re.fullmatch(r"[3-6]\d{4}(?:[.,]\d+)?", stamp):  # A spreadsheet's count of days.
         seconds = round(float(stamp.replace(",", ".")) * 86400)
@@ -107,4 +112,4 @@ def _moment(stamp: str, day_first: bool) -> datetime | None:
 
 
 def _offset(zone: str | None, seconds: int | None) -> int | None:
-    return _ZONES[zone] * 3600 if seconds is None and zone in _ZONES else seconds
+    return ZONES[zone] * 3600 if seconds is None and zone in ZONES else seconds

@@ -133,7 +133,7 @@ def test_a_faulty_statement_is_forgiven_and_the_others_are_not():
         (["--undo", "Q1:last-step"], "no decision"),
         (["--undo", "deadline"], "no decision"),
         (["--deadline", "3/5/2027"], "2027-03-05 17:00"),
-        (["--deadline", "2027-03-05 17:00Z"], "no time zone"),
+        (["--deadline", "2027-03-05 17:00 XYZ"], "For a time zone"),
     ],
 )
 def test_a_faulty_regrade_writes_nothing(rows, orders, cause):
@@ -172,6 +172,38 @@ def test_a_deadline_is_on_the_clock_of_its_own_day(rows, first, then, score):
         [*rows[0], f"2027/03/15 {time} {then}"],
     ]
     assert scores(mark(sent, "--deadline", "2027-03-15 17:00", header=TIMED)) == [score]
+
+
+@pytest.mark.parametrize(
+    ("deadline", "score"),
+    [
+        ("2027-03-05 16:30 EST", 4.5),
+        ("2027-03-05 16:29 est", 1.5),
+        ("2027-03-05 17:00-05:00", 4.5),
+        ("2027-03-05 22:00 CET", 1.5),
+        ("2027-03-05 AEDT", 1.5),
+        ("2027-03-05 21:30Z", 4.5),
+    ],
+)
+def test_a_deadline_may_have_a_zone(rows, deadline, score):
+    """21:30 UTC is 16:30 in New York, 22:30 in Paris, and the next morning in Sydney."""
+    sent = [
+        [*changed(rows[0], Q1="0"), "2027-03-05 09:00:00 UTC"],
+        [*rows[0], "2027-03-05 21:30:00 UTC"],
+    ]
+    marks = mark(sent, "--deadline", "2027-03-05 17:00", header=TIMED)
+    assert (scores(marks), kinds(marks)[0]) == ([1.5], (None, "time-zone"))
+    assert any("21:30 UTC, after the deadline" in x["message"] for x in marks["problems"])
+    mark(None, "--deadline", deadline)
+    marks = mark()
+    assert scores(marks) == [score]
+    assert (None, "time-zone") not in kinds(marks)
+
+
+def test_a_time_with_no_zone_is_on_the_clock_of_the_deadline(rows):
+    sent = [[*changed(rows[0], Q1="0"), "2027-03-05 09:00"], [*rows[0], "2027-03-05 17:01"]]
+    assert scores(mark(sent, "--deadline", "2027-03-05 17:00 EST", header=TIMED)) == [1.5]
+    assert scores(mark(None, "--deadline", "2027-03-05 17:01 CET")) == [4.5]
 
 
 def test_a_row_with_no_time_leaves_the_timely_ones_in_order(rows):

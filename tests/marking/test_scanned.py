@@ -40,9 +40,22 @@ def test_a_student_sees_their_own_page_and_cannot_ask_for_another():
     assert abs(pdf[len(pdf) - 1].render().to_pil().convert("L").getpixel((50, 50)) - 200) < 3
     mark()
     assert Path("out/feedback-canvas.zip").read_bytes() == bundle
+    assert (None, "no-scan") not in kinds(mark())
     first.unlink()
-    mark()
+    assert (None, "no-scan") in kinds(mark())
     assert not page("ada").xpath("//img[@class='scan']")
+
+
+def test_pages_that_were_moved_are_listed_until_their_file_is_marked_again():
+    ada = right_rows()[0]
+    own = picture(ada[3], 40)
+    mark([[*ada, str(own)]], **SCANNED)
+    Path("moved").mkdir()
+    for name in (own, "scanned.csv"):
+        Path(name).rename(Path("moved", name))
+    assert "The scanned pages of Ada Okafor are missing" in mark()["problems"][0]["message"]
+    assert (None, "no-scan") not in kinds(mark(None, "moved/scanned.csv"))
+    assert len(page("ada").xpath("//img[@class='scan']")) == 1
 
 
 def test_a_doubt_is_listed_and_gives_way_to_any_answer():
