@@ -208,10 +208,13 @@ def seated(sheets: Sequence[Sheet], students: Sequence[Student]) -> list[Seat]:
                     seats[i] = sheet
                     taken.add(sheet.code)
                     break
-    names = {name_words(each.name) for each in students}
-    for student, seat in zip(students, seats, strict=True):
-        if isinstance(seat, Sheet) and name_words(seat.student or "") == name_words(student.name):
-            continue
+    new_or_renamed = [
+        (student, seat)
+        for student, seat in zip(students, seats, strict=True)
+        if not isinstance(seat, Sheet) or name_words(seat.student or "") != name_words(student.name)
+    ]
+    names = {name_words(student.name) for student, _ in new_or_renamed}
+    for student, seat in new_or_renamed:
         # Rows that were numbered again would otherwise give the newcomer's sheet to the last one.
         for sheet, owner in (x for y in student.identifiers() if y[0] == "id" for x in index[y]):
             if sheet is not seat or name_words(owner.name) in names:

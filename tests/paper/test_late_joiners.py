@@ -166,6 +166,7 @@ def seats(old, new):
         ("Ann Lee:41", "Ann Lee;Ann Lee:41", "+0"),
         ("Ann Lee", "Ann Lee:41", "0"),
         ("Ann Lee:41", "Ann Smith:41", "0"),
+        ("Ann Lee:1;Ann Lee:2", "Ann Lee:1;Anne Lee:2", "01"),
         ("Ann Lee::home@x.org", "Bo Lee::home@x.org;Ann Lee::home@x.org", "+0"),
     ],
 )
