@@ -98,8 +98,13 @@ def command(
             "Students will see no answers or solutions until you edit the quiz and tick\n"
             '"Let Students See Their Quiz Responses".'
         )
-    if plan and plan.tables:
-        tell("It does not hold the exam's tables. To post them: srmdrill tables -o tables.pdf")
+    if plan and system == "moodle":
+        tell(
+            "In the quiz, type in the points that each category names, and set the Review\n"
+            "options: by default, Moodle shows answers and solutions after an attempt."
+        )
+    if (plan and plan.tables) or any(bank[name.split()[-1]].needs_tables for name in sizes):
+        tell("Students need the exam's tables. To post them: srmdrill tables -o tables.pdf")
 
 
 def _refuse_question_options(context: click.Context) -> None:

@@ -116,3 +116,11 @@ def test_an_edited_part_and_other_files_beside_it_are_kept(export):
     assert [each.read_bytes() for each in (Path("a [1].xml"), *parts())] == before
     export(1, "--force")
     assert parts() == [notes]
+
+
+def test_an_export_says_what_its_file_cannot_hold():
+    assert "tables" not in run("export", "moodle", *SMALL).output
+    Path("test.toml").write_text('[[question]]\nfrom = "simple/slope-interval"\npoints = 3\n')
+    said = run("export", "moodle", "--plan", "test.toml", "--variants", 1, "-o", "test").output
+    assert "Students need the exam's tables." in said
+    assert "by default, Moodle shows answers and solutions" in said
