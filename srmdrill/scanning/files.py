@@ -38,7 +38,7 @@ class Scan(Struct, frozen=True):
 
 def require_extra() -> None:
     if not all(map(find_spec, ("cv2", "numpy", "PIL", "pi_heif", "zxingcpp"))):
-        raise SrmdrillError('Reading scans needs more libraries: pip install "srmdrill[scan]"')
+        raise SrmdrillError('Scanning needs more libraries. In the clone: pip install ".[scan]"')
 
 
 def scans_in(paths: Sequence[Path]) -> list[Scan]:

@@ -33,7 +33,7 @@
         columns: numbers.len() + 1,
         align: (x, _) => if x == 0 { left } else { right },
         stroke: none,
-        inset: (x: 5pt, y: 3.5pt),
+        inset: (x: 5pt, y: 3pt),
         fill: (_, y) => if calc.odd(y) { luma(238) },
         table.header(strong[Sheet], ..numbers.map(i => {
           strong[Q#(i + 1)]

@@ -415,7 +415,7 @@ def test_it_says_what_is_lacking(named, monkeypatch):
     )
     monkeypatch.setattr(files, "find_spec", lambda x: x != "cv2" and find_spec(x))
     result = run("scan", named / "key.json", "page.png", "-o", "x.csv", fails=True)
-    assert "srmdrill[scan]" in result.output
+    assert 'pip install ".[scan]"' in result.output
 
 
 @needs_chromium
