@@ -36,7 +36,7 @@ class Function:
         the printed tables.
         """
         self.name, self.run, self.each, self.lazy = name, run, each, lazy
-        self.cost, self.written, self.tabled = cost, written, tabled
+        self.cost, self.written = cost, written
         takes = list(signature(run).parameters.values())
         self.random = any(x.annotation is Random for x in takes)
         """A random function is handed the generator first, and so can only draw parameters."""

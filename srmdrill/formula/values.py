@@ -1,8 +1,7 @@
 """This module defines the kinds of value that formulas have, and checks them."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, ClassVar, TypeAlias
+from collections.abc import Callable, Hashable
+from typing import Any, TypeAlias
 
 from srmdrill.base.errors import FormulaError, TooLarge
 from srmdrill.base.names import Names
@@ -10,30 +9,11 @@ from srmdrill.formula.limits import MAX_TERMS, spend
 from srmdrill.formula.numbers import TYPES, Real, sign_of_gap, to_python, whole
 
 Value: TypeAlias = Any
-"""A value is a number, a text, a set of names, a list, or a `CustomValue`."""
+"""A value is a number, a text, a set of names, a list, or an object from `statistics`."""
 
 List: TypeAlias = tuple[Value, ...]
 Vector: TypeAlias = tuple[Real, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
-
-
-class CustomValue(ABC):
-    """A group of functions can have a kind of value of its own, which can be a parameter too."""
-
-    described: ClassVar[str]
-    example: ClassVar[str]
-
-    @classmethod
-    @abstractmethod
-    def read(cls, given: Mapping[object, object]) -> "CustomValue | None":
-        """Read what `as_json` writes, or return None if `given` is no such value."""
-
-    @abstractmethod
-    def as_json(self) -> dict[str, str]: ...
-
-
-CUSTOM_KINDS: dict[str, type[CustomValue]] = {}
-"""Each is under the name that a parameter gives as its `kind`."""
 
 
 def make_list(*items: Value) -> List:

@@ -20,8 +20,9 @@ from srmdrill.formula.numbers import (
     to_python,
 )
 from srmdrill.formula.tree import free_names
-from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, Value, is_matrix
+from srmdrill.formula.values import Value, is_matrix
 from srmdrill.questions.schema import ParameterSpec
+from srmdrill.statistics.scores import Scores
 
 MAX_VALUE = 10**12
 MAX_ITEMS = 256
@@ -41,7 +42,7 @@ class Parameter:
     def __init__(
         self, name: str, spec: ParameterSpec, earlier: Collection[str], language: Language
     ) -> None:
-        self.name, self.spec, self._custom = name, spec, CUSTOM_KINDS.get(spec.kind)
+        self.name, self.spec = name, spec
         ends = [end for end in (spec.low, spec.high) if end is not None]
         if bool(ends) + bool(spec.among) + bool(spec.draw) != 1 or len(ends) == 1:
             raise FormulaError("give it 'from' and 'to', or 'among', or 'draw': one of the three.")
@@ -97,8 +98,8 @@ class Parameter:
     def allows(self, value: Value) -> bool:
         if self._only_among:
             return to_python(value) in map(to_python, self.among)
-        if self._custom:
-            return isinstance(value, self._custom)
+        if self.spec.kind == "scores":
+            return isinstance(value, Scores)
         if self.spec.kind == "list":
             return isinstance(value, tuple) and all(map(self._allows_number, value))
         if self.spec.kind == "matrix":
@@ -136,8 +137,8 @@ class Parameter:
     def expects(self) -> str:
         if self._only_among:
             return " or ".join(str(to_json(each)) for each in self.among)
-        if self._custom:
-            return f"JSON for up to {MAX_ITEMS} {self._custom.example}"
+        if self.spec.kind == "scores":
+            return f'JSON for up to {MAX_ITEMS} subsets, such as {{"none": "9.5", "X1, X2": "4.1"}}'
         kind = f"number of up to {_MOST_PLACES} places" if self._decimals else "whole number"
         low, high = (show_number(exact(end), grouped=True) for end in (self._min, self._max))
         if self._max == MAX_VALUE and self._min == -MAX_VALUE:
@@ -153,7 +154,8 @@ class Parameter:
             return _read_number(given)
         items = json.loads(given, parse_float=Decimal) if isinstance(given, str) else given
         if isinstance(items, Mapping):
-            return self._custom.read(items) if self._custom and len(items) <= MAX_ITEMS else None
+            is_scores = self.spec.kind == "scores" and len(items) <= MAX_ITEMS
+            return Scores.read(items) if is_scores else None
         return _read_list(items)
 
 
@@ -173,7 +175,7 @@ def _read_number(given: object) -> Real:
 
 def to_json(value: Value) -> object:
     """Convert a parameter for JSON. A decimal has too few digits to lose any as a float."""
-    if isinstance(value, CustomValue):
+    if isinstance(value, Scores):
         return value.as_json()
     if isinstance(value, tuple):
         return [to_json(item) for item in value]

@@ -78,10 +78,9 @@ class Sampler:
                     parameter.vet(value)
         return {name: scope[name] for name in self.parameters if name in scope}
 
-    def draw(self, rng: Random, showing: Collection[str] = ()) -> Case:
-        """Draw a case in which, if it can be had, one of the traps in `showing` has an effect."""
+    def draw(self, rng: Random) -> Case:
         with Budget(), Blame(self.file, "steps"):
-            return self.search(rng, {}, showing)
+            return self.search(rng, {}, ())
 
     def at(self, rng: Random, given: Values) -> Case:
         """Return the case for the `given` values, with any others drawn to suit them."""

@@ -15,14 +15,13 @@ from srmdrill.formula.functions import truth
 from srmdrill.formula.limits import spend
 from srmdrill.formula.numbers import Real, exact, show_number
 from srmdrill.formula.registry import function
-from srmdrill.formula.values import CUSTOM_KINDS, CustomValue, List
+from srmdrill.formula.values import List
 
 
-class Scores(CustomValue):
+class Scores:
     """This holds a score, with the digits shown, for each of some subsets of predictors."""
 
     described = "a table of scores"
-    example = 'subsets, such as {"none": "9.5", "X1, X2": "4.1"}'
 
     def __init__(self, table: Mapping[Names, Decimal]) -> None:
         self.table = {subset: table[subset] for subset in sorted(table, key=_order)}
@@ -41,6 +40,7 @@ class Scores(CustomValue):
 
     @classmethod
     def read(cls, given: Mapping[object, object]) -> "Scores | None":
+        """Read what `as_json` writes, or return None if `given` is no table of scores."""
         table = {split_names(str(key)): Decimal(str(score)) for key, score in given.items()}
         sound = all(is_name(name) for subset in table for name in subset)
         sound &= all(x.is_finite() and -20 < x.adjusted() < 12 for x in table.values())
@@ -60,9 +60,6 @@ class Scores(CustomValue):
         if not 0 <= size <= len(self.predictors):
             raise Undefined(f"the table has no model of size {size}. Ask for a smaller one.")
         return size
-
-
-CUSTOM_KINDS["scores"] = Scores
 
 
 def _order(subset: Names) -> tuple[int, str]:
