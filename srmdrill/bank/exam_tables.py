@@ -1,16 +1,11 @@
 """The exam supplies three tables, which are worked out by the functions that questions use."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from srmdrill.document.blocks import Document, Heading, Paragraph, Table
 from srmdrill.formula.numbers import Real, exact, show_number
 from srmdrill.statistics.distributions import T_ROWS, chisq_quantile, normal_cdf, t_quantile
-
-
-def _table(corner: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    header, *cells = (tuple((cell,) for cell in row) for row in ((corner, *columns), *rows))
-    return Table(header, tuple(cells))
 
 
 def _quantiles(
@@ -20,7 +15,7 @@ def _quantiles(
     rows = (
         (str(df), *(show_number(quantile(p, exact(df)), places) for p in levels)) for df in freedom
     )
-    return _table("df", chances.split(), rows)
+    return Table.of_texts([("df", *chances.split()), *rows])
 
 
 def _normal() -> Table:
@@ -31,7 +26,7 @@ def _normal() -> Table:
         )
         for i in range(35)
     )
-    return _table("z", [f".0{j}" for j in range(10)], rows)
+    return Table.of_texts([("z", *(f".0{j}" for j in range(10))), *rows])
 
 
 TITLES = {"normal": "Normal", "t": "Student's t", "chi-square": "Chi-square"}

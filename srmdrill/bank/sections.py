@@ -13,7 +13,6 @@ from srmdrill.bank.teaching import bulleted, formula_line, line_of, posed, readi
 from srmdrill.base.errors import BankError, Blame, UnknownName
 from srmdrill.document.blocks import Block, Bold, Document, Heading, Items, Line, Paragraph
 from srmdrill.formula.evaluate import Scope
-from srmdrill.formula.language import Language
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.tree import Node
 from srmdrill.formula.working import Working
@@ -82,8 +81,9 @@ def body_of(bank: Bank, section: Section) -> Document:
 def _working(bank: Bank, section: Section) -> Working:
     """Values are worked out in order, and chance is seeded, so a section never changes."""
     spec, file = section.spec, section.file
-    shared, formulas = bank.context(_own(section)).shared, dict[str, Node]()
-    language, scope = Language(shared.functions | spec.functions), Scope({}, formulas, Random(0))
+    language = bank.context(_own(section)).language_with(spec.functions)
+    formulas: dict[str, Node] = {}
+    scope = Scope({}, formulas, Random(0))
     for name, formula in spec.values.items():
         with Budget(), Blame(file, f"values.{name}"):
             check_name(name, ())

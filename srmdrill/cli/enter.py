@@ -11,7 +11,7 @@ from srmdrill.cli.streams import tell
 
 
 @click.command("enter")
-@click.argument("key_file", type=options.FILE, metavar="KEY.json")
+@options.key_file
 @click.argument("given", nargs=-1, required=True, metavar="LETTERS|PHOTO...")
 @click.option("--sheet", metavar="CODE", help="The sheet that you sat, if the key has several.")
 @click.option(

@@ -34,7 +34,7 @@ _FOR_QUESTIONS = ("plan_file", "variants", "choice", "seed")
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.NEW_FILE,
     required=True,
     help="The file to write: .xml for Moodle, .zip for Canvas, .apkg for Anki.",
 )

@@ -15,10 +15,7 @@ if TYPE_CHECKING:
     from srmdrill.document.blocks import Document
 
 _output = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write it to print, as .pdf, .html or .md.",
+    "-o", "--output", type=options.NEW_FILE, help="Write it to print, as .pdf, .html or .md."
 )
 
 

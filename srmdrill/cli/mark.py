@@ -18,7 +18,7 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
 
 
 @click.command("mark")
-@click.argument("key_file", type=options.FILE, metavar="KEY.json")
+@options.key_file
 @click.argument("responses", type=options.FILE, nargs=-1)
 @click.option(
     "-o",
@@ -32,9 +32,7 @@ def _question_numbers(_: click.Context, __: click.Parameter, texts: tuple[str, .
     multiple=True,
     help="Mark this file in place of the rows that were last marked from it.",
 )
-@click.option(
-    "--roster", type=options.FILE, help="The class and its ids, for sheets printed without names."
-)
+@options.roster
 @click.option(
     "--drop", multiple=True, metavar="Q3", callback=_question_numbers, help="Leave a question out."
 )

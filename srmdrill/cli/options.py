@@ -18,6 +18,7 @@ Banks = tuple[str, ...]
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _TAKES = {".toml": "--plan", ".csv": "--roster", ".xlsx": "--roster"}
 
 
@@ -85,6 +86,10 @@ plan = click.option(
     "plan_file",
     type=FILE,
     help="The questions, their order and points; see `srmdrill plan`.",
+)
+key_file = click.argument("key_file", type=FILE, metavar="KEY.json")
+roster = click.option(
+    "--roster", type=FILE, help="The class and its ids, for sheets printed without names."
 )
 name_column = click.option(
     "--name-column",

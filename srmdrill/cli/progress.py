@@ -10,14 +10,8 @@ from srmdrill.cli.streams import print_json, tell
 
 @click.command("progress")
 @options.as_json
-@click.option(
-    "--export", type=click.Path(dir_okay=False, path_type=Path), help="Save every answer as CSV."
-)
-@click.option(
-    "--backup",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save all of your progress in one file.",
-)
+@click.option("--export", type=options.NEW_FILE, help="Save every answer as CSV.")
+@click.option("--backup", type=options.NEW_FILE, help="Save all of your progress in one file.")
 @click.option("--merge", type=options.FILE, help="Add a backup to the progress kept here.")
 @options.force
 @click.option(

@@ -16,19 +16,17 @@ _MOST_SHOWN = 12
 
 
 @click.command("scan")
-@click.argument("key_file", type=options.FILE, metavar="KEY.json")
+@options.key_file
 @click.argument("scans", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.NEW_FILE,
     required=True,
     metavar="FILE.csv",
     help="The response file to write, for `mark`.",
 )
-@click.option(
-    "--roster", type=options.FILE, help="The class and its ids, for sheets printed without names."
-)
+@options.roster
 @options.name_column
 @options.id_column
 @options.tab

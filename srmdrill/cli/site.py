@@ -7,10 +7,10 @@ from srmdrill.cli.streams import tell
 
 
 @click.command("site")
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=options.FOLDER)
 @click.option(
     "--parts",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=options.FOLDER,
     help="Take Pyodide and the wheels from this folder, and fetch into it any that it lacks.",
 )
 @options.bank

@@ -9,7 +9,7 @@ from srmdrill.cli.streams import tell
 
 
 @click.command("plan")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=options.NEW_FILE)
 def plan(file: Path) -> None:
     """Start a plan for a test, with a commented example."""
     from srmdrill.base.files import refuse_existing, write_files

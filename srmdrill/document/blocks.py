@@ -50,6 +50,12 @@ class Table(Struct, frozen=True, tag=True):
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
 
+    @classmethod
+    def of_texts(cls, rows: Iterable[Iterable[str]]) -> "Table":
+        """The first row is the header."""
+        header, *body = (tuple((cell,) for cell in row) for row in rows)
+        return cls(header, tuple(body))
+
     @property
     def numeric(self) -> list[bool]:
         """Say which columns hold only numbers, and so align to the right."""

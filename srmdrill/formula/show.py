@@ -96,7 +96,7 @@ def _is_letter(node: Node) -> bool:
     if isinstance(node, Op):
         marks = ("_", "^", "hat", "bar", "prime")
         return node.name in marks and bool(node.args) and _is_letter(node.args[0])
-    return isinstance(node, Name) and bool(_MARKED.fullmatch(node.name.partition("_")[0]))
+    return isinstance(node, Name) and is_symbol(node.name)
 
 
 class _Printer:

@@ -7,7 +7,7 @@ agrees with itself and with a question's steps.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from srmdrill.base.errors import FormulaError, suggest
 from srmdrill.document.blocks import Listing, Passage, Table
@@ -20,6 +20,7 @@ from srmdrill.statistics.distributions import MAX_FREEDOM, f_cdf, normal_cdf, t_
 
 _MOST_PLACES, _P_VALUE_COST = 8, 500
 
+T = TypeVar("T")
 Cells = dict[str, list[str]]
 
 
@@ -116,12 +117,11 @@ class _Hidden:
         hidden = name in self.names
         return [x for i, x in enumerate(values, 1) if not hidden and (name, i) not in self.cells]
 
+    def withheld(self, name: str, column: Sequence[T]) -> list[T | str]:
+        return [WITHHELD if (name, i) in self.cells else x for i, x in enumerate(column, 1)]
+
     def applied(self, cells: Cells) -> Cells:
-        return {
-            name: [WITHHELD if (name, i) in self.cells else x for i, x in enumerate(column, 1)]
-            for name, column in cells.items()
-            if name not in self.names
-        }
+        return {name: self.withheld(name, x) for name, x in cells.items() if name not in self.names}
 
 
 def _rows(
@@ -129,11 +129,6 @@ def _rows(
 ) -> list[Sequence[str]]:
     headed = ([headings.get(name, name), *column] for name, column in cells.items())
     return [*zip([corner, *names], *headed, strict=True)]
-
-
-def _table(rows: Sequence[Sequence[str]]) -> Table:
-    header, *body = (tuple((cell,) for cell in row) for row in rows)
-    return Table(header, tuple(body))
 
 
 def _terms(given: object) -> list[_Term]:
@@ -245,12 +240,13 @@ def model_output(
     if not is_r:
         about = [("Response", y), ("Distribution", kind.distribution), ("Link", kind.link)]
         about = [*(about if kind.in_r else about[:1]), *facts.items()]
-        return Passage((_table(about), _retyped(parts, cells, kind.statistic)))
+        return Passage((Table.of_texts(about), _retyped(parts, cells, kind.statistic)))
     headings = {"estimate": "Estimate", "error": "Std. Error"}
     headings |= {"statistic": f"{kind.statistic} value", "p": f"Pr(>|{kind.statistic}|)"}
-    starred = [WITHHELD if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
     lines = ["Call:", *_call(kind, y, parts), "", "Coefficients:"]
-    lines += lined_up(_rows("", names, cells, headings), starred) + _closing_lines(facts, kind)
+    lines += lined_up(
+        _rows("", names, cells, headings), hidden.withheld("p", chances)
+    ) + _closing_lines(facts, kind)
     return Passage((Listing("\n".join(lines)),))
 
 
@@ -263,7 +259,7 @@ def _retyped(terms: Sequence[_Term], cells: Cells, statistic: str) -> Table:
         if term.base:
             first = [row[0] for row in rows].index(term.in_table[0])
             rows.insert(first, [term.base, *("0" if x == "estimate" else "" for x in cells)])
-    return _table(rows)
+    return Table.of_texts(rows)
 
 
 def anova_output(
@@ -297,12 +293,13 @@ def anova_output(
     )
     if not is_r:
         headings = {"sum": "Sum of squares", "mean": "Mean square", "p": "p-value"}
-        return _table(_rows("Source", [*names, "Error", "Total"], cells, headings))
+        return Table.of_texts(_rows("Source", [*names, "Error", "Total"], cells, headings))
     headings = {"df": "Df", "sum": "Sum Sq", "mean": "Mean Sq", "F": "F value", "p": "Pr(>F)"}
     rows = _rows("", [*names, "Residuals", "Total"], cells, headings)[:-1]
-    starred = [WITHHELD if ("p", i) in hidden.cells else p for i, p in enumerate(chances, 1)]
     lines = ["Analysis of Variance Table", "", f"Response: {label(response, 'the response', 24)}"]
-    return Listing("\n".join(lines + lined_up(rows, starred if "p" in cells else ())))
+    return Listing(
+        "\n".join(lines + lined_up(rows, hidden.withheld("p", chances) if "p" in cells else ()))
+    )
 
 
 def loadings_output(
@@ -334,7 +331,11 @@ def loadings_output(
         *zip(*_rows("" if is_r else "Component", components, importance, headings), strict=True)
     ]
     if not is_r:
-        return Passage((_table(rotation), _table(summary)) if importance else (_table(rotation),))
+        return Passage(
+            (Table.of_texts(rotation), Table.of_texts(summary))
+            if importance
+            else (Table.of_texts(rotation),)
+        )
     lines = [f"Rotation (n x k) = ({size} x {len(cells)}):", *lined_up(rotation)]
     if importance:
         lines += "", "Importance of components:", *lined_up(summary)

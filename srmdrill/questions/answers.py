@@ -259,7 +259,7 @@ class FigureAnswers(Answers):
     right: Document
 
     def suited_to(self, scope: Scope) -> Answers:
-        deciding = filter(self.method.behind(["answer"]).__contains__, self.spec.visible)
+        deciding = (name for name in self.spec.visible if name in self.method.needed)
         rng = Random(repr([to_json(scope[name]) for name in deciding]))
         slips = []
         for trap in self.method.traps:

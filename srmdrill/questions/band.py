@@ -60,6 +60,11 @@ class Band(Struct, frozen=True):
         low, high = (from_units(self.key + x * self.reach, self.places + 1) for x in (-1, 1))
         return show_number(low), show_number(high)
 
+    @property
+    def choice_gap(self) -> int:
+        """Two choices must differ by this many units of the last place: over three reaches."""
+        return 3 * self.reach // 10 + 1
+
     def _gap(self, value: Real) -> int:
         return abs(in_units(value, self.places + 1) - self.key)
 
@@ -144,7 +149,7 @@ def _by_hand(scope: Scope, carry: Callable[[Value], Value] = _carry) -> Scope:
 
 def _divides_endlessly(method: Method, scope: Scope) -> bool:
     """50 * 1.5 / 12 comes out exactly, but not for someone who starts with 50 / 12."""
-    for step in method.behind(["answer"]) & scope.formulas.keys():
+    for step in method.needed & scope.formulas.keys():
         for each in walk(scope.formulas[step]):
             if isinstance(each, Op) and each.name == "/":
                 with suppress(Undefined, KeyError):  # A divisor can depend on a sum's index.

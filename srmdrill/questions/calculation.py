@@ -14,7 +14,6 @@ from srmdrill.base.errors import BankError, Blame, SrmdrillError, Undefined, sug
 from srmdrill.base.names import show_names
 from srmdrill.document.blocks import Document, Line, Paragraph, Picture
 from srmdrill.document.text import plain_line
-from srmdrill.formula.language import Language
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, decimal_places, show_number, working_places
 from srmdrill.formula.tree import Op, walk
@@ -41,10 +40,10 @@ class Calculation(Question):
         super().__init__(id, spec, context, skills)
         if spec.places is not None and spec.digits is None:
             spec = replace(spec, digits=context.shared.digits)
-        language = context.language
-        if spec.functions.items() - context.shared.functions.items():
-            language = Language(context.shared.functions | spec.functions)
-        self.spec, self.method = spec, Method(self.file, spec, language)
+        self.spec, self.method = (
+            spec,
+            Method(self.file, spec, context.language_with(spec.functions)),
+        )
         self.answers = answers_for(self.method, spec, context)
         self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers)
         self.deciding = self.sampler.deciding
@@ -57,7 +56,7 @@ class Calculation(Question):
     @cached_property
     def needs_tables(self) -> bool:
         steps = self.method.steps
-        parts = (x for s in self.method.behind(["answer"]) & steps.keys() for x in walk(steps[s]))
+        parts = (x for s in self.method.needed & steps.keys() for x in walk(steps[s]))
         return any(isinstance(x, Op) and x.name in TABLED for x in parts)
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from srmdrill.base.errors import Blame, Undefined
 from srmdrill.document.blocks import Document, Line
 from srmdrill.formula.evaluate import Scope, number
-from srmdrill.formula.numbers import Real
+from srmdrill.formula.numbers import Real, in_units, settled
 from srmdrill.formula.tree import Node
 from srmdrill.formula.values import Value
 from srmdrill.questions.method import Method
@@ -23,6 +23,10 @@ Bounds = tuple[Real | None, Real | None]
 
 def in_places(places: int) -> str:
     return {0: "a whole number", 1: "1 decimal place"}.get(places, f"{places} decimal places")
+
+
+def bounds_in_units(bounds: Bounds, places: int) -> list[int | None]:
+    return [None if end is None else in_units(settled(end), places) for end in bounds]
 
 
 class Tolerance(Protocol):

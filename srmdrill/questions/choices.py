@@ -17,11 +17,10 @@ from srmdrill.formula.numbers import (
     fraction,
     in_units,
     magnitude,
-    settled,
     unit,
 )
 from srmdrill.questions.band import Band
-from srmdrill.questions.case import Bounds
+from srmdrill.questions.case import Bounds, bounds_in_units
 
 _WRONG = 4
 _NEIGHBOUR_SHOWN = 0.52
@@ -53,8 +52,8 @@ def rounded_choices(
     places, key = band.places, band.key // 10
     values = [in_units(slip, places) for slip in slips]
     own = [in_units(x, places) for x in rng.sample(likely, len(likely))]
-    least = max(3 * band.reach // 10 + 1, abs(key) // _APART)
-    low, high = (None if end is None else in_units(settled(end), places) for end in bounds)
+    least = max(band.choice_gap, abs(key) // _APART)
+    low, high = bounds_in_units(bounds, places)
     if low is None and min([key, *values[:4]]) >= 0:
         low = 0
 

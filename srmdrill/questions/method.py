@@ -67,6 +67,8 @@ class Method:
         ]
         """These traps can be made together, because they change different steps."""
         self._needs = {name: free_names(formula) for name, formula in self.steps.items()}
+        self.needed = frozenset(self.behind(["answer"]))
+        """The answer is worked out from these steps and parameters."""
         self._slipped: dict[str, Reworking] = {}
         self._together: dict[tuple[str, ...], tuple[dict[str, Node], list[set[str]]]] = {}
 

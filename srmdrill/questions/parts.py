@@ -165,7 +165,7 @@ class PartAnswers(Answers):
         """Find plausible values of one part, which lie to either side of the key's."""
         if not (band := self._bands(case).each[i]):
             return Column(range(len(self.parts[i].among)))
-        gap, bounds = 3 * band.reach // 10 + 1, case.bounds(self.parts[i].bounds)
+        gap, bounds = band.choice_gap, case.bounds(self.parts[i].bounds)
         values = [x[i] for x in slips if x[i] != case.answer[i]]
         found = (x for _ in range(3) for x in rounded_choices(band, values, [], bounds, rng))
         plausible = sorted({in_units(x, band.places) for x in found})

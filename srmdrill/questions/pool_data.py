@@ -6,7 +6,6 @@ from random import Random
 
 from srmdrill.base.errors import BankError, Blame, SrmdrillError, Undefined
 from srmdrill.formula.evaluate import Scope, evaluate, number
-from srmdrill.formula.language import Language
 from srmdrill.formula.limits import Budget
 from srmdrill.formula.numbers import Real, approximate, decimal_places
 from srmdrill.formula.tree import Node, Op, Text, free_names, walk
@@ -25,9 +24,7 @@ _RESERVED = ("form", "ideas", "truth", "wordings")
 
 class PoolData:
     def __init__(self, file: str, spec: PoolSpec, context: Context) -> None:
-        self.file, self._language = file, context.language
-        if spec.functions:
-            self._language = Language(context.shared.functions | spec.functions)
+        self.file, self._language = file, context.language_with(spec.functions)
         self.visible = [name for name, each in spec.parameters.items() if not each.hidden]
         self.steps: dict[str, Node] = {}
         for name, formula in spec.steps.items():

@@ -45,6 +45,12 @@ class Context:
         self.shared, self.area, self.language = shared, area, Language(shared.functions)
         self._image = image_helper(read_file)
 
+    def language_with(self, functions: dict[str, str]) -> Language:
+        """Add a file's own functions. A file that has none shares its topic's compiled ones."""
+        if functions.items() <= self.shared.functions.items():
+            return self.language
+        return Language(self.shared.functions | functions)
+
     def renderer(
         self,
         working: Working | None = None,

@@ -7,9 +7,9 @@ from random import Random
 from msgspec import Struct
 
 from srmdrill.base.names import LETTERS
-from srmdrill.formula.numbers import Real, decimal_places, in_units, settled, show_number, unit
+from srmdrill.formula.numbers import Real, decimal_places, in_units, show_number, unit
 from srmdrill.questions.band import Band
-from srmdrill.questions.case import Bounds
+from srmdrill.questions.case import Bounds, bounds_in_units
 
 _CUTS = len(LETTERS) - 1
 _NARROWEST = 100
@@ -30,7 +30,7 @@ def ranges_for(band: Band, traps: list[Real], bounds: Bounds, rng: Random) -> li
     """
     places = band.places + 1
     slips = [in_units(x, places) for x in traps]
-    low, high = (None if end is None else in_units(settled(end), places) for end in bounds)
+    low, high = bounds_in_units(bounds, places)
     if low is None and min([band.key, *slips]) >= 0:
         low = 0
     ranks = rng.sample(range(_CUTS + 1), _CUTS + 1)

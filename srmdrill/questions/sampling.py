@@ -38,7 +38,7 @@ class Sampler:
                 earlier = method.known_from(self.parameters)
                 self.parameters[name] = Parameter(name, each, earlier, method.language)
         self.visible = spec.visible
-        self.deciding = [name for name in self.visible if name in method.behind(["answer"])]
+        self.deciding = [name for name in self.visible if name in method.needed]
         self._require = self._conditions("require", spec.require, self.visible)
         self._draw_when = self._conditions("draw_when", spec.draw_when, self.parameters)
 

@@ -51,8 +51,8 @@ class CommonSlips:
             )
         self.own = {mistake: _own(method, mistake) for mistake in method.spec.slips}
         """Each of the family's own slips is listed by its wording."""
-        self._steps, needed = method.steps, method.behind(["answer"])
-        behind = [step for step in method.steps if step in needed]
+        self._steps = method.steps
+        behind = [step for step in method.steps if step in method.needed]
         trials = [(name, calls, behind) for name, calls in _EVERYWHERE.items()]
         trials += [(name, calls, [x]) for name, calls in _IN_ONE_STEP.items() for x in behind]
         self._reworkings = [

@@ -48,12 +48,12 @@ class Wording:
             if not mistake:
                 problem = 'nothing explains it. Add mistake = "forgot to ..." to its table.'
                 raise BankError(self.file, f"traps.{trap}", problem)
-        behind = self.method.behind(["answer"])
-        for name in spec.stages.keys() - (behind & steps.keys()):
+        needed = self.method.needed
+        for name in spec.stages.keys() - (needed & steps.keys()):
             problem = "this is no step from which the answer is worked out. Rename or remove it."
             raise BankError(self.file, f"stages.{name}", problem)
         shown = spec.stages or self.symbols
-        self.steps_shown = [x for x in steps if x in shown and x in behind and x != "answer"]
+        self.steps_shown = [x for x in steps if x in shown and x in needed and x != "answer"]
         self._picture = spec.picture and self.method.formula("picture.of", spec.picture.of)
 
     def _about(self, trap: str, key: str) -> str:

@@ -34,9 +34,14 @@ def normal(rng: Random, mean: Real, sd: Real) -> Real:
 def poisson(rng: Random, mean: Real) -> Real:
     if not 0 <= (expected := float(mean)) <= MAX_TERMS:
         raise Undefined(f"the mean of 'poisson' must be from 0 to {MAX_TERMS:,}.")
-    spend(int(expected) // 10)
+    return exact(poisson_count(rng, expected))
+
+
+def poisson_count(rng: Random, mean: float) -> int:
+    """Count the arrivals, at a rate of one, in a time of `mean`."""
+    spend(int(mean) // 10)
     arrivals = accumulate(rng.expovariate(1) for _ in count())
-    return exact(sum(1 for _ in takewhile(expected.__gt__, arrivals)))
+    return sum(1 for _ in takewhile(mean.__gt__, arrivals))
 
 
 @function()

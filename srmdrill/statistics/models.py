@@ -7,7 +7,6 @@ rounded, and works from those alone.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import accumulate, count, takewhile
 from math import erfc, exp, lgamma, log, pi, sqrt
 from operator import mul
 from random import Random
@@ -19,6 +18,7 @@ from srmdrill.formula.limits import MAX_TERMS, spend
 from srmdrill.formula.numbers import ZERO, Real, approximate, exact, whole
 from srmdrill.formula.registry import function
 from srmdrill.formula.values import List, Value, Vector, is_vector
+from srmdrill.statistics.chance import poisson_count
 
 MAX_COLUMNS, MAX_COUNT, _ITERATIONS = 20, 100, 25
 
@@ -50,9 +50,7 @@ def _gamma(rng: Random, mean: float, noise: float) -> float:
 def _count(rng: Random, mean: float, noise: float) -> float:
     if (mean := _gamma(rng, mean, noise)) > MAX_COUNT:
         raise Undefined(f"a mean count is over {MAX_COUNT}. Use smaller coefficients.")
-    spend(int(mean) // 10)
-    arrivals = accumulate(rng.expovariate(1) for _ in count())
-    return sum(1 for _ in takewhile(mean.__gt__, arrivals))
+    return poisson_count(rng, mean)
 
 
 _NORMAL = Distribution(
