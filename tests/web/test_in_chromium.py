@@ -383,3 +383,18 @@ def test_finding_a_mistake_on_a_narrow_screen(page):
         go(page, "Enter")
     shows(page, f"departs at {second['label']}")
     shows(page, "The answer is")
+
+
+@pytest.mark.parametrize("page", [PHONE], indirect=True)
+def test_a_tap_on_the_box_brings_its_keypad_into_view(page):
+    path, _ = seeded_quiz("accuracy/test-mse")
+    page.goto(f"{path}/1")
+    box, keypad = page.locator("#typed"), page.locator("#answer .keypad")
+    page.evaluate("scrollBy(0, typed.getBoundingClientRect().bottom - innerHeight + 90)")
+    expect(keypad).not_to_be_in_viewport(ratio=1)
+    page.touchscreen.tap(100, box.bounding_box()["y"] + 20)
+    expect(keypad).to_be_in_viewport(ratio=1)
+    expect(box).to_be_in_viewport(ratio=1)
+    last_row = keypad.get_by_text("0", exact=True).bounding_box()
+    page.touchscreen.tap(last_row["x"] + 9, last_row["y"] + last_row["height"] - 4)
+    expect(box).to_have_value("0")

@@ -39,6 +39,10 @@ function addKeypad(box) {
     keypad.append(button);
   }
   keypad.addEventListener("mousedown", (event) => event.preventDefault()); // The box keeps its caret.
+  // A tap on the box brings up the keypad, as it would a phone's keyboard. The calculator's is always in view.
+  box.addEventListener("click", () => {
+    if (box.inputMode === "none" && box.id !== "sum") keypad.scrollIntoView({ block: "nearest" });
+  });
   const entry = box.closest(".entry");
   (entry.nextElementSibling?.matches("#reading") ? entry.nextElementSibling : entry).after(keypad);
 }
