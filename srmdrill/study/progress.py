@@ -18,6 +18,7 @@ from srmdrill.study.coach import NEW_SHARE
 from srmdrill.study.learner import Learner
 from srmdrill.study.levels import TO_MOVE_UP, family_levels, topic_level
 from srmdrill.study.memory import Memory, study_date, study_day
+from srmdrill.study.quiz import QuizState
 from srmdrill.study.readiness import FEWEST_ANSWERS, FEWEST_IN_AREA, LEVEL, Estimate, Readiness
 from srmdrill.study.service import StudyService
 from srmdrill.study.views import QUIZ_LENGTH, Advice
@@ -98,6 +99,11 @@ class DailyPlan(Struct, frozen=True):
     def left_today(self) -> int:
         return max(self.per_day - self.done_today, 0) if self.days > 0 else 0
 
+    @property
+    def is_light(self) -> bool:
+        """Today has fewer questions than its week's other days, since little has been read."""
+        return self.course is not None and self.per_day < self.course.weeks[0].per_day
+
 
 class CourseProgress(Struct, frozen=True):
     read: int
@@ -139,6 +145,13 @@ class Progress(Struct, frozen=True):
     @property
     def has_levels(self) -> bool:
         return any(each.top_level > 1 for each in self.topics)
+
+    @property
+    def is_ahead(self) -> bool:
+        """The plan by weeks asks no more of today, so the `advice` is for getting ahead."""
+        if not (self.plan and self.plan.course) or self.advice.cards:
+            return False
+        return not (self.plan.course.today or self.plan.left_today or self.plan.mock_today)
 
 
 def progress(
@@ -206,6 +219,11 @@ def progress(
         last_backup=study_date(last) if (last := study.last_backup()) else None,
         needs_backup=study.needs_backup(),
     )
+
+
+def leads_on(study: StudyService, quiz: QuizState) -> bool:
+    """Say whether the quiz is a step of the course or of its plan, so that another follows."""
+    return bool(quiz.route or (study.exam_date() and study.is_following()))
 
 
 def _weeks(study: StudyService, exam: date, today: int, last_mock: int | None) -> CoursePlan | None:

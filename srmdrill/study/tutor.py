@@ -128,7 +128,7 @@ class Tutor:
             text = "Your numbers are right, but not what you concluded. The solution says why."
             return Step(done, finding=(Paragraph((text,)),))
         if any(outcome == "passed" for *_, outcome in done):
-            text = "Your work departs at a stage that you passed, or else at the last step:"
+            text = "Your work departs at a stage where you gave no value, or else at the last step:"
         elif done:
             text = "Every stage agrees, so your work departs at the last step. It should be"
         else:

@@ -56,8 +56,7 @@ class TerminalQuiz:
         if state.is_placement:  # The course will teach what was missed.
             summary = replace(summary, drill=None, traps={}, ideas={})
         self.tools.show_result("summary", summary=summary)
-        if state.route:
-            self.tools.show_next(state)
+        self.tools.show_next(state)
 
     def _ask(self, number: int) -> None:
         heading, posed = f"Question {number} of {self.quiz.state.length}", self.quiz.posed(number)

@@ -57,10 +57,10 @@ class Tools:
         self.console.show("solution", it=it, sections=sections, command_line=self.command_line)
 
     def show_next(self, state: QuizState) -> None:
-        """After a section's quiz or the placement quiz, say what comes next."""
-        from srmdrill.study.progress import progress  # A first question needs no report.
+        """After a step of the course or of its plan, say what comes next."""
+        from srmdrill.study.progress import leads_on, progress  # A first question needs no report.
 
-        if self.study.recording:
+        if self.study.recording and leads_on(self.study, state):
             found = progress(self.study, self.command_line, reading=state.is_placement)
             self.show_result("onward", state=state, report=found)
 

@@ -7,7 +7,7 @@ from srmdrill.bank.lesson import traps_of
 from srmdrill.bank.selection import SECTION
 from srmdrill.base.errors import Unreadable
 from srmdrill.study.commands import command
-from srmdrill.study.progress import progress
+from srmdrill.study.progress import leads_on, progress
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.sections import by_chapter
 from srmdrill.study.service import Sitting
@@ -149,12 +149,13 @@ def reading(name: str, number: int) -> dict[str, str]:
 def summary(name: str) -> str:
     quiz = site.study.quiz(name).machine
     state = quiz.state
+    onward = leads_on(site.study, state)
     return site.render(
         "summary",
         study=site.study,
         name=name,
         state=state,
         summary=quiz.summary(site.study.hidden()),
-        report=progress(site.study, reading=state.is_placement) if state.route else None,
+        report=progress(site.study, reading=state.is_placement) if onward else None,
         placed=by_chapter(site.bank, state.placed),
     )

@@ -216,6 +216,37 @@ def test_a_day_of_the_plan_ends_with_the_cards_of_what_is_read(small):
     assert progress(study).advice.command == ["learn", "lines-1"]
 
 
+def test_each_step_of_a_day_leads_to_the_next_in_the_terminal(small):
+    run("progress", "--exam-date", date.today() + timedelta(56), *OWN)
+    # The first section teaches two calculations and two ideas: twice (2 + 2 / 2.5) is under 6.
+    assert "but 6 today, since you have read only a little" in flat(run("progress", *OWN).stdout)
+    said = flat(run("quiz", "section:lines-0", *OWN, input="skip\n" * 2).stdout)
+    assert "Next: take a quiz. srmdrill quiz -n 4" in said
+    said = flat(run("quiz", "-n", 4, *OWN, input="skip\n" * 4).stdout)
+    assert "Next: go through today's flashcards." in said
+    assert "Today: only the flashcards to go." in run("progress", *OWN).stdout
+    run("cards", *OWN, input="\n3\n" * 2)
+    assert "Today: done. To get ahead: read 1.2" in flat(run("progress", *OWN).stdout)
+
+
+def test_each_step_of_a_day_leads_to_the_next_in_the_browser(small):
+    candidate = Candidate(small)
+    tab = Tab(serve(small, clock=candidate.clock))
+    tab.go("plan").press("Save", date=str(EXAM), hours="14")
+    assert "fewer questions than usual" in tab.text and "Read 1.1" in tab.text
+    candidate.quiz("section:lines-0")
+    tab.go("").press("Start today's quiz")
+    for _ in range(3):
+        tab.press("Skip").press("Next question")
+    assert "Study the flashcards" in tab.press("Skip").press("See the summary").text
+    assert "Still to do today: the flashcards." in tab.go("").text
+    assert "Start today's quiz" not in tab.text
+    tab.follow("Study the flashcards")
+    for _ in range(2):
+        tab.follow("Show the answer").press("Knew it")
+    assert "You can stop here, or get ahead with a section" in tab.go("").text
+
+
 def test_the_first_days_questions_are_few_while_little_is_read(small):
     study = Candidate(small).study
     study.set_exam_date(str(EXAM))
@@ -347,7 +378,7 @@ def test_the_browser_plans_and_leads_from_one_section_to_the_next(small):
     tab = Tab(client := serve(small, clock=Candidate(small).clock))
     assert "Start today's quiz" in tab.text
     tab.follow("plan your weeks").press("Save", date="2027-01-11", hours="2")
-    assert "This plan is out of reach" in tab.text
+    assert "The whole course is out of reach" in tab.text
     assert "Week 8" in tab.press("Save", date=str(EXAM), hours="9").text
     assert "Start today's quiz" not in tab.go("").text  # It would ask what is unread.
     section = tab.follow("Read 1.1").path

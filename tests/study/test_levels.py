@@ -166,7 +166,8 @@ def test_progress_shows_each_topics_level(folder, bank):
     run("quiz", *drill, input="".join(f"{each['answer']}\n" for each in generate(*drill)))
     found = {x["topic"]: (x["level"], x["top_level"]) for x in run_json("progress", *own)["topics"]}
     assert (found["glm"], found["knn"], found["forward"]) == ((2, 3), (1, 2), (1, 1))
-    assert "Level 2: glm Level 1: the rest" in flat(run("progress", *own).stdout)
+    said = flat(run("progress", *own).stdout)
+    assert "Level 2: glm " in said and "Level 1" not in said  # No other topic is started.
     assert "3/23 L2" in flat(run("progress", "--all", *own).stdout)
     assert "<td>3/23</td><td>2/3</td>" in Tab(serve(bank)).go("progress").source
 

@@ -50,7 +50,7 @@ def test_rounded_values_are_carried_forward(posed):
 def test_a_slip_in_the_last_step_or_in_a_stage_that_was_passed(posed):
     replies = [f"{x:.4f}" for x in (SLOPE, S, S / math.sqrt(110), T)]
     assert "Every stage agrees" in finding(posed, "9.9", *replies)
-    assert "a stage that you passed" in finding(posed, "9.9", "pass", *replies[1:])
+    assert "a stage where you gave no value" in finding(posed, "9.9", "pass", *replies[1:])
 
 
 def test_the_basic_family_behind_the_stage_is_offered(posed):
