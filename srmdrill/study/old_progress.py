@@ -14,10 +14,11 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from srmdrill.bank import Bank
+from srmdrill.bank.folder import BUILT_IN
 from srmdrill.base.errors import SrmdrillError
 from srmdrill.base.names import LETTERS
 from srmdrill.questions.posed import Posed, checksum
-from srmdrill.questions.question import Ticket
+from srmdrill.questions.question import Question, Ticket
 from srmdrill.study.attempt import stamp
 
 Row = dict[str, Any]
@@ -109,11 +110,12 @@ def pose_again(bank: Bank, ticket: str, answers: list[Row]) -> Posed:
     """Pose a question from its ticket, provided that its `answers` still mean what they did."""
     try:
         old = msgspec.json.decode(ticket, type=Ticket)
-        posed = Posed.of(bank.reopen(old) if old.style else bank[old.id].at(**old.parameters))
+        question = as_worded(bank, old.id)
+        posed = Posed.of(question.reopen(old) if old.style else question.at(**old.parameters))
         if posed.choices and posed.kind == "number":
             picks = _picks(posed, answers)
             if picks is None:  # With no choices, a letter is not taken for another number.
-                posed = Posed.of(bank.reopen(replace(old, choice=False)))
+                posed = Posed.of(question.reopen(replace(old, choice=False)))
             else:
                 posed = _offering(posed, picks)
     except (SrmdrillError, msgspec.MsgspecError):
@@ -121,6 +123,23 @@ def pose_again(bank: Bank, ticket: str, answers: list[Row]) -> Posed:
     if not all(_still_holds(posed, answer) for answer in answers):
         raise SrmdrillError(_CHANGED)
     return posed
+
+
+def as_worded(bank: Bank, id: str) -> Question:
+    """Give a built-in pool the words that it had in 0.2."""
+    from srmdrill.questions.pool import StatementPool
+    from srmdrill.study.old_wordings import STATEMENTS, STEMS
+
+    pool = bank[id]
+    if not isinstance(pool, StatementPool) or bank.home_of(id).path != BUILT_IN:
+        return pool
+    ideas = dict(pool.spec.ideas)
+    for (name, side, number), text in STATEMENTS.get(id, {}).items():
+        texts = [*ideas[name].texts(side)]
+        texts[number - 1] = text
+        ideas[name] = replace(ideas[name], **{side: texts})
+    spec = replace(pool.spec, ideas=ideas, stem=STEMS.get(id, pool.spec.stem))
+    return StatementPool(id, spec, pool.context, bank.skills(id))
 
 
 def _picks(posed: Posed, answers: list[Row]) -> dict[int, str] | None:

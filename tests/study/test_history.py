@@ -1,15 +1,18 @@
 """What was asked and answered stays as it was, and the log claims no more than it showed."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from conftest import ROOT, flat, generate, run, run_json
 
 from srmdrill import load_bank
 from srmdrill.study.database import FORMAT
+from srmdrill.study.old_progress import as_worded, pose_again
 from srmdrill.study.quiz import Quiz, QuizState
 from srmdrill.study.service import StudyService
 
@@ -174,6 +177,37 @@ def test_papers_on_the_built_in_bank_of_0_2_open_whole(home):
     assert "Read as 0.5651." in resumed
     assert "Read as 0.8331." in resumed
     assert "Score: 2/4" in resumed
+
+
+def test_a_statement_of_0_2_is_shown_in_the_words_that_it_had():
+    """The ticket, the letter and the words are those that 0.2.0 gave."""
+    hand = {
+        "form": "false",
+        "ideas": [
+            "nearest-centroid",
+            "local-minimum",
+            "centroid-is-mean",
+            "objective",
+            "partition",
+        ],
+        "truth": [1, 1, 1, 1, 0],
+        "wordings": [2, 1, 1, 2, 2],
+    }
+    ticket = {"id": "cluster/k-means", "parameters": hand, "choice": False}
+    ticket["style"] = "6148a86fe8624fab5186ee32ee8d7ee9"
+    posed = pose_again(load_bank(), json.dumps(ticket), [])
+    assert posed.answer == "A policyholder far from all the others is left out of every cluster."
+    assert posed.letter == "E"
+
+
+def test_every_wording_of_0_2_is_still_known():
+    """If you reword a stem or a statement that 0.2.0 had, put its old words in old_wordings.py."""
+    builtin, lines = load_bank(), (DATA / "format-2" / "wordings.jsonl").read_text().splitlines()
+    for id, checksums in map(json.loads, lines):
+        spec = as_worded(builtin, id).spec
+        texts = {name: [x.true[:2], x.false[:2]] for name, x in spec.ideas.items()}
+        texts["stem"] = spec.stem
+        assert {x: crc32(json.dumps(texts[x]).encode()) for x in checksums} == checksums, id
 
 
 def test_an_old_question_that_cannot_be_posed_as_it_was_says_so(format_2):
