@@ -53,7 +53,7 @@ class Blueprint(NamedTuple):
 
 
 def blueprint(bank: Bank, n: int = EXAM_LENGTH, selectors: Sequence[str] = ()) -> Blueprint:
-    """A part of the syllabus keeps the proportions that its families have in the whole."""
+    """Plan a paper of `n` questions. Part of the syllabus keeps its proportions in the whole."""
     ids = list(select(bank, selectors))
     if not has_areas(bank, ids):
         return Blueprint(_split(n, dict.fromkeys(ids, 1)), [])
@@ -72,7 +72,7 @@ def blueprint(bank: Bank, n: int = EXAM_LENGTH, selectors: Sequence[str] = ()) -
 
 
 def _general_quotas(bank: Bank, found: Mapping[str, set[str]]) -> list[Quota]:
-    """These hold for every bank, and for any part of one. `found` has each family's traits."""
+    """List the quotas of every bank, or part of one. `found` has each family's traits."""
     concepts = frozenset(filter(bank.is_concept, found))
     figures = frozenset(id for id in found if "figure" in found[id])
     return [
@@ -108,7 +108,7 @@ def _syllabus_counts(bank: Bank, ids: Sequence[str]) -> dict[str, float]:
 
 
 def _raked(bank: Bank, start: Mapping[str, float], quotas: Sequence[Quota]) -> dict[str, float]:
-    """The areas come last in each round, so that they keep their weights where quotas conflict."""
+    """Scale the counts to each quota in turn. Areas come last, so they keep their weights."""
     areas: dict[str | None, list[str]] = {}
     for id in start:
         areas.setdefault(bank.area_of(id), []).append(id)

@@ -59,9 +59,9 @@ def _try_cases(question: Calculation, rng: Random) -> list[Case]:
                     cases[repr(case.values)] = case
                     if question.spec.choices:
                         _ = question.pose(case, rng, choice=True).choices
-                    if len(cases) <= _IN_WORDS or (is_listed and not worded >= _facts(case)):
+                    if len(cases) <= _IN_WORDS or (is_listed and not worded >= _named_values(case)):
                         _try_words(question.pose(case, rng))
-                        worded |= _facts(case)
+                        worded |= _named_values(case)
             except BankError as fault:
                 numbers = (f"{k} = {as_text(x)}" for k, x in values.items() if isinstance(x, Real))
                 shown = f" (With {text}.)" if (text := ", ".join(numbers)) else ""
@@ -111,7 +111,7 @@ def _worked_out(
     with Budget():
         for name in sampler.visible:
             with Blame(file, f"parameters.{name}"):
-                sampler.parameters[name].vet(values[name])
+                sampler.parameters[name].check_drawn(values[name])
         with Blame(file, "require"):
             try:
                 failed = sampler.unmet(scope)
@@ -136,7 +136,7 @@ def _try_traps(file: str, case: Case) -> None:
         raise BankError(file, f"traps.{trap}", f"{error} Rule such values out with 'draw_when'.")
 
 
-def _facts(case: Case) -> set[str]:
+def _named_values(case: Case) -> set[str]:
     return {*map(repr, case.values.items())}
 
 

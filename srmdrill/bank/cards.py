@@ -54,7 +54,7 @@ def flashcards(bank: Bank, selectors: Sequence[str] = ()) -> list[Card]:
 
 
 def every_card(bank: Bank) -> list[Card]:
-    """Topics beyond the exam are listed too."""
+    """List all the cards, with those of topics beyond the exam."""
     return _cards(bank, dict.fromkeys(bank, frozenset()))
 
 
@@ -66,7 +66,7 @@ def _cards(bank: Bank, selection: Selection) -> list[Card]:
 
 
 def _in_topic(bank: Bank, topic: str, selection: Selection) -> Iterator[Card]:
-    """A pool brings its ideas. The whole topic, or any calculation in it, brings the formulas."""
+    """Yield the selected ideas' cards. Formulas come with a calculation or the whole topic."""
     worded, ids = _read(bank, topic), bank.ids(topic)
     chosen = [id for id in ids if id in selection]
     if all(selection.get(id) == frozenset() for id in ids) or not all(map(bank.is_concept, chosen)):

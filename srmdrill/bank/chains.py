@@ -54,7 +54,7 @@ def expanded(
 def _borrow(
     whole: CalculationSpec, topic: str, name: str, use: UseSpec, source: Source
 ) -> dict[str, str]:
-    """Add to `whole` what is behind the step that is used. Its own steps are called NAME_STEP."""
+    """Copy into `whole` the used step, its traps, and the steps that it needs, as NAME_STEP."""
     if not isinstance(spec := source.spec, CalculationSpec):
         raise FormulaError(f"{use.use} is a pool of statements. Use a calculation.")
     for each in (*use.given, use.step):
@@ -103,6 +103,7 @@ def _names(formula: Formula) -> set[str]:
 
 
 def _behind(names: set[str], steps: Mapping[str, Formula]) -> set[str]:
+    """Return `names`, and every name that they are worked out from."""
     found = set(names)
     for step, formula in reversed([*steps.items()]):
         if step in found:

@@ -104,7 +104,7 @@ def traps_of(bank: Bank, topic: str) -> list[str]:
 
 
 def _sentence(bank: Bank, id: str, skill: str) -> Line:
-    """A trap's shared wording comes first, since it fits every family that sets it."""
+    """Word a skill. A trap's shared wording comes first, since it fits every family."""
     topic, trap = topic_of(id), bank.skills(id)[skill]
     if trap not in bank.spec(id).traps:
         return _claim(bank, id, skill).text

@@ -30,7 +30,7 @@ class PaperStatements:
         self._used = Counter[str]()
         self._wordings: dict[str, set[WordingId]] = {}
         self.seen: dict[str, list[Mapping[str, Any]]] = {}
-        """They are kept by topic, since an idea can move between a topic's pools."""
+        """Seen questions are kept by topic, since an idea can move between a topic's pools."""
         for family, parameters in seen:
             if "wordings" in parameters and "truth" in parameters:
                 self.seen.setdefault(topic_of(family), []).append(parameters)

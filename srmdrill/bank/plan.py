@@ -84,7 +84,7 @@ _Shape = TypeVar("_Shape", Plan, Entry)
 
 
 def read_plan(path: str | PathLike[str]) -> Plan:
-    """Its selectors are checked later, against the banks that it is used with."""
+    """Read a plan. Its selectors are checked later, against the banks that it is used with."""
     name = str(path)
     with Path(path).open("rb") as file:
         if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
@@ -155,7 +155,7 @@ def _convert(
     types = {each.encode_name: each.type for each in msgspec.structs.fields(shape)}
     for key, value in table.items():
         if key not in wanted:
-            problem = _stray(key, wanted)
+            problem = _unknown_key(key, wanted)
         elif not _fits(value, types[key]):
             problem = f"this has to be {wanted[key]}."
         else:
@@ -175,7 +175,7 @@ def _fits(value: object, kind: object) -> bool:
     return not isinstance(value, float) or round(value, 2) == value
 
 
-def _stray(key: str, wanted: dict[str, str]) -> str:
+def _unknown_key(key: str, wanted: dict[str, str]) -> str:
     if key in _KEYS[Plan]:
         return "this is for the whole plan. Move it above the first [[question]]."
     if key in _KEYS[Entry]:

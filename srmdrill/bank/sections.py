@@ -55,7 +55,7 @@ class Exercise(Struct, frozen=True):
         return grade.verdict, () if grade.verdict == "correct" else self.variant.feedback(grade)
 
 
-def _own(section: Section, topic: str = "") -> str:
+def _any_family(section: Section, topic: str = "") -> str:
     """Name a family of the topic in the section's own bank, since another may have the topic."""
     return section.folder.ids(topic or section.topic)[0]
 
@@ -64,7 +64,7 @@ def text_of(bank: Bank, section: Section) -> Document:
     """Return the section's own prose."""
     working = _working(bank, section)
     renderer = renderer_for(
-        bank, _own(section), working, step_views(working), term=lambda x: Bold(one_line(x))
+        bank, _any_family(section), working, step_views(working), term=lambda x: Bold(one_line(x))
     )
     with Budget(), Blame(section.file, "text"):
         return renderer.document(section.spec.text)
@@ -73,7 +73,7 @@ def text_of(bank: Bank, section: Section) -> Document:
 def body_of(bank: Bank, section: Section) -> Document:
     """Return the prose, and then the formulas that it has led to."""
     formulas = (
-        formula_line(bank, _own(section, topic), label) for topic, label in section.formulas
+        formula_line(bank, _any_family(section, topic), label) for topic, label in section.formulas
     )
     return text_of(bank, section) + bulleted("Formulas to keep", formulas)
 
@@ -81,7 +81,7 @@ def body_of(bank: Bank, section: Section) -> Document:
 def _working(bank: Bank, section: Section) -> Working:
     """Values are worked out in order, and chance is seeded, so a section never changes."""
     spec, file = section.spec, section.file
-    language = bank.context(_own(section)).language_with(spec.functions)
+    language = bank.context(_any_family(section)).language_with(spec.functions)
     formulas: dict[str, Node] = {}
     scope = Scope({}, formulas, Random(0))
     for name, formula in spec.values.items():
@@ -133,7 +133,9 @@ def answers(tried: Sequence[Exercise]) -> Iterator[Block]:
 
 def definition(bank: Bank, term: Term) -> Line:
     section = term.section
-    means = line_of(bank, _own(section), Blame(section.file, f"terms.{term.name}"), term.means)
+    means = line_of(
+        bank, _any_family(section), Blame(section.file, f"terms.{term.name}"), term.means
+    )
     return (Bold(term.name), f" (also {', '.join(term.also)}): " if term.also else ": ", *means)
 
 

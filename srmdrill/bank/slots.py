@@ -29,7 +29,7 @@ class Slot(Struct, frozen=True, omit_defaults=True):
     choice: bool = False
     points: Points = 1
     section: str = ""
-    """This heading starts here."""
+    """This heading is printed above it."""
     written: bool = False
     """Its statements are to be listed by the student, and never offered as five choices."""
     pins: dict[str, Pin] = {}

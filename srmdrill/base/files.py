@@ -122,6 +122,7 @@ def _restore(target: Path, old: Path) -> None:
 
 
 def _within(folder: Path, name: str) -> Path:
+    """Return the path of `name` in `folder`, and make the folders that lead to it."""
     (folder / name).parent.mkdir(parents=True, exist_ok=True)
     return folder / name
 

@@ -21,7 +21,7 @@ def topic_of(id: str) -> str:
 
 
 def in_words(name: str) -> str:
-    """`wrong-row` is "wrong row"."""
+    """Write a name such as `wrong-row` with spaces."""
     return name.replace("-", " ")
 
 

@@ -53,7 +53,7 @@ def _read_seed(_: click.Context, __: click.Parameter, text: str | None) -> int |
 
 
 def _no_files(context: click.Context, _: click.Parameter, words: Sequence[str]) -> Sequence[str]:
-    """No selector has a dot, so such a word has lost its option."""
+    """Catch a file's name that was typed without its option. No selector has a dot."""
     known = {name for each in context.command.params for name in each.opts}
     for word in words:
         if (option := _TAKES.get(Path(word).suffix.lower())) in known:

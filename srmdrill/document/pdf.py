@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _TRAILER = 200
 _FEW = 5
-"""Long booklets are set again if they are at most one in this many."""
+"""Booklets that run long are typeset more tightly, if at most one in this many does."""
 _START = re.compile(r"starts at page (\d+)")
 
 

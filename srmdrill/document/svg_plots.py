@@ -126,7 +126,7 @@ def draw_plot(canvas: Canvas, plot: Plot, is_panel: bool) -> None:
 def _window(
     plot: Plot, xs: list[float], ys: list[float], wide: int, high: int, square: int
 ) -> tuple[float, float, Range, Range]:
-    """The axes have a size and limits. With arrows, angles are kept true."""
+    """Return the width, the height and each axis's limits. Arrows keep their true angles."""
     across, up = extent(plot)
     across = [x + side * 5 * (xs[-1] - xs[0]) / wide for x in across for side in (-1, 1)]
     up = [y + side * 5 * (ys[-1] - ys[0]) / high for y in up for side in (-1, 1)]

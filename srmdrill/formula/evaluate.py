@@ -113,7 +113,7 @@ def over_range(
 
 @lru_cache(maxsize=4096)
 def _remembered(body: Node, index: str, low: int, high: int, inputs: Any) -> tuple[List, int]:
-    """A count's traps, picture and other variants share most sums. Each use costs the same."""
+    """Return a sum's terms and their cost. A count's traps and picture share most sums."""
     with (budget := Budget()):
         terms = _terms(number, body, index, low, high, Scope(dict(inputs), {}))
         cost, budget.spent = budget.spent, 0

@@ -53,7 +53,7 @@ class Language:
             raise FormulaError(
                 f"'{name}' is not a parameter or an earlier step. {suggest(name, known)}"
             )
-        if not random and (name := _chance(node)):
+        if not random and (name := _random_function(node)):
             raise FormulaError(f"'{name}' is random. Use it in a parameter's 'draw'.")
         return node
 
@@ -83,11 +83,11 @@ class Language:
         if not all(map(is_, args := tuple(map(self._expanded, node.args)), node.args)):
             node = Op(node.name, args)  # Otherwise it keeps what is known of its size and names.
         if node.name not in self._defined:
-            return self._vetted(node)
+            return self._checked_call(node)
         names, body = self.definition(node.name)
         _count_arguments(node, len(names), len(names))
         for name, given in zip(names, node.args, strict=True):
-            if _chance(given) and _times_used(name, body) > 1:
+            if _random_function(given) and _times_used(name, body) > 1:
                 raise FormulaError(
                     f"'{node.name}' would draw its {name} anew at each use. "
                     "Draw it in a hidden parameter, and pass that."
@@ -100,7 +100,7 @@ class Language:
         renamed: dict[str, Node] = {name: Name(f"{name}_{node.name}") for name in taken}
         return small_enough(substituted(body, renamed | dict(zip(names, node.args, strict=True))))
 
-    def _vetted(self, node: Op) -> Op:
+    def _checked_call(self, node: Op) -> Op:
         name, args = node.name, node.args
         if name not in FUNCTIONS:
             offer = suggest(name, [*callable_names(), *self._defined])
@@ -123,7 +123,7 @@ def _indices(node: Node) -> set[str]:
     return {x for each in walk(node) if isinstance(each, Op) for x in bound_names(each)}
 
 
-def _chance(node: Node) -> str:
+def _random_function(node: Node) -> str:
     """Return the name of the first random function in `node`, if it has one."""
     return next((x.name for x in walk(node) if isinstance(x, Op) and FUNCTIONS[x.name].random), "")
 

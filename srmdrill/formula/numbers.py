@@ -40,6 +40,7 @@ def _scale(value: Real) -> int:
 
 
 def checked(value: Real) -> Real:
+    """Refuse a number of too many digits, and charge the budget for a long one."""
     if type(value) is Float:
         if abs(_scale(value)) > _MAX_BITS:
             raise TooLarge(_TOO_LARGE)
@@ -255,7 +256,7 @@ def power(base: Real, exponent: Real) -> Real:
 
 
 def _raised(base: Real, exponent: Real) -> Real:
-    """sympy's `**` comes to this, after a search for symbolic forms that takes much longer."""
+    """Do what sympy's `**` does, without its slow search for symbolic forms."""
     return base._eval_power(exponent)
 
 

@@ -83,12 +83,12 @@ def _run(first: Node, last: Node) -> list[Node]:
     return [first, DOTS, last]
 
 
-def _put(value: Node, index: str, node: Node) -> Node:
+def _at_index(value: Node, index: str, node: Node) -> Node:
     """Put a value in place of an index, except where an inner sum or list has its own."""
     if not isinstance(node, Op):
         return value if node == Name(index) else node
     own = 2 if index in bound_names(node) else 0
-    return op(node.name, *node.args[:own], *(_put(value, index, x) for x in node.args[own:]))
+    return op(node.name, *node.args[:own], *(_at_index(value, index, x) for x in node.args[own:]))
 
 
 def _is_letter(node: Node) -> bool:
@@ -130,6 +130,7 @@ class _Printer:
             yield self.show(node, _RELATION)
 
     def _leveled(self, node: Node) -> tuple[str, int]:
+        """Print `node` without outer brackets, and say how tightly it binds."""
         forms, stacks = self.forms, self.stacks
         if isinstance(node, Number):
             return self._number(node)
@@ -169,7 +170,7 @@ class _Printer:
                 limits = [self.show(each, _RELATION) for each in over]
                 return form.format(self.show(body, _PRODUCT), *limits), _PRODUCT
             case "each", (body, Name(index), first, last):
-                items = (x if x == DOTS else _put(x, index, body) for x in _run(first, last))
+                items = (x if x == DOTS else _at_index(x, index, body) for x in _run(first, last))
                 return self._leveled(op("list", *items))
             case "...", _:
                 return self.signs["..."], _ATOM

@@ -165,23 +165,23 @@ class Working:
 
     def _tidied(self, node: Op, write: Callable[[Node], Node]) -> Node:
         """Write a sum or a product, without the terms or factors that are switched off."""
-        idle = ZERO if node.name == "+" else ONE
-        subtracts = idle is ZERO and any(
+        identity = ZERO if node.name == "+" else ONE
+        subtracts = identity is ZERO and any(
             is_op(arg, "neg") and not same(evaluate(arg, self.scope), ZERO) for arg in node.args
         )
         kept: list[Node] = []
         for arg in node.args:
             written = write(arg)
-            if isinstance(arg, Number) or not self._is_switched_off(written, arg, idle):
+            if isinstance(arg, Number) or not self._is_switched_off(written, arg, identity):
                 whole = subtracts or is_op(arg, node.name)
                 kept += (written,) if whole else parts(written, node.name)
-        return _joined(node.name, kept, idle)
+        return _joined(node.name, kept, identity)
 
-    def _is_switched_off(self, written: Node, source: Node, idle: Real) -> bool:
+    def _is_switched_off(self, written: Node, source: Node, identity: Real) -> bool:
         """A term of 0 or a factor of 1 is left out if a step with no symbol supplies it."""
-        (bare,) = parts(written, "neg") if idle is ZERO else (written,)
-        factors = parts(bare, "*") if idle is ZERO else (bare,)
-        return any(type(x) is Number and x.value is idle for x in factors) and any(
+        (bare,) = parts(written, "neg") if identity is ZERO else (written,)
+        factors = parts(bare, "*") if identity is ZERO else (bare,)
+        return any(type(x) is Number and x.value is identity for x in factors) and any(
             isinstance(x, Name) and x.name in self.scope.formulas and x.name not in self.symbols
             for x in walk(source)
         )
@@ -213,5 +213,5 @@ def _item(symbol: Node) -> Node:
     return symbol
 
 
-def _joined(name: str, args: Sequence[Node], idle: Real) -> Node:
-    return op(name, *args) if len(args) > 1 else args[0] if args else Number(idle)
+def _joined(name: str, args: Sequence[Node], identity: Real) -> Node:
+    return op(name, *args) if len(args) > 1 else args[0] if args else Number(identity)

@@ -135,6 +135,7 @@ class Kind(ABC):
         return {"answer": self.read_value(self.record.answer).value}
 
     def chosen(self, choice: str) -> Reading:
+        """Return the reading of a choice, written just as the record has it."""
         return Reading(choice)
 
     def matches(self, reading: Reading, value: str) -> bool:
@@ -215,7 +216,7 @@ class Option(Kind):
         return "that"
 
     def restored(self, cell: str) -> str:
-        """A spreadsheet stores the choice 0.50 as 0.5."""
+        """Find the choice 0.50, which a spreadsheet stores as 0.5."""
         return self._choice_worth(_number(cell)) or cell
 
     def _choice_worth(self, number: Real | None) -> str:

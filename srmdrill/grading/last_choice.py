@@ -1,4 +1,4 @@
-"""A fixed last choice, "None of these" or "It cannot be determined", joins any kind of answer."""
+"""This grades any kind of answer that also has "None of these" or "It cannot be determined"."""
 
 import re
 from collections.abc import Callable

@@ -157,7 +157,7 @@ class Numeric(Kind):
         return show_number(number, record.places) == value
 
     def slipped_to(self, reading: Reading, value: str) -> bool:
-        """Near the key it must be within 0.05%, and elsewhere 0.2% or one in the last place."""
+        """A slip near the key matches to 0.05%, and any other to 0.2% or its last place."""
         if self.matches(reading, value):
             return True
         if self.record.places is None or reading.number is None:

@@ -124,11 +124,11 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """These traps belong to the question's topic, and not to the whole bank."""
     points: Points = 1
     area_title: str = ""
-    """A key file sets the points and the area's title."""
+    """Only a key file sets this and `points`."""
 
     @property
     def tries(self) -> int:
-        """Feedback on statements gives the answer away."""
+        """Statements get one try, since their feedback gives the answer away."""
         return 1 if self.statements else 2
 
     @property

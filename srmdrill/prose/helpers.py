@@ -51,7 +51,7 @@ def as_text(value: object) -> str:
     if isinstance(value, frozenset):
         return show_names(value)
     if isinstance(value, tuple | list) and not any(isinstance(x, tuple | list) for x in value):
-        return sound(", ".join(map(as_text, value)))
+        return checked_text(", ".join(map(as_text, value)))
     if isinstance(value, Missing):
         return str(value)  # It raises, unless this is an `if` without an `else`.
     raise FormulaError(
@@ -59,7 +59,8 @@ def as_text(value: object) -> str:
     )
 
 
-def sound(text: str) -> str:
+def checked_text(text: str) -> str:
+    """Refuse a text that is too long, or that holds a control character."""
     if len(text) > MAX_OUTPUT:
         raise TooLarge(TOO_LONG)
     if found := CONTROLS.search(text):
@@ -69,7 +70,7 @@ def sound(text: str) -> str:
 
 def one_line(value: object) -> str:
     spend()
-    return sound(" ".join(as_text(value).split()))
+    return checked_text(" ".join(as_text(value).split()))
 
 
 def _count(number: object, singular: str, plural: str | None = None) -> str:
@@ -91,11 +92,11 @@ def _places(number: object, places: int) -> str:
 
 def _series(items: Sequence[object], joint: str = "and") -> str:
     *first, last = map(one_line, items)
-    return sound(f"{', '.join(first)} {one_line(joint)} {last}" if first else last)
+    return checked_text(f"{', '.join(first)} {one_line(joint)} {last}" if first else last)
 
 
 def _alike(cells: Sequence[object]) -> Sequence[object]:
-    """Decimals that stand together all get the same places."""
+    """Give all the decimals among `cells` the same places."""
     numbers = {i: _number(x) for i, x in enumerate(cells) if isinstance(x, _NUMBERS)}
     places = [decimal_places(x.value) if x.places is None else x.places for x in numbers.values()]
     if None in places:
@@ -178,7 +179,7 @@ def image_helper(read_file: Callable[[str], bytes]) -> Callable[[object, object]
             raise FormulaError("write it as image('file.png', 'What a terminal shows instead').")
         spend(_IMAGE_COST)
         try:
-            return Image(read_file(sound(name)), sound(text))
+            return Image(read_file(checked_text(name)), checked_text(text))
         except BankError as fault:
             raise FormulaError(str(fault)) from None
 

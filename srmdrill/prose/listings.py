@@ -74,7 +74,7 @@ def _note(note: object) -> str:
 
 
 def _shown(cells: Sequence[object], write: Callable[[list[float]], list[str]]) -> list[str]:
-    """`write` sets the numbers together, around the entries that are withheld."""
+    """Format the numbers together with `write`, and leave the withheld entries in place."""
     known = [each for each in cells if each != WITHHELD]
     for each in known:
         number(each, f"a row in r_output(), after its name and apart from '{WITHHELD}',")

@@ -7,7 +7,7 @@ from itertools import groupby
 from srmdrill.base.errors import FormulaError
 from srmdrill.document import blocks
 from srmdrill.document.blocks import Block, Bold, Document, Line, Maths, Span, Table
-from srmdrill.prose.helpers import maths, sound
+from srmdrill.prose.helpers import checked_text, maths
 
 # Bank text holds no control character, so these two can stand for the objects among it.
 _SPAN, _BLOCK = "\0", "\1"
@@ -20,7 +20,7 @@ def assemble(items: Iterable[Span | Block], marked: bool) -> Document:
     text, objects = "", list[Span | Block]()
     for item in items:
         if isinstance(item, str):
-            text += sound(item)
+            text += checked_text(item)
         else:
             text += _SPAN if isinstance(item, Bold | Maths) else f"\n\n{_BLOCK}\n\n"
             objects.append(item)

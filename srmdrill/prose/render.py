@@ -77,7 +77,7 @@ class Renderer:
         return options[position]
 
     def calc(self, formula: str) -> object:
-        return self._seen(evaluate(self._formula(formula), self.scope))
+        return self._for_template(evaluate(self._formula(formula), self.scope))
 
     def work(self, formula: str) -> Maths:
         return Maths(self.working.numbers(self._formula(formula)))
@@ -96,7 +96,7 @@ class Renderer:
             raise FormulaError(f"'{name}' belongs in a formula: calc('{name}(...)').")
         raise FormulaError(f"there is no function '{name}'. {suggest(name, [*HELPERS, *_METHODS])}")
 
-    def _seen(self, value: object) -> object:
+    def _for_template(self, value: object) -> object:
         """Convert a value to the form in which a template gets it."""
         return _in_decimals(to_python(value)) if self.working.decimals else to_python(value)
 
@@ -113,9 +113,9 @@ class Renderer:
             if name.startswith(CALLED):
                 values[name] = self._function(name.removeprefix(CALLED))
             elif name in local:
-                values[name] = self._seen(local[name])
+                values[name] = self._for_template(local[name])
             elif name in scope or name in scope.formulas:
-                values[name] = self._seen(scope[name])
+                values[name] = self._for_template(scope[name])
             elif name in self.extras:
                 values[name] = self.extras[name]
             elif name in phrases:

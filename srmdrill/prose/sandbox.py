@@ -276,16 +276,16 @@ def _arithmetic(sign: str, left: object, right: object) -> object:
 def _compared(
     first: Expression, links: list[tuple[Callable[[Any, Any], object], Expression]], values: Values
 ) -> bool:
-    left = _weighed(first(values))
-    return all(holds(left, left := _weighed(operand(values))) for holds, operand in links)
+    left = _charged(first(values))
+    return all(holds(left, left := _charged(operand(values))) for holds, operand in links)
 
 
-def _weighed(value: object) -> object:
+def _charged(value: object) -> object:
     """Charge the budget for each item of a list that a template compares."""
     if isinstance(value, tuple | list):
         spend(len(value))
         for item in value:
-            _weighed(item)
+            _charged(item)
     return value
 
 

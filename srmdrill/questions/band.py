@@ -97,7 +97,7 @@ class Band(Struct, frozen=True):
 
 
 def is_crowded(value: object, key: object) -> bool:
-    """Guesses and slips of the keys crowd around the key, so a match there proves less."""
+    """Say whether a value is among the guesses and typing errors that land near the key."""
     if not (isinstance(value, Real) and isinstance(key, Real)):
         return False
     low, high = (sign_of_gap(value, key * end) for end in _CROWDED)

@@ -1,8 +1,8 @@
 """This module offers five choices for a number, whose wrong ones are the learner's likely slips.
 
 Slips alone would give the answer away, since they crowd around it or to one side of it. So the
-answer's rank is drawn first, and fillers take whatever places the slips cannot. Stored papers are
-posed again from their random seed, so the order in which chance is used here must not change.
+answer's rank is drawn first, and fillers take whatever places the slips cannot. Questions in older
+progress files are drawn again from a seed, so the order of the draws here must not change.
 """
 
 from collections.abc import Iterable, Iterator
@@ -124,6 +124,7 @@ class ExactChoices:
         """The first `singles` of `slips` are traps, and the rest are double slips."""
         self.answer, self.slips, self.rng = answer, slips, rng
         (self._misreadings,) = tee(misreadings, 1)
+        """A copy of a tee starts again, and works out only the values that no copy has reached."""
         places = decimal_places(answer)
         self.unit = exact(1) / fraction(answer).denominator if places is None else unit(places)
         self.small = 0 < abs(answer) < _SMALL * self.unit

@@ -1,4 +1,4 @@
-"""A fixed last choice, "None of these" or "It cannot be determined", joins any kind of answer."""
+"""This adds "None of these" or "It cannot be determined" to any kind of answer."""
 
 from collections.abc import Iterable
 from copy import copy

@@ -106,7 +106,7 @@ class Parameter:
             return is_matrix(value) and all(all(map(self._allows_number, row)) for row in value)
         return self._allows_number(value)
 
-    def vet(self, drawn: Value) -> None:
+    def check_drawn(self, drawn: Value) -> None:
         if not self.allows(drawn):
             raise OutOfRange(f"{self.name} must be {self.expects()}. Set its min, max or decimals.")
 

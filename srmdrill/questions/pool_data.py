@@ -64,7 +64,7 @@ class PoolData:
                     for name, parameter in self.parameters.items():
                         drawn[name] = parameter.draw(drawn, rng)
                         if name in self.visible:
-                            parameter.vet(drawn[name])
+                            parameter.check_drawn(drawn[name])
                     values = {x: y for x, y in drawn.items() if x in (*self.visible, *self.steps)}
                     if not self._unmet(scope := Scope(values, self.steps)):
                         return scope

@@ -38,7 +38,7 @@ class Typeset(Struct, frozen=True, omit_defaults=True):
     choices: tuple[Line, ...] = ()
     mistakes: dict[str, Line] = {}
     workings: dict[str, Raw] = {}
-    """A line leads to the answer, and to each slip's value. Few are shown, so few are decoded."""
+    """The answer and each slip's value have a line of working, which is decoded when shown."""
     statements: tuple[tuple[Line, Line, Line], ...] = ()
     """Each statement comes with the reason why it is true or false, and its correction."""
     picture: Picture | None = None

@@ -315,7 +315,7 @@ class Question(ABC):
     def fresh(
         self, rng: Random, showing: Collection[str] = (), choice: bool = False
     ) -> Iterator[Variant]:
-        """Yield variants, no two alike, each with one of the skills in `showing` if it can be."""
+        """Yield different variants. Each tests one of the skills in `showing`, if it can."""
 
     def draw(
         self, seed: Seed = None, *, given: Mapping[str, object] = {}, choice: bool = False

@@ -75,7 +75,7 @@ class Sampler:
                 hidden = parameter.spec.hidden
                 scope[name] = value = parameter.draw(scope, rng, 0 if hidden else reach)
                 if not hidden:
-                    parameter.vet(value)
+                    parameter.check_drawn(value)
         return {name: scope[name] for name in self.parameters if name in scope}
 
     def draw(self, rng: Random) -> Case:
@@ -129,7 +129,7 @@ class Sampler:
         seen: Container[Key] = (),
         pins: Mapping[str, Value] = {},
     ) -> Case:
-        """Redraw for a case without clashes, whose band is sound.
+        """Redraw until the traps all give different values, and the band is sound.
 
         Parameters chosen `among` options are held for a whole round of redraws, so that each
         option stays equally likely even if one of them always makes two traps coincide.

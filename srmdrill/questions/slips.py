@@ -49,7 +49,7 @@ class CommonSlips:
             raise BankError(
                 method.file, "slips", f"there are over {MAX_TRAPS}. Keep the likeliest."
             )
-        self.own = {mistake: _own(method, mistake) for mistake in method.spec.slips}
+        self.own = {mistake: _own_slip(method, mistake) for mistake in method.spec.slips}
         """Each of the family's own slips is listed by its wording."""
         self._steps = method.steps
         behind = [step for step in method.steps if step in method.needed]
@@ -111,7 +111,7 @@ class CommonSlips:
             yield "complement", giving(1 - numbers[0]), "", ""
 
 
-def _own(method: Method, mistake: str) -> Reworking:
+def _own_slip(method: Method, mistake: str) -> Reworking:
     with Blame(method.file, f'slips."{mistake}"'):
         changes = method.changes(method.spec.slips[mistake])
     return method.reworking(changes)

@@ -1,4 +1,4 @@
-"""The words are taken off an answer, unless they or its signs can be meant another way."""
+"""This strips the words around an answer, and refuses a word or a sign that has two meanings."""
 
 from itertools import pairwise
 
