@@ -43,15 +43,17 @@ def check_bank(
     except BankError as fault:
         return [fault]
     faults = list[BankError]()
-    for folder in () if selectors else bank.folders:
-        faults += chain(_overlooked_files(folder), _unknown_names(folder, bank))
+    if not selectors:
+        for folder in bank.folders:
+            faults += chain(_overlooked_files(folder), _unknown_names(folder, bank))
     names = [*ids, *dict.fromkeys(topic_of(id) for id in ids)]
     results = parallel_map(partial(_faults_in, bank), names, seconds=len(ids) * _SECONDS_EACH)
     for name, found in zip(names, results, strict=True):
         faults += found
         advance(name in bank)
-    for folder in () if selectors or faults else bank.folders:
-        faults += check_reasons(folder.question(id)[0] for id in folder.found)
+    if not selectors and not faults:
+        for folder in bank.folders:
+            faults += check_reasons(folder.question(id)[0] for id in folder.found)
     if not selectors and not faults:
         faults += check_sections(bank)
     return [*{str(fault): fault for fault in faults}.values()]

@@ -71,5 +71,7 @@ def check_course(bank: Bank, folder: Folder) -> Iterator[BankError]:
         if (first := defined[words(name)]) is not term:
             problem = f"{first.section.id} defines '{name}' already. Keep one."
             yield BankError(term.section.file, "terms", problem)
-    for id in sorted(folder.found - taught.keys()) if sections else ():
+    if not sections:
+        return
+    for id in sorted(folder.found - taught.keys()):
         yield BankError(f"{id}.toml", "", "no section teaches it. Add it to a section's teaches.")

@@ -75,8 +75,9 @@ def read_question(folder: Path, name: str, shared: SharedSpec) -> QuestionSpec:
     """Read a question, each of whose parameters starts from the shared entry of the same name."""
     table = _read(folder, name)
     for section, shape in _ENTRIES.items():
-        entries = table.get(section, {})
-        for key, entry in entries.items() if isinstance(entries, dict) else ():
+        if not isinstance(entries := table.get(section), dict):
+            continue
+        for key, entry in entries.items():
             if key in _TOP_LEVEL and isinstance(entry, list):
                 raise BankError(name, f"{section}.{key}", _misplaced(key))
             if section == "parameters" and isinstance(entry, dict):

@@ -82,7 +82,9 @@ def _predictable(
 
 def _poor_hints(pool: StatementPool) -> Iterator[BankError]:
     ideas = pool.spec.ideas
-    for name, idea in ideas.items() if any(each.hint for each in ideas.values()) else ():
+    if not any(each.hint for each in ideas.values()):
+        return
+    for name, idea in ideas.items():
         told = (_word_pairs(x) for key in ("true", "false", "why") for x in idea.texts(key))
         if not idea.hint:
             problem = "it has no hint, though others in the pool do. Add 'hint'."
@@ -109,8 +111,10 @@ def _too_small(pool: StatementPool) -> Iterator[BankError]:
 
 def _lopsided(pool: StatementPool) -> Iterator[BankError]:
     fixed = [idea for idea in pool.spec.ideas.values() if not idea.holds]
+    if not fixed:
+        return
     sides = {side: [x for idea in fixed for x in idea.texts(side)] for side in ("true", "false")}
-    for one, other in permutations(sides) if fixed else ():
+    for one, other in permutations(sides):
         ours, theirs = sides[one], sides[other]
         if len(ours) > 2 * len(theirs):
             problem = f"there are over twice as many {one} wordings. Write more {other} ones."

@@ -132,10 +132,8 @@ def answers(tried: Sequence[Exercise]) -> Iterator[Block]:
 
 
 def definition(bank: Bank, term: Term) -> Line:
-    section = term.section
-    means = line_of(
-        bank, _any_family(section), Blame(section.file, f"terms.{term.name}"), term.means
-    )
+    blame = Blame(term.section.file, f"terms.{term.name}")
+    means = line_of(bank, _any_family(term.section), blame, term.means)
     return (Bold(term.name), f" (also {', '.join(term.also)}): " if term.also else ": ", *means)
 
 

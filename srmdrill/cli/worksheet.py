@@ -149,8 +149,9 @@ def command(
             f"This replaced a set. Mark any sheets that are already out with {kept}.\n"
             "To give a late joiner a sheet and change no other, use --add in place of --force."
         )
-    for stale in left_over(output, written) if force else ():
-        tell(f"{stale} is from an earlier run, and may not match the new key.")
+    if force:
+        for stale in left_over(output, written):
+            tell(f"{stale} is from an earlier run, and may not match the new key.")
 
 
 def _tell_files(paths: list[Path], folder: Path) -> None:

@@ -163,25 +163,28 @@ class Kind(ABC):
     def explain(self, reading: Reading) -> Grade:
         """Grade a reading that is not the answer: by a trap, a common slip, or else two traps."""
         record, value = self.record, reading.value
-        found = [trap for trap, x in record.traps.items() if x == value]
-        found = found or [trap for trap, x in record.traps.items() if self.matches(reading, x)]
-        pair = next((x for at, x in record.doubles.items() if self.matches(reading, at)), None)
-        found = [trap for trap in found if not self.rules_out(reading, trap)]
-        for slip in () if found else record.slips:
+        traps = [trap for trap, x in record.traps.items() if x == value]
+        traps = traps or [trap for trap, x in record.traps.items() if self.matches(reading, x)]
+        if traps := [trap for trap in traps if not self.rules_out(reading, trap)]:
+            did = ", or if you ".join(map(self._mistake, traps))
+            return Grade("trapped", value, traps, self._how_to_get(record.traps[traps[0]], did))
+        for slip in record.slips:
             if self.slipped_to(reading, slip.value):
                 did = slip.mistake or record.mistake(slip.name)
                 did = f"stopped at {slip.stage}. There is more to do" if slip.stage else did
-                feedback = f"You get {self.named(slip.value)} if you {did}."
-                return Grade("trapped", value, [slip.name], feedback)
-        if not found and (not pair or any(self.rules_out(reading, trap) for trap in pair)):
-            return Grade("wrong", value, [], UNEXPLAINED)
-        traps = found or [*(pair or ())]
-        joint = ", or if you " if found else ", and also "
-        did = joint.join(record.mistakes.get(trap) or f"fell for {trap}" for trap in traps)
-        feedback = f"You get {self.named(record.traps[found[0]] if found else value)} if you {did}."
-        if found:
-            return Grade("trapped", value, traps, feedback)
-        return Grade("trapped", value, traps, f"This is likely two slips at once. {feedback}", True)
+                return Grade("trapped", value, [slip.name], self._how_to_get(slip.value, did))
+        pair = next((x for at, x in record.doubles.items() if self.matches(reading, at)), None)
+        if pair and not any(self.rules_out(reading, trap) for trap in pair):
+            did = ", and also ".join(map(self._mistake, pair))
+            feedback = f"This is likely two slips at once. {self._how_to_get(value, did)}"
+            return Grade("trapped", value, [*pair], feedback, double=True)
+        return Grade("wrong", value, [], UNEXPLAINED)
+
+    def _mistake(self, trap: str) -> str:
+        return self.record.mistakes.get(trap) or f"fell for {trap}"
+
+    def _how_to_get(self, value: str, mistake: str) -> str:
+        return f"You get {self.named(value)} if you {mistake}."
 
 
 class NameSet(Kind):

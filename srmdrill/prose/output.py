@@ -244,9 +244,8 @@ def model_output(
     headings = {"estimate": "Estimate", "error": "Std. Error"}
     headings |= {"statistic": f"{kind.statistic} value", "p": f"Pr(>|{kind.statistic}|)"}
     lines = ["Call:", *_call(kind, y, parts), "", "Coefficients:"]
-    lines += lined_up(
-        _rows("", names, cells, headings), hidden.withheld("p", chances)
-    ) + _closing_lines(facts, kind)
+    lines += lined_up(_rows("", names, cells, headings), hidden.withheld("p", chances))
+    lines += _closing_lines(facts, kind)
     return Passage((Listing("\n".join(lines)),))
 
 
@@ -297,9 +296,8 @@ def anova_output(
     headings = {"df": "Df", "sum": "Sum Sq", "mean": "Mean Sq", "F": "F value", "p": "Pr(>F)"}
     rows = _rows("", [*names, "Residuals", "Total"], cells, headings)[:-1]
     lines = ["Analysis of Variance Table", "", f"Response: {label(response, 'the response', 24)}"]
-    return Listing(
-        "\n".join(lines + lined_up(rows, hidden.withheld("p", chances) if "p" in cells else ()))
-    )
+    lines += lined_up(rows, hidden.withheld("p", chances) if "p" in cells else ())
+    return Listing("\n".join(lines))
 
 
 def loadings_output(
@@ -331,11 +329,8 @@ def loadings_output(
         *zip(*_rows("" if is_r else "Component", components, importance, headings), strict=True)
     ]
     if not is_r:
-        return Passage(
-            (Table.of_texts(rotation), Table.of_texts(summary))
-            if importance
-            else (Table.of_texts(rotation),)
-        )
+        tables: list[Sequence[Sequence[str]]] = [rotation, summary] if importance else [rotation]
+        return Passage(tuple(Table.of_texts(each) for each in tables))
     lines = [f"Rotation (n x k) = ({size} x {len(cells)}):", *lined_up(rotation)]
     if importance:
         lines += "", "Importance of components:", *lined_up(summary)

@@ -58,8 +58,9 @@ def answers_for(method: Method, spec: CalculationSpec, context: Context) -> Answ
     for key in filter(given.__contains__, _EXCLUDES):
         for other in filter(given.__contains__, _EXCLUDES[key].split()):
             raise BankError(method.file, key, f"'{other}' is for other kinds of answer. Remove it.")
-    for key in () if "places" in given else filter(given.__contains__, _ROUNDED_ONLY):
-        raise BankError(method.file, key, "it is for a rounded answer. Add 'places'.")
+    if "places" not in given:
+        for key in filter(given.__contains__, _ROUNDED_ONLY):
+            raise BankError(method.file, key, "it is for a rounded answer. Add 'places'.")
     kinds: dict[str, type[Answers]] = {
         "figure": FigureAnswers,
         "options": OptionAnswers,

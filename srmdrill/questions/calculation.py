@@ -40,10 +40,8 @@ class Calculation(Question):
         super().__init__(id, spec, context, skills)
         if spec.places is not None and spec.digits is None:
             spec = replace(spec, digits=context.shared.digits)
-        self.spec, self.method = (
-            spec,
-            Method(self.file, spec, context.language_with(spec.functions)),
-        )
+        self.spec = spec
+        self.method = Method(self.file, spec, context.language_with(spec.functions))
         self.answers = answers_for(self.method, spec, context)
         self.sampler, self.wording = Sampler(self.answers, spec), Wording(self.answers)
         self.deciding = self.sampler.deciding

@@ -151,7 +151,9 @@ class ExactChoices:
         chosen.sort()
         moving = 2 if chosen[-1] - chosen[-2] == self.unit else 1  # A pair moves together.
         kept = chosen[:-moving]
-        for spread in _SPREADS if self.answer in kept else ():
+        if self.answer not in kept:
+            return chosen
+        for spread in _SPREADS:
             gap = int(
                 abs(self.answer) / self.unit * exact(spread) * self.rng.randint(80, 120) / 100
             )

@@ -132,6 +132,7 @@ def read_word(text: str, among: Sequence[str], label: str) -> str:
 def _words_of(text: str, is_test: bool) -> list[str]:
     """Split `text` into words. A test's decision becomes "reject" or "not reject"."""
     text = normalise(text)
-    for pattern, plain in _TEST_WORDS if is_test else ():
-        text = pattern.sub(plain, text)
+    if is_test:
+        for pattern, plain in _TEST_WORDS:
+            text = pattern.sub(plain, text)
     return re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|[?/<≠]", text)

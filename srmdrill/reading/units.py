@@ -52,7 +52,9 @@ class Expected(Struct, frozen=True):
         if self.shift > 0 and (found := _IN_A_SCALE.search(text)) and self.takes(found[1]):
             phrase = f"{found[0]}(?: of dollars)?"
             text = re.sub(rf" ?\({phrase}\)|,? ?{phrase}", "", text)
-        for noun in re.findall(rf"{_RATE.pattern} (\w+)", self.prompt) if "per " in text else ():
+        if "per " not in text:
+            return text
+        for noun in re.findall(rf"{_RATE.pattern} (\w+)", self.prompt):
             each = re.search(rf"\bper (?:{'|'.join(_singulars(noun))})\b", text)
             if each and each[0] not in self.prompt:
                 raise Unreadable(f"'{each[0]}' is not the question's rate. Type just the number.")

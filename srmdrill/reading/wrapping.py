@@ -102,8 +102,10 @@ def _check_word(tokens: list[Token], i: int, follows: bool, expected: Expected) 
 
 def _closes_last(tokens: list[Token], i: int, last: int) -> bool:
     """Return whether token `i` opens a bracket that token `last` closes."""
+    if tokens[i].kind != "_OPEN":
+        return False
     depth = 0
-    for j in range(i, last + 1) if tokens[i].kind == "_OPEN" else ():
+    for j in range(i, last + 1):
         depth += (tokens[j].kind == "_OPEN") - (tokens[j].kind == "_CLOSE")
         if not depth:
             return j == last

@@ -204,9 +204,9 @@ def regions(tree: Matrix, lows: Vector, highs: Vector) -> Matrix:
             raise Undefined("a split on a factor has no region. Use numeric splits only.")
         if not j:
             yield value, *(end for ends in box for end in ends)
-        for side, half in enumerate(
-            _halves(box, int(j), value)[:: -1 if any(flipped) else 1] if j else ()
-        ):
+            return
+        halves = _halves(box, int(j), value)
+        for side, half in enumerate(halves[::-1] if any(flipped) else halves):
             yield from under(2 * n + side, half)
 
     return tuple(under(1, _box(lows, highs)))
