@@ -260,7 +260,8 @@ def _most_to_ask(study: StudyService, weeks: CoursePlan) -> int:
     taught = {x for id in read for x in sections.subjects(bank, bank.course[id])}
     if not taught or not sections.unfinished_courses(bank, read):
         return MOST_A_DAY
-    return ceil(2 * sum(1 if x in bank else 1 / _NEW_IDEAS_A_QUESTION for x in taught))
+    ideas = sum(x not in bank for x in taught)
+    return ceil(2 * (len(taught) - ideas + ideas / _NEW_IDEAS_A_QUESTION))
 
 
 def _course(study: StudyService, plan: DailyPlan | None) -> CourseProgress | None:

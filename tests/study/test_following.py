@@ -24,6 +24,7 @@ from srmdrill.study.exam import Exam
 from srmdrill.study.machine import Now
 from srmdrill.study.progress import progress
 from srmdrill.study.quiz import Quiz, QuizState
+from srmdrill.study.sections import subjects
 from srmdrill.study.service import StudyService
 from srmdrill.study.weeks import Task, course_plan
 
@@ -245,6 +246,15 @@ def test_each_step_of_a_day_leads_to_the_next_in_the_browser(small):
     for _ in range(2):
         tab.follow("Show the answer").press("Knew it")
     assert "You can stop here, or get ahead with a section" in tab.go("").text
+
+
+def test_a_light_days_questions_are_counted_exactly():
+    study = Candidate(BANK).study
+    study.set_exam_date(str(EXAM))
+    plan = progress(study).plan
+    taught = [x for id in plan.course.today for x in subjects(BANK, BANK.course[id])]
+    fifths = sum(10 if x in BANK else 4 for x in taught)  # A sum of floats varied with its order.
+    assert plan.is_light and plan.per_day == -(-fifths // 5)
 
 
 def test_the_first_days_questions_are_few_while_little_is_read(small):
