@@ -398,3 +398,14 @@ def test_a_tap_on_the_box_brings_its_keypad_into_view(page):
     last_row = keypad.get_by_text("0", exact=True).bounding_box()
     page.touchscreen.tap(last_row["x"] + 9, last_row["y"] + last_row["height"] - 4)
     expect(box).to_have_value("0")
+
+
+@pytest.mark.parametrize("page", [PHONE], indirect=True)
+def test_a_mistake_has_its_topic_on_one_line_below_it(page):
+    path, (first, _) = seeded_quiz("accuracy/test-mse")
+    page.goto(f"{path}/1")
+    page.locator("#typed").fill(first["traps"]["sum-not-mean"])
+    go(page, "Enter")
+    page.goto(f"{path}/summary")
+    expect(page.locator(".slips small")).to_have_css("text-align", "left")
+    expect(page.locator(".slips small")).to_have_css("max-width", "none")
