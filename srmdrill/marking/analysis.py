@@ -41,6 +41,7 @@ class Analysis:
     def __init__(self, marks: Marks) -> None:
         self._scripts = scripts = [script for script in marks.scripts if script.took_part]
         scores, self.students = [script.score for script in scripts] or [0], len(scripts)
+        self._called = marks.called
         self.mean, self.median = fmean(scores), median(scores)
         self.width = next((x for x in _WIDTHS if marks.out_of <= x * _MOST_BARS), _WIDTHS[-1])
         bars = Counter(int(score // self.width) for score in scores)
@@ -66,7 +67,7 @@ class Analysis:
         """The students who earned no more than half the points of these questions."""
         half = sum(each.question.points for each in items) / 2
         earned = ((x, sum(x.points[each.number] for each in items)) for x in self._scripts)
-        return [script.student.name for script, points in earned if tidy(points - half) <= 0]
+        return [self._called(script) for script, points in earned if tidy(points - half) <= 0]
 
     def _count_mistakes(self) -> None:
         """An answer that was given full marks is no fault, and a blank shows nothing of an idea."""

@@ -1,5 +1,6 @@
 """One run of `mark`. The marks are a function of the key, the rows and the decisions."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,7 @@ class Marks:
         self._names = {x.row: each.student.name for each in self.scripts for x in each.person.rows}
         self._absent = [person for person in register.roster.values() if not person.rows]
         absent = [person.student for person in self._absent]
+        self._namesakes = Counter(x.name for x in (*(y.student for y in self.scripts), *absent))
         self.gradebooks = Gradebooks(self.scripts, absent, bool(register.roster))
         self.delivery = Delivery(self.scripts, self._absent, ledger)
         findings = [x for each in self.scripts for x in (*each.repeats(), *checks.findings(each))]
@@ -80,8 +82,16 @@ class Marks:
         ]
         self.problems.sort(key=lambda x: (x.kind == "no-row", x.file or "", x.row or 0))
         marked = (each for each in self.scripts if each.took_part)
-        self.scores = {x.person.key: (x.student.name, x.score, x.row.number) for x in marked}
+        self.scores = {x.person.key: (self.called(x), x.score, x.row.number) for x in marked}
         self.changes = [*self._changes()] if ledger.written else []
+
+    def called(self, script: Script) -> str:
+        """Name a student so that they cannot be taken for a namesake."""
+        who = script.student
+        if self._namesakes[who.name] == 1:
+            return who.name
+        own = script.sheet.code if script.sheet.student else script.row.place
+        return f"{who.name} ({who.id or who.email or who.login or own})"
 
     def _problems(self, findings: list[Finding]) -> Iterator[Problem]:
         for row, kind, message in findings:
@@ -122,12 +132,12 @@ class Marks:
 
     @property
     def decisions(self) -> list[str]:
-        sentences = []
+        sentences, names = [], {x.row: self.called(y) for y in self.scripts for x in y.person.rows}
         for each in self.ledger.decisions:
             if not isinstance(each, Give | Assign | Remove):
                 sentences.append(described(each, self.key, "", ""))
             elif (row := self.ledger.row(each.row)).state != "replaced" or isinstance(each, Give):
-                name = self._names.get(row) or row.label()
+                name = (names if isinstance(each, Give) else self._names).get(row) or row.label()
                 sentences.append(described(each, self.key, f"R{row.place[1:]}", name))
         return sentences
 

@@ -294,7 +294,8 @@ def _one(option: str, text: str, what: str, fitting: Mapping[str, T], names: Ite
 
 
 def _offer(row: Row) -> str:
-    return f'"#{row.number}" for {row.place} ({row.label()})'
+    known = dict.fromkeys(filter(None, (row.label(), row.response.student.id)))
+    return f'"#{row.number}" for {row.place} ({", ".join(known)})'
 
 
 def _is_called(student: Student, who: str) -> bool:

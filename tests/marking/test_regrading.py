@@ -1,6 +1,7 @@
 """Points, credits and deadlines."""
 
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from classes import (
@@ -219,3 +220,14 @@ def test_a_faulty_statement_is_forgiven_to_one_whom_it_led_to_none_of_these():
     typed, header = [["Ann", "E"], ["Bo", "D"]], ["name", "Q1"]
     assert scores(mark(typed, "--credit", "Q1:III", header=header)) == [0, 1]
     assert scores(mark(None, "--undo", "Q1:III", "--credit", "Q1:II=0.5")) == [0.5, 0]
+
+
+def test_namesakes_are_told_apart_wherever_a_name_stands_alone():
+    ada, _, first, second = right_rows()
+    mark([ada, first, changed(second, Q1="", Q2="")])
+    refusal = mark(None, "--give", "Wei Chen:Q3=0", fails=True)
+    assert "(Wei Chen, 0043)" in refusal
+    marks = mark(None, "--give", "0044:Q3=0", "--give", "Ada Okafor:Q3=0")
+    assert [x["student"] for x in marks["changes"]] == ["Ada Okafor", "Wei Chen (0044)"]
+    assert "Wei Chen (0044) gets 0 for Q3." in marks["decisions"]
+    assert "<small>Wei Chen (0044)</small>" in Path("out/report.html").read_text("utf-8")
