@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.paper.codes import ALPHABET, tidy_code
+from srmdrill.scanning.pictures import JOINT
 from srmdrill.tables.account import Account, counted, listed
 from srmdrill.tables.columns import Columns
 from srmdrill.tables.layouts import WHO, question_of, says
@@ -50,6 +51,11 @@ class Response(Struct, frozen=True, gc=False, omit_defaults=True):
     """The file shows that its commas are decimal. The answers are still as they were typed."""
     scan: str | None = None
     """In a table that `scan` wrote, this names the pictures of the student's pages."""
+
+    @property
+    def pictures(self) -> set[str]:
+        """Each picture's name holds its digest, so rows with the same names read the same scan."""
+        return {PureWindowsPath(x.strip()).name for x in (self.scan or "").split(JOINT)} - {""}
 
     def is_in_doubt(self, i: int) -> bool:
         """Say whether `scan` could not read the answer at this index, and wrote why instead."""

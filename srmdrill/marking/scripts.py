@@ -7,6 +7,7 @@ question by question. A make-up takes the place of all their rows for earlier sh
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -124,10 +125,20 @@ class Script:
         self.score = tidy(sum(self.points.values()))
 
     def _source(self, i: int) -> Placed:
-        """A doubt about a scan gives way to any answer, and ends once its row is rewritten."""
+        """A doubt about a scan gives way to any answer, and ends once its row is rewritten.
+
+        The row may be rewritten in another file, as the page of doubts saves it.
+        """
         filled = [each for each in self.counting if each.row.response.answers[i]]
         sure = [each for each in filled if not each.row.response.is_in_doubt(i)]
-        return [*sure, *(x for x in filled if x.row.state == "current"), *self.counting][0]
+        unsettled = (x for x in filled if x.row.state == "current" and not self._is_rewritten(x))
+        blank = (each for each in self.counting if each not in filled)
+        return next(chain(sure, unsettled, blank, self.counting))
+
+    def _is_rewritten(self, placed: Placed) -> bool:
+        pictures = placed.row.response.pictures
+        later = (x.row for x in self.person.rows if x.row.arrival > placed.row.arrival)
+        return bool(pictures) and any(row.response.pictures == pictures for row in later)
 
     def is_in_doubt(self, i: int) -> bool:
         return self.sources[i].row.response.is_in_doubt(i)

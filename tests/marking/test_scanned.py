@@ -78,3 +78,15 @@ def test_a_doubt_can_be_settled_as_a_blank():
     marks = mark([[*changed(ada, Q1=""), ""]], **SCANNED)
     assert marks["students"][0]["answers"][0]["verdict"] == "blank"
     assert {kind for _, kind in kinds(marks)} == {"no-row"}
+
+
+def test_the_settled_file_can_follow_the_one_with_doubts():
+    ada = right_rows()[0]
+    own = picture(ada[3], 40)
+    mark([[*changed(ada, Q1="? faint", Q2="? two marks", Q3="? a gap"), str(own)]], **SCANNED)
+    settled = [*changed(ada, Q1="", Q3="? a gap"), str(own.resolve())]
+    marks = mark([settled], **SCANNED | {"name": "scanned-settled.csv"})
+    verdicts = [x["verdict"] for x in marks["students"][0]["answers"]]
+    assert verdicts == ["blank", "correct", "unreadable"]
+    listed = [(x["file"], x["message"][:2]) for x in marks["problems"] if x["row"]]
+    assert listed == [("scanned-settled.csv", "Q3")]
