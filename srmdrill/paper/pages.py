@@ -129,11 +129,15 @@ def question_view(
     }
 
 
+def _how_to_answer(instruction: str, bubbles: bool) -> str:
+    """An answer page has no bubbles for a sum."""
+    return instruction.removesuffix(" or a sum") if bubbles else instruction
+
+
 def views_of(variant: Variant, printing: Printing, write: Format, own: Format) -> Views:
     record = variant.diagnosis
-    question = partial(
-        question_view, record, variant.prompt_blocks, variant.choice_lines, variant.instruction
-    )
+    how = _how_to_answer(variant.instruction, printing.bubbles)
+    question = partial(question_view, record, variant.prompt_blocks, variant.choice_lines, how)
     asked = question(write)
     shown = {"asked": asked if printing.questions_in_key else None}
     return Views(
@@ -152,8 +156,11 @@ def grid_view(paper: Paper) -> View:
 
 def stored_view(key: Key, sheet: Sheet, write: Format) -> View:
     """Return the view of a sheet that has been printed before."""
-    texts = ((x, x.typeset) for x in key.shown(sheet))
-    questions = [question_view(x, y.prompt, y.choices, y.instruction, write) for x, y in texts]
+    questions = []
+    for each in key.shown(sheet):
+        text = each.typeset
+        how = _how_to_answer(text.instruction, bool(key.bubbles))
+        questions.append(question_view(each, text.prompt, text.choices, how, write))
     return sheet_view(sheet, questions=questions)
 
 

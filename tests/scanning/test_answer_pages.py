@@ -128,3 +128,12 @@ def test_every_answer_and_trap_of_the_bank_can_be_filled_in(id):
         assert variant.grade(reading.text).verdict != "unreadable"
     for doubt in ("two marks", "page missing", "not a number", "a part left blank"):
         assert variant.grade(f"? {doubt}").verdict == "unreadable"
+
+
+def test_a_sheet_with_an_answer_page_does_not_ask_for_a_sum():
+    code = printed("forward/to-size", "-n", 1, "--seed", 1)["sheets"][0]["code"]
+    run("worksheet", "--reprint", code, "-o", "set")
+    for name in ("worksheet.pdf", f"reprints/{code.lower()}.pdf"):
+        text = PdfDocument(f"set/{name}")[0].get_textpage().get_text_range()
+        assert "as a number" in text
+        assert "sum" not in text.split()
