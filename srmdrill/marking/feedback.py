@@ -132,7 +132,7 @@ class FeedbackPdfs:
                 yield Paragraph((Bold("Yours: "), *question.working(grade)))
                 yield Paragraph((Bold("Right: "), *question.working()))
             if (question.statements or grade.verdict != "correct") and question.review(grade):
-                yield Paragraph((Bold("Solution"),))
+                yield Heading((f"Solution to question {number}",))
                 yield from question.review(grade)
 
     def _span(self, span: Span) -> Span:
