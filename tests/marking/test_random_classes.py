@@ -84,9 +84,9 @@ def test_split_marking_reused_names_and_kills_lose_nothing(rng, on_roster, has_i
             marks = mark(None, path, "--trust-key")
             now = {(x["name"], x["id"]): x["score"] for x in marks["students"]}
             if known:
-                moved = [
-                    (x[0], known.get(x), score) for x, score in now.items() if known.get(x) != score
-                ]
+                names = [x[0] for x in (rows if on_roster else now)]
+                called = {x: f"{x[0]} ({x[1]})" if names.count(x[0]) > 1 else x[0] for x in now}
+                moved = [(called[x], known.get(x), y) for x, y in now.items() if known.get(x) != y]
                 assert sorted(moved, key=str) == sorted(
                     ((*x.values(),) for x in marks["changes"]), key=str
                 )
