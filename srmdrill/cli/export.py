@@ -54,9 +54,9 @@ def command(
     from srmdrill.bank import load_bank
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
+    from srmdrill.base.phrases import counted
     from srmdrill.lms import export
     from srmdrill.lms.files import parts_of
-    from srmdrill.tables.account import counted
 
     suffix = output.suffix.lower()
     if suffix != _SUFFIXES[system] and (system == "anki" or suffix in _SUFFIXES.values()):

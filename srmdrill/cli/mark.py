@@ -122,6 +122,7 @@ def command(
     trap or an answer; where sheets differ, write an answer as WHO:Q3:ANSWER.
     """
     from srmdrill.base.files import locked
+    from srmdrill.base.phrases import counted
     from srmdrill.marking.analysis import Analysis
     from srmdrill.marking.delivery import bundle_name
     from srmdrill.marking.folder import MarksFolder
@@ -131,7 +132,6 @@ def command(
     from srmdrill.marking.options import Options
     from srmdrill.marking.reports import reports
     from srmdrill.paper.keyfile import read_key
-    from srmdrill.tables.account import counted
     from srmdrill.tables.table import Named
     from srmdrill.terminal.screen import Screen
 

@@ -48,9 +48,9 @@ def command(
     SCANS are PDFs from a copier, photos, or folders of them, in any order and any way up. A mark
     that is in doubt is never guessed: it is shown on a page where you can settle it.
     """
+    from srmdrill.base.phrases import counted
     from srmdrill.paper.keyfile import read_key
     from srmdrill.scanning.responses import doubts_page, write_responses
-    from srmdrill.tables.account import counted
 
     students = []
     if roster:

@@ -83,10 +83,10 @@ def command(
     from srmdrill.bank import load_bank
     from srmdrill.bank.plan import read_plan
     from srmdrill.bank.selection import new_seed
+    from srmdrill.base.phrases import counted
     from srmdrill.paper.design import Design
     from srmdrill.paper.outline import LARGE_PRINT
     from srmdrill.paper.worksheets import left_over, write_class_set
-    from srmdrill.tables.account import counted
     from srmdrill.tables.students import Student
 
     if versions and roster:
@@ -163,7 +163,8 @@ def _tell_files(paths: list[Path], folder: Path) -> None:
 
 
 def _few(sheets: list["Sheet"]) -> str:
-    names = (f"{x.student} ({x.code})" if x.student else x.code for x in sheets[:5])
+    whose = ((x.student or x.replaces, x.code) for x in sheets[:5])
+    names = (f"{owner} ({code})" if owner else code for owner, code in whose)
     return ", ".join(names) + (f" and {len(sheets) - 5:,} more" if sheets[5:] else "")
 
 

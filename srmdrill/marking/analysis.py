@@ -77,9 +77,10 @@ class Analysis:
             question, grade = script.sheet.questions[i - 1], script.grades[i - 1]
             if grade.verdict != "correct" and (share == 1 or not grade.traps):
                 continue
-            for trap in grade.traps if kind_of(question).is_worked else ():
-                fall = (question.mistake(trap), script, i, trap)
-                traps[question.skill_name(trap), question.id].append(fall)
+            if kind_of(question).is_worked:
+                for trap in grade.traps:
+                    fall = (question.mistake(trap), script, i, trap)
+                    traps[question.skill_name(trap), question.id].append(fall)
             for truth in kind_of(question).truths:
                 asked[(said := truth.statement).idea].add(script)
                 if said.idea in grade.traps and truth.true == said.true:

@@ -145,9 +145,10 @@ def refuse_another_key(key: Key, register: Register, file: str, rows: list[Row])
     placed = [x for x in map(register.whose, rows) if isinstance(x, Placed) and x.row.answered]
     unproven = [each for each in placed if not _is_proven(each, key)]
     sense: dict[float, list[bool]] = {_CHOSEN: [], _TYPED: []}
-    for each in unproven[:100] if 2 * len(unproven) > max(len(placed), 2) else ():
-        for i, makes_sense in _sense(each).items() if each.is_readable else ():
-            sense[_luck(each.sheet.questions[i])].append(makes_sense)
+    if 2 * len(unproven) > max(len(placed), 2):
+        for each in (x for x in unproven[:100] if x.is_readable):
+            for i, makes_sense in _sense(each).items():
+                sense[_luck(each.sheet.questions[i])].append(makes_sense)
     chosen, typed = sense.values()
     if 2 * len(foreign) > len(codes):
         cause = f"the key lacks {len(foreign):,} of its {len(codes):,} codes, such as {foreign[0]}"

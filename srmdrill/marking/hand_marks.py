@@ -7,8 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from srmdrill.base.phrases import counted, quoted
 from srmdrill.paper.codes import tidy_code
-from srmdrill.tables.account import Account, counted, quoted
+from srmdrill.tables.account import Account
 from srmdrill.tables.columns import Columns
 from srmdrill.tables.layouts import WHO, question_of
 from srmdrill.tables.students import Student, is_bookkeeping

@@ -262,7 +262,8 @@ def _doubtfulness(placed: Placed) -> tuple[object, ...]:
 
 def _rival(placed: Placed) -> str:
     """Why a row cannot join the surest row of its student on the roster, if it cannot."""
-    for surest in placed.person.rows[:1] if placed.person and placed.row.answered else ():
+    if placed.person and placed.person.rows and placed.row.answered:
+        surest = placed.person.rows[0]
         said = [each.row.response.student for each in (placed, surest)]
         if placed.doubt and not surest.doubt:
             return f"{placed.doubt}, and {surest.row.place} fits better"

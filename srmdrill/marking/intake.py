@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from srmdrill.base.controls import printable
 from srmdrill.base.paths import relative
+from srmdrill.base.phrases import listed
 from srmdrill.marking.decisions import Assign, Remove
 from srmdrill.marking.identity import Register
 from srmdrill.marking.ledger import File, Finding, Ledger, Row
 from srmdrill.marking.responses import Response
 from srmdrill.paper.keyfile import Key
-from srmdrill.tables.account import listed
 
 
 def file_name(ledger: Ledger, path: Path, folder: Path, others: Sequence[Path]) -> str:
@@ -37,10 +37,12 @@ def take_in(ledger: Ledger, key: Key, name: str, new: list[Response], replacing:
     lost = [row for row in map(ledger.row, file.lost) if row.state != "replaced"]
     for row in lost:
         row.state = "replaced" if replacing else "gone" if row.file == name else row.state
-    for row in rows if replacing else ():
-        row.state = "current" if row.file == name or row.state == "replaced" else row.state
-        if row.batch == file.batch:  # A correction keeps the turn of what it corrects.
-            row.batch = min(each.batch for each in (row, *lost[:1]))
+    if replacing:
+        for row in rows:
+            if row.file == name or row.state == "replaced":
+                row.state = "current"
+            if row.batch == file.batch:  # A correction keeps the turn of what it corrects.
+                row.batch = min(each.batch for each in (row, *lost[:1]))
     file.rows, file.lost = [row.number for row in rows], [] if replacing else file.lost
     _carry_assignments(ledger, key, lost, added)
     taken_back, live = f", {len(lost):,} taken back" if replacing else "", {*ledger.live()}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.phrases import listed
 from srmdrill.marking.checks import Checks, refuse_another_key
 from srmdrill.marking.decisions import Assign, Credit, Give, Remove, described
 from srmdrill.marking.delivery import Delivery
@@ -24,7 +25,7 @@ from srmdrill.marking.recipients import read_recipients
 from srmdrill.marking.responses import read_responses
 from srmdrill.marking.scripts import Rules, Script, tidy
 from srmdrill.paper.keyfile import Key, read_key
-from srmdrill.tables.account import Account, PassedOver, listed
+from srmdrill.tables.account import Account, PassedOver
 from srmdrill.tables.roster import read_roster
 from srmdrill.tables.table import NOTHING_NAMED, Named
 from srmdrill.tables.times import shown_time

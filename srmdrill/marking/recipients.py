@@ -11,7 +11,8 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 from msgspec import Struct
 
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.tables.account import Account, counted
+from srmdrill.base.phrases import counted
+from srmdrill.tables.account import Account
 from srmdrill.tables.columns import Columns
 from srmdrill.tables.students import Student
 from srmdrill.tables.table import NOTHING_NAMED, Table

@@ -10,9 +10,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from srmdrill.base.phrases import counted, listed
 from srmdrill.paper.codes import ALPHABET, tidy_code
 from srmdrill.scanning.pictures import JOINT
-from srmdrill.tables.account import Account, counted, listed
+from srmdrill.tables.account import Account
 from srmdrill.tables.columns import Columns
 from srmdrill.tables.layouts import WHO, question_of, says
 from srmdrill.tables.rows import Row
@@ -239,7 +240,9 @@ def _timed(table: Table, read: list[Response]) -> list[Response]:
             table.note("The time cannot be read in {rows}.", response.row)
         day_first = "" if other == sent else other
         responses.append(replace(response, sent=sent, sent_day_first=day_first))
-        for who in (response.student.identifiers() or [("code", response.code)]) if sent else []:
+        if not sent:
+            continue
+        for who in response.student.identifiers() or [("code", response.code)]:
             alike.setdefault(who, []).append((sent, other or sent, response.row))
     for a, b in (pair for times in alike.values() for pair in pairwise(sorted(times))):
         if a[1] > b[1]:

@@ -144,8 +144,10 @@ class Script:
         return self.sources[i].row.response.is_in_doubt(i)
 
     def _credits(self, number: int, credits: list[Credit]) -> Iterator[float]:
+        if not self.took_part:
+            return
         question, grade = self.sheet.questions[number - 1], self.grades[number - 1]
-        for credit in credits if self.took_part else ():
+        for credit in credits:
             if credit.trap:
                 yield kind_of(question).forgiven(grade, {x.trap: x.share for x in credits})
             elif not credit.answer:

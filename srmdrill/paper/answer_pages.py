@@ -72,8 +72,9 @@ class AnswerPages:
     def add(self, sheet: Sheet) -> None:
         """A sheet that has been printed keeps its bubbles, even if an answer was corrected."""
         self._asked.append(_asked(sheet))
-        for question in sheet.questions if sheet.code not in self._printed else ():
-            self._numbers.allow(question)
+        if sheet.code not in self._printed:
+            for question in sheet.questions:
+                self._numbers.allow(question)
 
     def laid_out(self, key: Key) -> Key:
         """Return the key with its bubbles. A later sheet that does not fit them gets its own."""

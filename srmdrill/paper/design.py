@@ -13,9 +13,9 @@ from srmdrill.bank.selection import Seed, select
 from srmdrill.bank.slots import Slot, planned_slots, selected_slots, slot_for
 from srmdrill.base.controls import printable
 from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.phrases import counted
 from srmdrill.paper.outline import LARGEST, USUAL_SIZE, Outline, Printing
 from srmdrill.questions.question import Variant
-from srmdrill.tables.account import counted
 
 _LONGEST_TITLE = 200
 _LINE, _MOST_ROOM = 0.8, 10

@@ -203,7 +203,9 @@ def seated(sheets: Sequence[Sheet], students: Sequence[Student]) -> list[Seat]:
     seats, taken = list[Seat](students), set[str]()
     for by_name, holds in _PASSES:
         for i, student in enumerate(students):
-            for sheet, owner in owners(student, by_name) if seats[i] is student else ():
+            if seats[i] is not student:
+                continue
+            for sheet, owner in owners(student, by_name):
                 if sheet.code not in taken and holds(student, owner):
                     seats[i] = sheet
                     taken.add(sheet.code)

@@ -195,9 +195,10 @@ def _as_written(variant: Variant, letter: str, value: Line) -> Line:
 def _slips(variant: Variant) -> Iterator[tuple[Line, Line]]:
     """Yield each wrong value that has a cause. Statements have theirs in the solution."""
     record = variant.diagnosis
+    if not variant.kind.is_worked:
+        return
     letters = dict(zip(record.choices, LETTERS, strict=False))
-    values = letters or dict.fromkeys(record.traps.values())
-    for value in values if variant.kind.is_worked else ():
+    for value in letters or dict.fromkeys(record.traps.values()):
         if (grade := diagnose(record, value)).traps:
             joint = ", and also " if grade.double else ", or they "
             _, *did = (span for x in grade.traps for span in (joint, *variant.mistake_lines[x]))

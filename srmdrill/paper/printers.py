@@ -108,9 +108,11 @@ class TextPrinter:
     def add(self, papers: list[Paper]) -> None:
         self._sheets += map(_asked, papers)
         self._grid += map(grid_view, papers)
-        self._solutions += () if self._printing.grid_only else map(_solved, papers)
-        for paper in papers if self._printing.separate else ():
-            self.singles.write(self._render("worksheet", sheets=[_own(paper)]))
+        if not self._printing.grid_only:
+            self._solutions += map(_solved, papers)
+        if self._printing.separate:
+            for paper in papers:
+                self.singles.write(self._render("worksheet", sheets=[_own(paper)]))
 
     def finish(self) -> tuple[Content, Content]:
         """Return the worksheet and the key."""
@@ -176,8 +178,9 @@ class PdfPrinter:
                 self._key(self._solutions, [], solved)
             self._grid += map(grid_view, papers)
         # Pages cut from the batch could carry other students' figures and letters with them.
-        for paper in papers if self._printing.separate else ():
-            self._start(self.singles, "worksheet.typ", True, sheets=[_own(paper)])
+        if self._printing.separate:
+            for paper in papers:
+                self._start(self.singles, "worksheet.typ", True, sheets=[_own(paper)])
 
     def _tighter(self, i: int) -> Iterator[bytes]:
         sheet = pickle.loads(next(self._views.later(i)))

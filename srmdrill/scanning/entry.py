@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from srmdrill.base.errors import SrmdrillError
+from srmdrill.base.phrases import counted
 from srmdrill.paper.codes import tidy_code
 from srmdrill.paper.keyfile import Key, Sheet
 from srmdrill.scanning.answers import Reading
 from srmdrill.scanning.responses import read_scans
-from srmdrill.tables.account import counted
 
 _LETTERS = re.compile(r"[A-Ea-e.?_-]*")
 _ANSWER = re.compile(r"[Qq]?(\d{1,3})\s*=(.*)", re.DOTALL)

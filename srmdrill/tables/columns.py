@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec.structs import replace
 
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.tables.account import quoted
+from srmdrill.base.phrases import quoted
 from srmdrill.tables.layouts import IDS, NAMES, plain_headings, role_of
 from srmdrill.tables.rows import Row, letter
 from srmdrill.tables.students import Student, name_words, real_id, real_name, simplified

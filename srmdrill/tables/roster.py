@@ -7,7 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from srmdrill.tables.account import Account, counted
+from srmdrill.base.phrases import counted
+from srmdrill.tables.account import Account
 from srmdrill.tables.columns import Columns
 from srmdrill.tables.layouts import NAMES, role_of, says
 from srmdrill.tables.rows import Row

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from srmdrill.base.controls import CONTROLS
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.tables.account import listed, quoted
+from srmdrill.base.phrases import listed, quoted
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS = 20_000_000, 50_000, 2000
 

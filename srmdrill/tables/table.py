@@ -12,7 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.base.errors import SrmdrillError
-from srmdrill.tables.account import Account, PassedOver, listed, quoted
+from srmdrill.base.phrases import listed, quoted
+from srmdrill.tables.account import Account, PassedOver
 from srmdrill.tables.layouts import NAMES, WHO, plain_headings, question_of, role_of
 from srmdrill.tables.rows import MAX_ROWS, Row, contents, decoded, text_rows
 from srmdrill.tables.students import is_bookkeeping, is_staff, simplified

@@ -133,3 +133,10 @@ def test_everyone_who_gets_a_sheet_gets_an_answer_page():
     assert pages(only("reprints/*answer-pages.pdf")) == [printed[1]]
     assert json.loads(key)["bubbles"]
     assert Path("out/key.json").read_bytes() == key
+
+
+def test_a_make_up_without_a_name_is_announced_with_both_codes():
+    first, _ = make("forward/to-size", "-n", 2, "--versions", 2, "--format", "md")
+    told = say("--make-up", first["code"])
+    fresh = json.loads(Path("out/key.json").read_text())["sheets"][-1]
+    assert f"Dealt a make-up to {first['code']} ({fresh['code']})." in told
