@@ -248,6 +248,17 @@ def test_each_step_of_a_day_leads_to_the_next_in_the_browser(small):
     assert "You can stop here, or get ahead with a section" in tab.go("").text
 
 
+def test_a_small_loss_of_marks_is_not_called_none():
+    study, losses = Candidate(BANK).study, {}
+    study.set_exam_date(str(EXAM))
+    for tenths in range(110, 100, -1):
+        study.set_hours(tenths / 10)
+        if (plan := progress(study).plan.course).left_out:
+            losses[plan.marks_left_out] = tenths / 10
+    study.set_hours(losses[min(losses)])
+    assert "worth under 1% of" in Tab(serve(BANK, clock=study.clock)).go("plan").text
+
+
 def test_a_light_days_questions_are_counted_exactly():
     study = Candidate(BANK).study
     study.set_exam_date(str(EXAM))
