@@ -5,7 +5,8 @@ const TYPES = { "−": "-", "×": "*", "÷": "/", "√": "sqrt(", eˣ: "exp(", l
 const NAMES = {
   "(": "Open bracket", ")": "Close bracket", "⌫": "Delete", "×": "Times", "÷": "Divided by",
   "^": "To the power", "+": "Plus", "−": "Minus", "√": "Square root", ".": "Point", ",": "Comma",
-  eˣ: "Exponential", ln: "Natural log", abc: "Use the keyboard", ans: "Last result",
+  // A name starts with the letters on its key, so that someone using voice control can say them.
+  eˣ: "eˣ, exponential", ln: "ln, natural log", abc: "abc, use the keyboard", ans: "ans, last result",
 };
 const LAST_KEY = /(sqrt\(|exp\(|ln\(|ans|, |.)$/u;
 
