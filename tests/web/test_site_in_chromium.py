@@ -87,6 +87,7 @@ class Phone:
 
     def hand_progress_to_a_new_terminal(self):
         self.page.goto("lessons")
+        self.page.wait_for_timeout(700)  # Any sooner after the last, it would be a double tap.
         with self.page.expect_download() as download:
             button(self.page, "Save a backup").tap()
         # The day is the phone's own, and begins at 4 am.
