@@ -17,7 +17,8 @@ TEN = f"""c({", ".join(f'"{name}.Rnw"' for name in ITS_OWN.split())})"""
 SETUP = 'library(exams); options(exams_tex = "tools"); set.seed(1);'
 SHEETS = 'exams2pdf({}, n = 30, dir = "r", template = c("exam", "solution"))'
 MOODLE = 'exams2moodle({}, n = {}, dir = "r", converter = "ttm")'
-SEEDS = range(1, 12)
+ROUNDS = (range(1, 5), range(5, 9), range(9, 13))
+"""A machine's speed drifts, so the two take turns: these seeds of ours, then one run of theirs."""
 FAMILIES = len(every_slot(load_bank(), (), choice=False))
 VARIANTS = round(1000 / FAMILIES)
 """This many of each family come nearest to 1,000 in all, and R/exams is asked for as many."""
@@ -57,14 +58,17 @@ def installed():
 
 
 def row(label, script, command):
-    unit = importing("sympy")
-    home = mkdtemp(dir=".")
-    times = [srmdrill(f"{command} --seed {x} -o {home}/{x}", runs=1).seconds for x in SEEDS]
+    home, units, times, theirs = mkdtemp(dir="."), [], [], []
+    for seeds in ROUNDS:
+        units.append(importing("sympy"))
+        times += [srmdrill(f"{command} --seed {x} -o {home}/{x}", runs=1).seconds for x in seeds]
+        if installed():
+            theirs.append(process("Rscript", "-e", SETUP + script, runs=1).seconds)
+    unit = median(units)
     ours = f"{median(times) / unit:.1f} ({min(times) / unit:.1f} to {max(times) / unit:.1f})"
-    if not installed():
+    if not theirs:
         return label, ours, "-", "-"
-    theirs = process("Rscript", "-e", SETUP + script, runs=3).seconds
-    return label, ours, f"{theirs / unit:.1f}", f"{theirs / median(times):.1f}"
+    return label, ours, f"{median(theirs) / unit:.1f}", f"{median(theirs) / median(times):.1f}"
 
 
 def report(jobs=(*GOALS, ONE_QUESTION)):
