@@ -15,7 +15,7 @@ from srmdrill.base.names import topic_of
 from srmdrill.questions.schema import PoolSpec, QuestionSpec, TopicSpec
 
 if TYPE_CHECKING:
-    from srmdrill.questions.question import Context, Question, Ticket, Variant
+    from srmdrill.questions.question import Context, Question
 
 
 Place = str | PathLike[str]
@@ -141,9 +141,6 @@ class Bank(Mapping[str, "Question"]):
             else:
                 self._questions[id] = Calculation(id, spec, self.context(id), skills)
         return self._questions[id]
-
-    def reopen(self, ticket: "Ticket") -> "Variant":
-        return self[ticket.id].reopen(ticket)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker process opens the same folders afresh."""

@@ -27,6 +27,6 @@ def test_truths_match_a_library(id):
     shares = {name: fmean(told[name]) for name in pool.data.holds}
     assert all(0.25 <= share <= 0.75 for share in shares.values()), shares
     for variant in drawn[:5]:
-        assert BANK.reopen(variant.ticket) == variant
+        assert BANK[variant.ticket.id].reopen(variant.ticket) == variant
         assert variant.hints
     assert all(pool.spec.ideas[name].rule for name in pool.data.holds)

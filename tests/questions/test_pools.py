@@ -80,7 +80,7 @@ def test_pool(id):
     for variant in drawn[:5]:
         assert variant.grade(variant.record.answer).verdict == "correct"
         assert variant.grade(variant.letter).verdict == "correct"
-        assert BANK.reopen(variant.ticket) == variant
+        assert BANK[variant.ticket.id].reopen(variant.ticket) == variant
 
 
 def test_forms_patterns_and_letters_are_spread_as_on_the_exam():

@@ -151,7 +151,7 @@ def check_words(variant):
     for trap, value in record.traps.items():
         is_typed = not record.choices and record.kind == "parts"
         assert trap in variant.grade(value).traps or not (is_typed or value in record.choices)
-    assert BANK.reopen(variant.ticket) == variant
+    assert BANK[variant.ticket.id].reopen(variant.ticket) == variant
     deciding = {name: record.parameters[name] for name in question.deciding}
     assert question.at(**deciding).answer == variant.answer
     texts = (variant.prompt_blocks, variant.solution_blocks, *variant.hints)
